@@ -1,0 +1,1 @@
+"""Check mathematical derivations line by line."""

@@ -1,0 +1,1 @@
+"""The prover. Only this package can show that a step holds."""

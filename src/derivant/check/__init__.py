@@ -1,0 +1,1 @@
+"""What chains, conditions and goals mean: from a derivation to its verdicts."""

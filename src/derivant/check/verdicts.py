@@ -1,0 +1,107 @@
+"""The report: immutable values that say how each step fared."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from derivant.document.source import Place, Problem
+from derivant.notation.tree import Line, Node, Span
+
+StepVerdict = Literal["given", "proved", "wrong", "unproved", "blank"]
+FileVerdict = Literal["invalid", "wrong", "unfinished", "unproved", "proved"]
+
+# A number as text, or data, a vector or the rows of a table.
+Shown = str | tuple["Shown", ...]
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """`before` and `after` are the values of two expressions, or say whether each statement holds."""
+
+    values: tuple[tuple[str, Shown], ...]
+    before: str
+    after: str
+    # The values of the pieces of both lines, so that a reader can follow by hand.
+    working: tuple[tuple[Node, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Mistake:
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Move:
+    """One thing that a proof needed. `weight` is its share in the size of the step."""
+
+    kind: str
+    words: str
+    weight: float = 1
+
+
+@dataclass(frozen=True)
+class StepReport:
+    place: Place
+    text: str
+    math: Line | None
+    verdict: StepVerdict
+    why: str = ""
+    # One sentence: why the step holds, what fails, or what the prover did not know.
+    reason: str = ""
+    conditions: tuple[Node, ...] = ()
+    moves: tuple[Move, ...] = ()
+    counterexample: Counterexample | None = None
+    mistake: Mistake | None = None
+    # The smallest piece of `math` that is at fault; it is the span of one of its nodes.
+    fault: Span | None = None
+    mended: Line | None = None
+    # What to add to the file so that the step holds.
+    advice: str = ""
+
+
+@dataclass(frozen=True)
+class PartReport:
+    name: str
+    steps: tuple[StepReport, ...]
+    title: str = ""
+    text: str = ""
+    # Its own definitions, as equations, and its own assumptions.
+    definitions: tuple[Node, ...] = ()
+    assumptions: tuple[Node, ...] = ()
+    using: tuple[str, ...] = ()
+    # What was taken as constant inside E, Var and Cov.
+    constants: tuple[Node, ...] = ()
+    goal: Node | None = None
+    solve_for: tuple[Node, ...] = ()
+    # Why the part is not finished; empty if it is.
+    unfinished: str = ""
+    hints: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    path: str
+    source: str
+    title: str = ""
+    text: str = ""
+    definitions: tuple[Node, ...] = ()
+    assumptions: tuple[Node, ...] = ()
+    parts: tuple[PartReport, ...] = ()
+    errors: tuple[Problem, ...] = ()
+
+    @property
+    def steps(self) -> tuple[StepReport, ...]:
+        return tuple(step for part in self.parts for step in part.steps)
+
+    @property
+    def verdict(self) -> FileVerdict:
+        verdicts = {step.verdict for step in self.steps}
+        if self.errors:
+            return "invalid"
+        if "wrong" in verdicts:
+            return "wrong"
+        if "blank" in verdicts or verdicts <= {"given"} or any(part.unfinished for part in self.parts):
+            return "unfinished"
+        return "unproved" if "unproved" in verdicts else "proved"

@@ -1,0 +1,62 @@
+"""A derivation whose mathematics has been read. Definitions are not yet unfolded."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from derivant.document.source import PartSource, Source, StepSource, Text
+from derivant.notation.symbols import Family, Symbols
+from derivant.notation.tree import Line, Node, Symbol
+
+
+@dataclass(frozen=True)
+class Definition:
+    """`head(parameters) = body`. The indices of `head` are index letters, bound like the parameters."""
+
+    head: Symbol
+    body: Node
+    parameters: tuple[Symbol, ...] = ()
+    # The body gives the square of the name, as in `s^2 = ...`.
+    squared: bool = False
+    # Nobody wrote it: it says what a bar over data means.
+    is_mean: bool = False
+
+
+Definitions = Mapping[Family, Definition]
+
+
+@dataclass(frozen=True)
+class Assumption:
+    statement: Node
+    source: Text
+
+
+@dataclass(frozen=True)
+class Step:
+    """Spans in `math` count through the texts of `source.math`, joined by one character."""
+
+    source: StepSource
+    math: Line | None  # None for a gap
+    at: tuple[tuple[Symbol, Node], ...] = ()
+
+
+@dataclass(frozen=True)
+class Part:
+    """Definitions and symbols include those of the file and of the parts it uses; assumptions, the file's."""
+
+    source: PartSource
+    name: str
+    steps: tuple[Step, ...]
+    symbols: Symbols
+    definitions: Definitions
+    assumptions: tuple[Assumption, ...] = ()
+    using: tuple[str, ...] = ()
+    goal: Node | None = None
+    solve_for: tuple[Node, ...] = ()  # symbols, or their squares
+
+
+@dataclass(frozen=True)
+class Derivation:
+    source: Source
+    parts: tuple[Part, ...]

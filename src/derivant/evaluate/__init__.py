@@ -1,0 +1,1 @@
+"""The evaluator. Only this package can confirm a counterexample."""

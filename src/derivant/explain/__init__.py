@@ -1,0 +1,1 @@
+"""Why a step holds, or which mistake was made."""

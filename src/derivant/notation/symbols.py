@@ -1,0 +1,51 @@
+"""What kind of thing each name is. The prover and the evaluator both work from this."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from derivant.notation.tree import Name, Node, Symbol
+
+Shape = tuple[Node, Node]
+
+
+class Family(NamedTuple):
+    """`x`, the data `x_i` and the table `x_{ij}` are three families."""
+
+    name: Name
+    rank: int = 0
+
+
+def family(symbol: Symbol) -> Family:
+    return Family(symbol.name, len(symbol.indices))
+
+
+@dataclass(frozen=True)
+class Independence:
+    """One `independent` or `uncorrelated` list.
+
+    Different units are unrelated, and so is one unit at different indices.
+    A unit of several families, such as (Xᵢ, Yᵢ), may be related within.
+    """
+
+    units: tuple[tuple[Family, ...], ...]
+    only_uncorrelated: bool
+
+
+@dataclass(frozen=True)
+class Symbols:
+    # Each index letter, and the limits it runs over where it is free.
+    ranges: Mapping[Name, tuple[Node, Node]] = field(default_factory=dict)
+    # Assumptions about indices alone, such as j ≠ k.
+    restrictions: tuple[Node, ...] = ()
+    integers: frozenset[Family] = frozenset()
+    # Positive integers: n, the symbols in upper limits, and the sizes of matrices.
+    counts: frozenset[Family] = frozenset()
+    random: frozenset[Family] = frozenset()
+    independence: tuple[Independence, ...] = ()
+    # A vector has one column. Indices on such a name pick one of its entries.
+    shapes: Mapping[Name, Shape] = field(default_factory=dict)
+    symmetric: frozenset[Name] = frozenset()
+    positive_definite: frozenset[Name] = frozenset()
