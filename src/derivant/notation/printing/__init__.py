@@ -1,0 +1,32 @@
+"""Trees as Unicode, LaTeX and MathML. `layout` decides the brackets; the other modules only spell."""
+
+from __future__ import annotations
+
+from derivant.notation.printing.latex import Latex, escape_latex
+from derivant.notation.printing.layout import Layout
+from derivant.notation.printing.mathml import MathML
+from derivant.notation.printing.unicode import MARK, Unicode
+from derivant.notation.tree import Line, Node, Span
+
+__all__ = ["escape_latex", "to_latex", "to_mathml", "to_unicode", "to_unicode_marked"]
+
+
+def to_unicode(math: Node | Line) -> str:
+    return Layout(Unicode(), math).text()
+
+
+def to_unicode_marked(math: Node | Line, highlight: Span | None) -> tuple[str, Span | None]:
+    """The text, and the range within it of the node that has the span `highlight`."""
+    before, *marked = Layout(Unicode(), math, highlight).text().split(MARK)
+    return "".join((before, *marked)), (len(before), len(before) + len(marked[0])) if marked else None
+
+
+def to_latex(math: Node | Line) -> str:
+    """LaTeX that needs only amsmath."""
+    return Layout(Latex(), math).text()
+
+
+def to_mathml(math: Node | Line, highlight: Span | None = None, *, inline: bool = False) -> str:
+    """One `<math>` element. The node that has the span `highlight` gets the class `fault`."""
+    spelling = MathML()
+    return spelling.element(Layout(spelling, math, highlight).text(), inline=inline)

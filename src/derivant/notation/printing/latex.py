@@ -1,0 +1,136 @@
+"""Mathematics for pdflatex with amsmath."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from derivant.notation.printing.spelling import Spelling
+from derivant.notation.tree import Name
+
+_GREEK = (
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
+    "phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega "
+    "epsilon vartheta phi varpi varrho varsigma ell"
+)
+_LETTERS = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩϵϑϕϖϱςℓ", _GREEK.split(), strict=True))
+_SIGNS = {
+    "−": "-", "′": "'", "±": r"\pm ", "∓": r"\mp ", "·": r"\cdot ", "×": r"\times ", "•": r"\bullet ",
+    "≠": r"\neq ", "≤": r"\le ", "≥": r"\ge ", "⇒": r"\implies ", "⇔": r"\iff ", "⊤": r"\top ",
+    "Σ": r"\sum ", "∑": r"\sum ", "∏": r"\prod ", "∂": r"\partial ", "∫": r"\int ", "∞": r"\infty ",
+    "→": r"\to ", "≈": r"\approx ", "∝": r"\propto ", "∈": r"\in ", "√": r"\surd ",
+}  # fmt: skip
+_OPERATORS = re.compile("exp|log|det|sec|csc|(sin|cos|tan|cot)h?|arc(sin|cos|tan)")
+_IN_TEXT = {
+    **{special: "\\" + special for special in "#$%&_{}"},
+    **{character: rf"\ensuremath{{{sign.strip()}}}" for character, sign in _SIGNS.items()},
+    **{letter: rf"\ensuremath{{\{command}}}" for letter, command in _LETTERS.items()},
+    "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "|": r"\textbar{}",
+    "<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "\n": " ",
+    "–": "--", "—": "---", "‘": "`", "’": "'", "“": "``", "”": "''", "…": r"\dots{}",
+    "ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}",
+    "ł": r"\l{}", "Ł": r"\L{}", "§": r"\S{}",
+}  # fmt: skip
+_TEXT_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+                         "`'^~=u.\"rHvc", strict=True))  # fmt: skip
+_ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
+
+
+def escape_latex(text: str) -> str:
+    """Text that pdflatex sets as it stands. A character that its fonts lack appears as its code point."""
+    pieces: list[str] = []
+    for character in unicodedata.normalize("NFC", text):
+        if character in _IN_TEXT or " " <= character <= "~":
+            pieces.append(_IN_TEXT.get(character, character))
+        elif character in _TEXT_ACCENTS and pieces:
+            pieces[-1] = rf"\{_TEXT_ACCENTS[character]}{{{pieces[-1]}}}"
+        elif (plainer := unicodedata.normalize("NFKD", character)) != character:
+            letter = escape_latex(plainer[0])
+            form = unicodedata.decomposition(character)
+            for mark in plainer[1:]:
+                accent = _TEXT_ACCENTS.get(mark)
+                letter = rf"\{accent}{{{letter}}}" if accent else letter + escape_latex(mark)
+            shift = "sub" if "<sub>" in form else "super" if "<super>" in form else ""
+            pieces.append(rf"\text{shift}script{{{letter}}}" if shift else letter)
+        else:
+            pieces.append(f"{{[}}U+{ord(character):04X}{{]}}")
+    return "".join(pieces)
+
+
+class Latex(Spelling):
+    def number(self, digits: str) -> str:
+        return digits
+
+    def letters(self, name: Name) -> str:
+        long = len(name.base) > 1
+        text = rf"\mathrm{{{self.label(name.base)}}}" if long else self.label(name.base)
+        for accent in name.accents:
+            wide = {"hat": "widehat", "tilde": "widetilde", "bar": "overline"}.get(accent) if long else None
+            text = rf"\{wide or accent}{{{text}}}"
+        return text
+
+    def label(self, label: str) -> str:
+        text = ""
+        for character in label:
+            if character in _LETTERS:
+                text += "\\" + _LETTERS[character]
+            elif character.isascii() and (character.isalnum() or character in ",.+-*'"):
+                text += " " + character if _ENDS_IN_COMMAND.search(text) else character
+            else:
+                text += _SIGNS.get(character) or self.verbatim(character)
+        return text
+
+    def function(self, name: str) -> str:
+        if name == "Γ":
+            return r"\Gamma"
+        return "\\" + name if _OPERATORS.fullmatch(name) else rf"\operatorname{{{name}}}"
+
+    def sign(self, sign: str) -> str:
+        spelt = _SIGNS.get(sign, sign)
+        return {"≠": " " + spelt, "Σ": spelt.strip(), "∏": spelt.strip(), "⊤": spelt.strip()}.get(sign, spelt)
+
+    def infix(self, sign: str) -> str:
+        if sign.isalpha():
+            return rf" \quad\text{{{sign}}}\quad "
+        return ", " if sign == "," else f" {_SIGNS.get(sign, sign).strip()} "
+
+    def verbatim(self, text: str) -> str:
+        return rf"\text{{{escape_latex(text)}}}"
+
+    def beside(self, left: str, right: str) -> str:
+        return (
+            left + right
+            if right[0] == "(" or (left.isdigit() and right[0] not in "eE")
+            else f"{left} {right}"
+        )
+
+    def applied(self, operator: str, operand: str, *, bracketed: bool) -> str:
+        return operator + operand if bracketed and "_" not in operator else f"{operator} {operand}"
+
+    def fenced(self, fences: str, inside: str, *, tall: bool) -> str:
+        bars = {"||": (r"\lvert ", r"\rvert"), "‖‖": (r"\lVert ", r"\rVert"), " |": (".", "|")}
+        left, right = bars.get(fences, (fences[0], fences[1]))
+        if tall:
+            return rf"\left{left.strip()} {inside} \right{right}"
+        return f"{left}{inside} {right}" if fences in bars else left + inside + right
+
+    def scripts(self, base: str, below: str = "", above: str = "") -> str:
+        for sign, script in (("_", below), ("^", above)):
+            if script:
+                base = base.rstrip() + sign + (script if len(script) == 1 else f"{{{script}}}")
+        return base
+
+    def fraction(self, above: str, below: str) -> str:
+        return rf"\frac{{{above.strip()}}}{{{below}}}"
+
+    def root(self, radicand: str, degree: str = "") -> str:
+        degree = f"{{{degree}}}" if "]" in degree else degree
+        return rf"\sqrt[{degree}]{{{radicand}}}" if degree else rf"\sqrt{{{radicand}}}"
+
+    def binomial(self, above: str, below: str) -> str:
+        return rf"\binom{{{above}}}{{{below}}}"
+
+    def matrix(self, fences: str, rows: Sequence[Sequence[str]]) -> str:
+        kind = "vmatrix" if fences == "||" else "bmatrix"
+        return rf"\begin{{{kind}}} " + r" \\ ".join(" & ".join(row) for row in rows) + rf" \end{{{kind}}}"
