@@ -1,0 +1,176 @@
+"""Replacing defined names by what they stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from derivant.document.model import Definition, Definitions
+from derivant.notation.shapes import ShapeError, shape_of
+from derivant.notation.substitute import FreeFamilies, substitute, varied_symbol
+from derivant.notation.symbols import Family, Symbols, family
+from derivant.notation.tree import (
+    TWO,
+    Apply,
+    At,
+    Call,
+    Derivative,
+    Name,
+    Named,
+    Neg,
+    Node,
+    Number,
+    Pow,
+    Symbol,
+    Unsupported,
+    number,
+)
+
+MAX_SIZE = 50_000
+MAX_DEPTH = 150
+
+
+class TooLarge(Exception):
+    """Its text says which limit the definitions pass."""
+
+
+_TOO_DEEP = f"with its definitions written out, this is nested more than {MAX_DEPTH} deep"
+_TOO_LONG = f"with its definitions written out, this has more than {MAX_SIZE:,} symbols and operations"
+
+
+class Unfolder:
+    """Wraps each use of a defined name in a `Named`. Equal uses share one body.
+
+    With `symbols` it also knows which names are vectors, whose entries follow them.
+    """
+
+    def __init__(self, definitions: Definitions, symbols: Symbols | None = None) -> None:
+        self._definitions = definitions
+        self._symbols = symbols or Symbols()
+        self._bodies: dict[Node, Node] = {}
+        self._extents: dict[int, tuple[Node, int, int]] = {}
+        self._folding: dict[Family, Unfolder] = {}
+        self._free = FreeFamilies()
+
+    def __call__(self, tree: Node) -> Node:
+        if not self._definitions:
+            return tree
+        unfolded = self._unfold(tree, 0)
+        if unfolded is not tree:
+            self._measure(unfolded)
+        return unfolded
+
+    def _unfold(self, node: Node, depth: int) -> Node:
+        if depth > MAX_DEPTH:
+            raise TooLarge(_TOO_DEEP)
+        if isinstance(node, Symbol | Apply):
+            if definition := self._definition(node):
+                body = self._body(node, definition, depth)
+                return Named(node, body, span=node.span)
+            if isinstance(node, Symbol) and node.indices and self._is_defined_matrix(node.name, depth):
+                return Unsupported(node.name.base, "entries of a defined vector or matrix are not checked")
+        elif isinstance(node, Pow):
+            if (power := self._even_power(node, depth)) is not None:
+                return power
+        elif isinstance(node, Derivative) and family(varied_symbol(node)) in self._definitions:
+            return self._by_defined_name(node, depth)
+        elif isinstance(node, Named | Number):
+            return node
+        old = node.children
+        new = [self._unfold(child, depth + 1) for child in old]
+        return node if all(a is b for a, b in zip(old, new, strict=True)) else node.rebuilt(new)
+
+    def _definition(self, use: Symbol | Apply) -> Definition | None:
+        return self._definitions.get(family(use) if isinstance(use, Symbol) else Family(use.name))
+
+    def _is_defined_matrix(self, name: Name, depth: int) -> bool:
+        if not self._symbols.shapes or Family(name) not in self._definitions:
+            return False
+        try:
+            return shape_of(self._unfold(Symbol(name), depth + 1), self._symbols) is not None
+        except ShapeError:
+            return True
+
+    def _body(self, use: Symbol | Apply | Pow, definition: Definition, depth: int) -> Node:
+        body = self._bodies.get(use)
+        if body is None:
+            body = self._bodies[use] = self._new_body(use, definition, depth + 1)
+        self._measure(body)
+        return body
+
+    def _new_body(self, use: Symbol | Apply | Pow, definition: Definition, depth: int) -> Node:
+        name = use.base if isinstance(use, Pow) else use
+        own = Pow(definition.head, TWO) if isinstance(use, Pow) else definition.head
+        if use == own:
+            if definition.squared and name is use:
+                square = Pow(definition.head, TWO)
+                return Call("sqrt", (Named(square, self._body(square, definition, depth)),))
+            return self._unfold(definition.body, depth)
+        body = self._body(own, definition, depth - 1)
+        bound = definition.parameters if isinstance(name, Apply) else definition.head.indices
+        if isinstance(name, Apply) and name.primes:
+            if len(bound) != 1:
+                return Unsupported(name.name.base, "a prime on a function of several arguments is ambiguous")
+            for _ in range(name.primes):
+                body = Derivative(body, bound[0])
+        arguments = [self._unfold(child, depth) for child in name.children]
+        pairs = zip(bound, arguments, strict=True)
+        return self._applied(body, {p: value for p, value in pairs if isinstance(p, Symbol) and p != value})
+
+    def _applied(self, body: Node, arguments: Mapping[Symbol, Node]) -> Node:
+        """`body` with arguments for parameters. A parameter may stand for data, as in f(x) = Σxᵢ."""
+        free = self._free(body)
+        values = dict(arguments)
+        for parameter, value in arguments.items():
+            is_whole = parameter.name in self._symbols.shapes or family(parameter) not in free
+            ranks = sorted(f.rank for f in free if f.name == parameter.name and f.rank)
+            for rank in ranks if is_whole and not parameter.indices else ():
+                if not isinstance(value, Symbol) or value.indices:
+                    return Unsupported(parameter.name.base, "only a name can be put for a whole list of data")
+                letters = tuple(Symbol(Name(letter)) for letter in "ijklrstuv"[:rank])
+                values[Symbol(parameter.name, letters)] = Symbol(value.name, letters)
+        if any(parameter.indices for parameter in values):
+            return At(body, tuple(values), tuple(values.values()))
+        return substitute(body, values)
+
+    def _even_power(self, node: Pow, depth: int) -> Node | None:
+        """An even power of a name whose square is defined, which needs no root."""
+        base, exponent = node.base, node.exponent
+        if not isinstance(base, Symbol | Apply) or (isinstance(base, Apply) and base.primes):
+            return None
+        definition = self._definition(base)
+        size = exponent.arg if isinstance(exponent, Neg) else exponent
+        if not (definition and definition.squared and isinstance(size, Number) and size.value % 2 == 0):
+            return None
+        if exponent == TWO:
+            return Named(node, self._body(node, definition, depth), span=node.span)
+        square = Pow(base, TWO)
+        half = number(size.value / 2 if size is exponent else -size.value / 2)
+        return Pow(Named(square, self._body(square, definition, depth)), half, span=node.span)
+
+    def _by_defined_name(self, node: Derivative, depth: int) -> Node:
+        varied = family(varied_symbol(node))
+        head = self._definitions[varied].head
+        if varied not in self._folding:
+            others = {key: definition for key, definition in self._definitions.items() if key != varied}
+            self._folding[varied] = Unfolder(others, self._symbols)
+        derivative = self._folding[varied]._unfold(node, depth + 1)
+        value = self._unfold(head, depth + 1)
+        depends = self._free(derivative.children[0]) if derivative.children else frozenset()
+        if varied not in depends and depends & self._free(value):
+            # With z = 2x, dx/dz is surely not meant to be 0.
+            return Unsupported(head.name.base, "what is differentiated is not written in terms of this name")
+        return At(derivative, (head,), (value,), span=node.span)
+
+    def _measure(self, node: Node) -> tuple[Node, int, int]:
+        """The node, with its size and depth when written out."""
+        extent = self._extents.get(id(node))
+        if extent is None:
+            size = depth = 0
+            for child in node.children:
+                _, child_size, child_depth = self._measure(child)
+                size += child_size
+                depth = max(depth, child_depth)
+            if size >= MAX_SIZE or depth >= MAX_DEPTH:
+                raise TooLarge(_TOO_LONG if size >= MAX_SIZE else _TOO_DEEP)
+            extent = self._extents[id(node)] = (node, size + 1, depth + 1)
+        return extent

@@ -1,0 +1,235 @@
+"""The shapes of matrix expressions: whether they fit, and what size each `I` has."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum
+
+from derivant.notation.printing import to_unicode
+from derivant.notation.symbols import Shape, Symbols
+from derivant.notation.tree import (
+    ONE,
+    ZERO,
+    Add,
+    At,
+    Call,
+    Derivative,
+    Div,
+    Identity,
+    Matrix,
+    Mul,
+    Named,
+    Neg,
+    Node,
+    Number,
+    PlusMinus,
+    Pow,
+    Product,
+    Relation,
+    Sum,
+    Symbol,
+    Unsupported,
+    number,
+)
+from derivant.notation.walk import map_children
+
+
+class ShapeError(Exception):
+    def __init__(self, node: Node, message: str) -> None:
+        super().__init__(message)
+        self.node = node
+        self.message = message
+
+
+def fit_shapes(tree: Node, symbols: Symbols) -> Node:
+    """The unfolded tree with each `I` given the size that fits, where something tells it."""
+    return _Fitter(symbols).fit(tree)[0]
+
+
+def shape_of(tree: Node, symbols: Symbols) -> Shape | None:
+    """None for a scalar, and for what takes its shape from its surroundings, as 0 does."""
+    shape = _Fitter(symbols).fit(tree)[1]
+    return shape if isinstance(shape, tuple) and shape != _SCALAR else None
+
+
+class _Open(Enum):
+    SQUARE = "made of identities whose size is not yet known"
+    ANY = "0, or something whose shape cannot be told"
+
+
+_Fit = tuple[Node, Shape | _Open]
+_SCALAR: Shape = (ONE, ONE)
+
+
+class _Fitter:
+    def __init__(self, symbols: Symbols) -> None:
+        self.symbols = symbols
+        self._known: dict[int, tuple[Node, _Fit]] = {}
+
+    def fit(self, node: Node) -> _Fit:
+        if id(node) not in self._known:
+            self._known[id(node)] = (node, self._fit(node))
+        return self._known[id(node)][1]
+
+    def _fit(self, node: Node) -> _Fit:
+        if isinstance(node, Symbol):
+            return node, self._declared(node)
+        if isinstance(node, Identity):
+            return node, _Open.SQUARE if node.size is None else (node.size, node.size)
+        if isinstance(node, Unsupported) or node == ZERO:
+            return node, _Open.ANY
+        parts = [self.fit(child) for child in node.children]
+        if isinstance(node, Add | Relation):
+            shape = self._alike(node, parts, "added" if isinstance(node, Add) else "compared")
+        elif isinstance(node, Mul):
+            shape = self._product(node, parts)
+        else:
+            if isinstance(node, At):
+                for variable, value in zip(node.variables, parts[1:], strict=True):
+                    if variable.name in self.symbols.shapes:
+                        self._alike(node, [self.fit(variable), value], "put for each other")
+            shape = _result(node, parts)
+        children = iter(parts)
+        return map_children(node, lambda _: next(children)[0]), shape
+
+    def _declared(self, symbol: Symbol) -> Shape | _Open:
+        shape = self.symbols.shapes.get(symbol.name, _SCALAR)
+        if not symbol.indices:
+            return shape
+        return _SCALAR if len(symbol.indices) == 2 or ONE in shape else _Open.ANY
+
+    def _sized(self, node: Node, size: Node) -> Node:
+        if self.fit(node)[1] is not _Open.SQUARE:
+            return node
+        if isinstance(node, Identity):
+            return Identity(size, span=node.span)
+        return map_children(node, lambda child: self._sized(child, size))
+
+    def _alike(self, node: Node, parts: list[_Fit], verb: str) -> Shape | _Open:
+        """The shape that all parts share. Sizes the identities among them."""
+        first = next((part for part in parts if isinstance(part[1], tuple)), None)
+        if first is None:
+            return _Open.SQUARE if any(shape is _Open.SQUARE for _, shape in parts) else _Open.ANY
+        shape = first[1]
+        assert isinstance(shape, tuple)
+        for k, part in enumerate(parts):
+            if part[1] is _Open.SQUARE and shape[0] == shape[1]:
+                parts[k] = (self._sized(part[0], shape[0]), shape)
+            elif part[1] not in (shape, _Open.ANY):
+                raise ShapeError(node, f"{_is(first)} and {_is(part)}, so they cannot be {verb}")
+        return shape
+
+    def _product(self, node: Node, parts: list[_Fit]) -> Shape | _Open:
+        if any(shape is _Open.ANY for _, shape in parts):
+            return _Open.ANY
+        # Runs of factors that multiply. A row may open a new run, which must then close as a scalar.
+        runs: list[tuple[int, Shape]] = []
+        unsized: list[int] = []
+        for k, (_, shape) in enumerate(parts):
+            if not isinstance(shape, tuple):
+                unsized.append(k)
+            elif shape != _SCALAR:
+                start = k
+                if runs and runs[-1][1][1] == shape[0]:
+                    start, (rows, _) = runs.pop()
+                elif runs and shape[0] != ONE:
+                    raise _no_product(node, parts, runs[-1], (k, shape), k + 1)
+                else:
+                    rows = shape[0]
+                if (rows, shape[1]) != _SCALAR:
+                    runs.append((start, (rows, shape[1])))
+            if unsized and (runs or (isinstance(shape, tuple) and shape != _SCALAR)):
+                size = shape[0] if isinstance(shape, tuple) else runs[-1][1][1]
+                for place in unsized:
+                    parts[place] = (self._sized(parts[place][0], size), (size, size))
+                unsized = []
+        if len(runs) > 1:
+            raise _no_product(node, parts, runs[-2], runs[-1], len(parts))
+        return runs[0][1] if runs else _Open.SQUARE if unsized else _SCALAR
+
+
+def _no_product(
+    node: Node, parts: Sequence[_Fit], left: tuple[int, Shape], right: tuple[int, Shape], end: int
+) -> ShapeError:
+    def run(start: int, stop: int) -> Node:
+        factors = tuple(factor for factor, _ in parts[start:stop])
+        return Mul(factors) if len(factors) > 1 else factors[0]
+
+    first, second = (run(left[0], right[0]), left[1]), (run(right[0], end), right[1])
+    return ShapeError(node, f"{_is(first)} and {_is(second)}, so they cannot be multiplied in this order")
+
+
+def _result(node: Node, parts: Sequence[_Fit]) -> Shape | _Open:
+    shapes = [shape for _, shape in parts]
+    if isinstance(node, Named | Neg | PlusMinus | Sum | At):
+        return shapes[0]
+    if isinstance(node, Product):
+        return _square(node, parts[0], "it cannot be multiplied by another like it")
+    if isinstance(node, Div):
+        if not _may_be_scalar(shapes[1]):
+            raise ShapeError(node, f"{_is(parts[1])}, and there is no dividing by a matrix or a vector")
+        return shapes[0] if shapes[1] == _SCALAR else _Open.ANY
+    if isinstance(node, Pow):
+        if not _may_be_scalar(shapes[1]):
+            return _Open.ANY
+        inverts = isinstance(node.exponent, Neg) and isinstance(node.exponent.arg, Number)
+        return _square(node, parts[0], "it has no inverse" if inverts else "it has no powers")
+    if isinstance(node, Derivative):
+        return _derivative(shapes[0], shapes[1])
+    if isinstance(node, Call) and (shape := _matrix_function(node, parts)):
+        return shape
+    if not all(shape == _SCALAR or part == ZERO for part, shape in parts):
+        return _Open.ANY  # Block matrices, and functions taken entry by entry.
+    if isinstance(node, Matrix):
+        return number(len(parts) // node.columns), number(node.columns)
+    return _SCALAR
+
+
+def _matrix_function(node: Call, parts: Sequence[_Fit]) -> Shape | _Open | None:
+    first, last = parts[0][1], parts[-1][1]
+    match node.function:
+        case "E":
+            return first
+        case "transpose":
+            return (first[1], first[0]) if isinstance(first, tuple) else first
+        case "tr" | "det":
+            _square(node, parts[0], "it has no " + ("trace" if node.function == "tr" else "determinant"))
+            return _SCALAR
+        case "norm":
+            return _SCALAR
+        case "Var" | "Cov":
+            if isinstance(first, tuple) and isinstance(last, tuple) and first[1] == last[1] == ONE:
+                return first[0], last[0]
+            return _Open.ANY
+    return None
+
+
+def _derivative(body: Shape | _Open, variable: Shape | _Open) -> Shape | _Open:
+    if variable == _SCALAR:
+        return body
+    if body == _SCALAR:
+        return variable
+    if isinstance(body, tuple) and isinstance(variable, tuple) and variable[1] == ONE and ONE in body:
+        return variable[0], body[0] if body[1] == ONE else body[1]
+    return _Open.ANY
+
+
+def _may_be_scalar(shape: Shape | _Open) -> bool:
+    return shape in (_SCALAR, _Open.ANY)
+
+
+def _square(node: Node, part: _Fit, otherwise: str) -> Shape | _Open:
+    shape = part[1]
+    if isinstance(shape, tuple) and shape[0] != shape[1]:
+        raise ShapeError(node, f"{_is(part)}, so {otherwise}")
+    return shape
+
+
+def _is(part: _Fit) -> str:
+    node, shape = part
+    if not isinstance(shape, tuple):
+        return f"{to_unicode(node)} is square"
+    if shape == _SCALAR:
+        return f"{to_unicode(node)} is a scalar"
+    sizes = (f"({to_unicode(size)})" if isinstance(size, Add) else to_unicode(size) for size in shape)
+    return f"{to_unicode(node)} is {'×'.join(sizes)}"

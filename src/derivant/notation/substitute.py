@@ -1,0 +1,149 @@
+"""Putting expressions for symbols, all at once and without capture."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import count
+
+from derivant.notation.symbols import Family, family
+from derivant.notation.tree import At, Derivative, Named, Node, Pow, Series, Symbol
+from derivant.notation.walk import map_children
+
+
+def substitute(tree: Node, values: Mapping[Symbol, Node]) -> Node:
+    """The tree with each free use of an unindexed symbol replaced. Derivatives are taken first."""
+    changes = {family(symbol): value for symbol, value in values.items() if symbol != value}
+    return _Substitution(changes, FreeFamilies())(tree) if changes else tree
+
+
+class FreeFamilies:
+    """Says what a tree depends on. It visits a shared subtree once, however often it is asked."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, tuple[Node, frozenset[Family]]] = {}
+
+    def __call__(self, node: Node) -> frozenset[Family]:
+        known = self._known.get(id(node))
+        if known is None:
+            known = self._known[id(node)] = (node, self._find(node))
+        return known[1]
+
+    def of_all(self, nodes: Iterable[Node]) -> frozenset[Family]:
+        return frozenset().union(*map(self, nodes))
+
+    def _find(self, node: Node) -> frozenset[Family]:
+        if isinstance(node, Symbol):
+            return self.of_all(node.indices) | {family(node)}
+        if isinstance(node, Series):
+            return self(node.body) - {family(node.index)} | self.of_all(node.children[1:])
+        if isinstance(node, At):
+            found = self(node.body) - {family(v) for v in node.variables if not v.indices}
+            for variable, value in zip(node.variables, node.values, strict=True):
+                found |= (self(value) | self.of_all(variable.indices)) - set(map(family, _letters(variable)))
+            return found
+        return self.of_all(node.children)
+
+
+def varied_symbol(derivative: Derivative) -> Symbol:
+    """The symbol that a derivative is taken by, or by whose square."""
+    variable = derivative.variable
+    symbol = variable.base if isinstance(variable, Pow) else variable
+    assert isinstance(symbol, Symbol)
+    return symbol
+
+
+def _letters(variable: Symbol) -> list[Symbol]:
+    return [index for index in variable.indices if isinstance(index, Symbol) and not index.indices]
+
+
+class _Substitution:
+    def __init__(self, changes: Mapping[Family, Node], free: FreeFamilies) -> None:
+        self.changes = changes
+        self.free = free
+        self._done: dict[int, Node] = {}
+
+    def __call__(self, node: Node) -> Node:
+        if self.free(node).isdisjoint(self.changes):
+            return node
+        if id(node) not in self._done:
+            self._done[id(node)] = self._change(node)
+        return self._done[id(node)]
+
+    def _change(self, node: Node) -> Node:
+        if isinstance(node, Symbol) and not node.indices:
+            return self.changes[family(node)]
+        if isinstance(node, Named):
+            return self._named(node)
+        if isinstance(node, Series):
+            (index,), body = self._under([node.index], node.body)
+            return replace(node, index=index).rebuilt([body, *map(self, node.children[1:])])
+        if isinstance(node, Derivative):
+            return self._derivative(node)
+        if isinstance(node, At):
+            return self._at(node)
+        return map_children(node, self)
+
+    def _reaching(self, node: Node) -> dict[Family, Node]:
+        return {key: value for key, value in self.changes.items() if key in self.free(node)}
+
+    def _named(self, node: Named) -> Node:
+        if not self._reaching(node.body).keys() <= self.free(node.use):
+            return self(node.body)  # The name would no longer say what it stands for.
+        return Named(map_children(node.use, self), self(node.body), span=node.span)  # type: ignore[arg-type]
+
+    def _under(self, bound: list[Symbol], body: Node) -> tuple[list[Symbol], Node]:
+        """Substitutes where some indices are bound, renaming those that would capture."""
+        changes = self._reaching(body)
+        for index in bound:
+            changes.pop(family(index), None)
+        arriving = self.free.of_all(changes.values())
+        taken = {*arriving, *self.free(body), *map(family, bound)}
+        renamed = []
+        for index in bound:
+            new = index
+            if family(index) in arriving:
+                labelled = (Symbol(index.name._replace(label=str(k))) for k in count(1))
+                new = changes[family(index)] = next(s for s in labelled if family(s) not in taken)
+                taken.add(family(new))
+            renamed.append(new)
+        return renamed, _Substitution(changes, self.free)(body)
+
+    def _split(self, changes: dict[Family, Node], held: set[Family]) -> tuple[_Substitution, list[Family]]:
+        """The changes that may go under something that holds these families, and those that must wait."""
+        waiting: list[Family] = []
+        while late := [key for key, value in changes.items() if key in held or held & self.free(value)]:
+            waiting += late
+            held = held | set(late)
+            changes = {key: value for key, value in changes.items() if key not in late}
+        return _Substitution(changes, self.free), waiting
+
+    def _derivative(self, node: Derivative) -> Node:
+        varied = family(varied_symbol(node))
+        changes = self._reaching(node)
+        new = changes.get(varied)
+        if isinstance(new, Symbol) and not new.indices:
+            others = [changes.get(key, Symbol(key.name)) for key in self.free(node) - {varied}]
+            if family(new) not in self.free.of_all(others):
+                return map_children(node, self)
+        now, waiting = self._split(changes, {varied})
+        inner = map_children(node, now)
+        if not waiting:
+            return inner
+        variables = tuple(Symbol(key.name) for key in waiting)
+        return At(inner, variables, tuple(changes[key] for key in waiting), span=node.span)
+
+    def _at(self, node: At) -> Node:
+        held = set(map(family, node.variables))
+        changes = {key: value for key, value in self._reaching(node.body).items() if key not in held}
+        now, waiting = self._split(changes, held)
+        variables, values = [], []
+        for variable, value in zip(node.variables, node.values, strict=True):
+            letters = _letters(variable)
+            renamed, value = self._under(letters, value)
+            indices = [renamed[letters.index(i)] if i in letters else self(i) for i in variable.indices]
+            variables.append(replace(variable, indices=tuple(indices)))
+            values.append(value)
+        variables += [Symbol(key.name) for key in waiting]
+        values += [changes[key] for key in waiting]
+        return At(now(node.body), tuple(variables), tuple(values), span=node.span)
