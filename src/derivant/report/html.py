@@ -1,0 +1,53 @@
+"""Reports as self-contained pages. Other pages reuse `templates/` through `render_template`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from derivant.check.verdicts import Report
+from derivant.notation.printing import to_mathml
+from derivant.notation.tree import Line, Node, Span
+from derivant.report import prose, wording
+
+
+def render(reports: Sequence[Report]) -> str:
+    return render_template("report.html", reports=reports)
+
+
+def fragment(report: Report) -> str:
+    """The report with its styles, to stand within another page such as a notebook."""
+    return render_template("fragment.html", report=report)
+
+
+def render_template(name: str, **values: object) -> str:
+    return environment().get_template(name).render(values)
+
+
+@lru_cache(maxsize=1)
+def environment() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("derivant.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        keep_trailing_newline=True,
+    )
+    templates.filters.update(math=_math, prose=_prose, plain=prose.plain, paragraphs=prose.paragraphs)
+    templates.globals.update(wording=wording)
+    return templates
+
+
+def _math(math: Node | Line, highlight: Span | None = None, inline: bool = False) -> Markup:
+    return Markup(to_mathml(math, highlight, inline=inline))
+
+
+def _prose(text: str) -> Markup:
+    return Markup().join(
+        escape(p) if isinstance(p, str) else _math(p, inline=True) for p in prose.pieces(text)
+    )

@@ -1,0 +1,39 @@
+"""Titles and notes, with the mathematics between their `$` signs picked out."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from derivant.document.interpret import interpret
+from derivant.document.source import InvalidFile, PartSource, Source, StepSource, Text
+from derivant.notation.printing import to_unicode
+from derivant.notation.tree import Line
+
+# As in Pandoc, so that "$5 and $6" stays as it is.
+_FORMULA = re.compile(r"(?<!\\)(\$\$[^$]+\$\$|\$(?!\s)[^$]+(?<![\s\\])\$(?!\d))")
+
+
+def pieces(prose: str) -> list[str | Line]:
+    """Words and formulas in turn. A formula that cannot be read stays text."""
+    return [
+        (_read(piece.strip("$")) or piece) if k % 2 else piece.replace("\\$", "$")
+        for k, piece in enumerate(_FORMULA.split(prose))
+        if piece
+    ]
+
+
+def plain(prose: str) -> str:
+    return "".join(piece if isinstance(piece, str) else to_unicode(piece) for piece in pieces(prose))
+
+
+def paragraphs(prose: str) -> list[str]:
+    return [paragraph for paragraph in re.split(r"\n\s*\n", prose) if paragraph.strip()]
+
+
+@lru_cache(maxsize=1024)
+def _read(formula: str) -> Line | None:
+    try:
+        return interpret(Source((PartSource((StepSource((Text(formula),)),)),))).parts[0].steps[0].math
+    except InvalidFile:
+        return None
