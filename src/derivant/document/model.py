@@ -21,6 +21,7 @@ class Definition:
     squared: bool = False
     # Nobody wrote it: it says what a bar over data means.
     is_mean: bool = False
+    source: Text | None = None
 
 
 Definitions = Mapping[Family, Definition]

@@ -1,0 +1,117 @@
+"""From written statements to formulas."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from derivant.algebra import matrices
+from derivant.algebra.budget import OutOfReach
+from derivant.algebra.context import Context
+from derivant.algebra.forms import Atom, Change
+from derivant.algebra.formulas import (
+    TRUE,
+    Every,
+    Formula,
+    Literal,
+    atoms_inside,
+    changed,
+    conjunction,
+    conjuncts,
+    disjunction,
+    literal,
+)
+from derivant.algebra.leaves import indices_of
+from derivant.algebra.normal import Normaliser
+from derivant.algebra.signs import NONZERO, NULL, OF_COMPARISON
+from derivant.notation import tree
+from derivant.notation.tree import Node
+
+Scope = tuple[tree.Series | tree.At, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    """An unfolded statement without ±, about every free index and every index that `scope` binds.
+
+    An assumption holds `anywhere`, also for entries past the range of its index.
+    """
+
+    statement: Node
+    scope: Scope = ()
+    anywhere: bool = False
+
+
+def as_goal(context: Context, claim: Claim) -> tuple[Formula, list[Formula]]:
+    """The claim at arbitrary indices, and what may be taken as true of those."""
+    body, _, guards = _read(Normaliser(context), claim)
+    return body, guards
+
+
+def as_hypothesis(context: Context, claim: Claim) -> Formula:
+    if not claim.scope and not isinstance(claim.statement, tree.ForAll):
+        formula = statement(Normaliser(context), claim.statement)
+        if not indices_of(atoms_inside(formula)):
+            return formula
+    reader = Normaliser(context, role="every")
+    body, bound, guards = _read(reader, claim)
+    indices = {*bound, *indices_of(atoms_inside(conjunction([body, *guards])))}
+    for index in list(indices):
+        indices |= indices_of(index.parts[0].inside | index.parts[1].inside)
+    if not claim.anywhere:
+        limits = (
+            piece for node in context.symbols.restrictions for piece in conjuncts(statement(reader, node))
+        )
+        guards += [limit for limit in limits if indices & atoms_inside(limit)]
+        indices |= indices_of(atoms_inside(conjunction(guards)))
+    plain = tuple(guard for guard in guards if isinstance(guard, Literal))
+    if len(plain) < len(guards) or body == TRUE:
+        return TRUE
+    return Every(tuple(sorted(indices)), body, plain, claim.anywhere) if indices else body
+
+
+def _read(reader: Normaliser, claim: Claim) -> tuple[Formula, list[Atom], list[Formula]]:
+    bound: list[Atom] = []
+    guards: list[Formula] = []
+    puts: list[Change] = []
+    for binder in claim.scope:
+        if isinstance(binder, tree.At):
+            reader, put = reader.putting(binder)
+            puts.insert(0, put)
+            continue
+        skipped = [reader.form(node) for node in binder.excluded]
+        reader, index = reader.binding(binder, reader.role)
+        if any(put(limit) != limit for put in puts for limit in (*index.parts, *skipped)):
+            raise OutOfReach("a substitution into the limits of a sum")
+        bound.append(index)
+        guards += [literal(index.form - value, NONZERO) for value in skipped]
+    node = claim.statement
+    if isinstance(node, tree.ForAll):
+        guards += conjuncts(statement(reader, node.guard))
+        node, reader = node.statement, replace(reader, context=reader.context.assuming(guards))
+    body = statement(reader, node)
+    for put in puts:
+        body = changed(body, put)
+    return body, bound, [guard for guard in guards if guard != TRUE]
+
+
+def statement(reader: Normaliser, node: Node) -> Formula:
+    if isinstance(node, tree.Relation):
+        sides = node.args
+        return conjunction(_link(reader, sides[k], op, sides[k + 1]) for k, op in enumerate(node.operators))
+    if isinstance(node, tree.And | tree.Or):
+        join = conjunction if isinstance(node, tree.And) else disjunction
+        return join(statement(reader, part) for part in node.args)
+    raise OutOfReach(node.reason if isinstance(node, tree.Unsupported) else "this kind of statement")
+
+
+def _link(reader: Normaliser, left: Node, operator: str, right: Node) -> Formula:
+    context = reader.context
+    first, second = reader.cached(left), reader.cached(right)
+    difference, signs = first - second, OF_COMPARISON[operator]
+    if not (context.table.has_words and (matrices.is_matrix(first) or matrices.is_matrix(second))):
+        return literal(difference, signs)
+    if signs != NULL:
+        raise OutOfReach("an inequality between matrices")
+    rows = matrices.entries(context, difference, *reader.shape(left if first else right))
+    cells = [difference] if rows is None else [cell for row in rows for cell in row]
+    return conjunction(literal(cell, NULL) for cell in cells)

@@ -1,0 +1,175 @@
+"""What a tree needs in order to be defined, read off before anything cancels."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from derivant.algebra.claims import Claim, Scope
+from derivant.notation import tree
+from derivant.notation.shapes import shape_of
+from derivant.notation.symbols import Symbols, family
+from derivant.notation.tree import ONE, ZERO, Comparison, Name, Node, Relation, relation
+from derivant.notation.walk import free_symbols, walk
+
+_MINUS_ONE = tree.Neg(ONE)
+_VANISHING: dict[str, tree.Function] = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
+
+
+class Conditions:
+    """Inner conditions come first, so that each may rely on those before it."""
+
+    def __init__(self, symbols: Symbols, evident: Callable[[Claim], bool]) -> None:
+        self._symbols = symbols
+        self._evident = evident
+        self._claims: dict[object, Claim] = {}
+        self._unconditional: dict[int, Node] = {}
+        self._found = 0
+
+    def of(self, node: Node) -> tuple[Claim, ...]:
+        """The same condition is the same Claim, wherever it is met."""
+        found = []
+        for statement, whole_scope in self._visit(node, (), frozenset()):
+            scope = _needed(statement, whole_scope)
+            key = statement, *((b.index, *b.children[1:]) if isinstance(b, tree.Series) else b for b in scope)
+            found.append(self._claims.setdefault(key, Claim(statement, scope)))
+        return tuple(dict.fromkeys(found))
+
+    def _visit(self, node: Node, scope: Scope, moving: frozenset[Name]) -> Iterator[tuple[Node, Scope]]:
+        """`moving` holds the variables of the derivatives that the node stands under."""
+        kind = type(node)
+        if kind is tree.Symbol or kind is tree.Number:
+            return
+        children = node.children
+        if isinstance(node, tree.Named) and not moving:
+            if id(node.body) not in self._unconditional:
+                found = self._found
+                yield from self._visit(node.body, scope, moving)
+                if found == self._found:
+                    self._unconditional[id(node.body)] = node.body
+            return
+        if isinstance(node, tree.Series | tree.At):
+            yield from self._visit(node.body, (*scope, node), moving)
+            children = children[1:]
+        elif isinstance(node, tree.Derivative):
+            moving |= {symbol.name for symbol in free_symbols(node.variable)[:1]}
+        elif isinstance(node, tree.Pow) and _is_squared_norm(node):
+            children = node.base.children
+        for child in children:
+            yield from self._visit(child, scope, moving)
+        if kind in _PARTIAL:
+            for statement in self._own(node, scope, moving):
+                self._found += 1
+                yield statement, scope
+
+    def _own(self, node: Node, scope: Scope, moving: frozenset[Name]) -> list[Node]:
+        match node:
+            case tree.Div(_, denominator) if not self._is_positive_count(denominator):
+                return [relation(denominator, "≠", ZERO)]
+            case tree.Series(_, lower, upper) if not (
+                lower in (ONE, ZERO) and self._is_positive_count(upper)
+            ):
+                before = (
+                    tree.number(lower.value - 1)
+                    if isinstance(lower, tree.Number)
+                    else tree.Add((lower, _MINUS_ONE))
+                )
+                return [relation(upper, "≥", before)]
+            case tree.Derivative(_, tree.Pow(base)):
+                return [relation(base, ">", ZERO)]
+            case tree.Pow(base, exponent) if not isinstance(base, tree.Constant):
+                return self._of_power(base, exponent, scope, moving)
+            case tree.Call():
+                return self._of_call(node, scope, moving)
+        return []
+
+    def _is_positive_count(self, node: Node) -> bool:
+        if isinstance(node, tree.Symbol):
+            return family(node) in self._symbols.counts
+        return isinstance(node, tree.Number) and node.value > 0
+
+    def _of_power(self, base: Node, exponent: Node, scope: Scope, moving: frozenset[Name]) -> list[Node]:
+        if isinstance(exponent, tree.Number) and exponent.value.denominator == 1:
+            return []
+        if not self._is_whole(exponent, scope):
+            at_zero = not _moves(base, moving) and self._evident(Claim(relation(exponent, ">", ZERO), scope))
+            return [relation(base, "≥" if at_zero else ">", ZERO)]
+        nonzero = relation(
+            base if shape_of(base, self._symbols) is None else tree.Call("det", (base,)), "≠", ZERO
+        )
+        if isinstance(exponent, tree.Neg) and self._is_positive_count(exponent.arg):
+            return [nonzero]
+        return [tree.Or((relation(exponent, "≥", ZERO), nonzero))]
+
+    def _is_whole(self, node: Node, scope: Scope) -> bool:
+        symbols = self._symbols
+        if isinstance(node, tree.Symbol):
+            if any(isinstance(binder, tree.Series) and binder.index == node for binder in scope):
+                return True
+            is_index = not node.indices and node.name in symbols.ranges
+            return is_index or family(node) in symbols.integers or family(node) in symbols.counts
+        if isinstance(node, tree.Sum):
+            return self._is_whole(node.body, (*scope, node))
+        if isinstance(node, tree.Add | tree.Mul | tree.Neg | tree.Named):
+            return all(self._is_whole(child, scope) for child in node.children)
+        return isinstance(node, tree.Number) and node.value.denominator == 1
+
+    def _of_call(self, node: tree.Call, scope: Scope, moving: frozenset[Name]) -> list[Node]:
+        first, last = node.args[0], node.args[-1]
+        smooth = not _moves(first, moving)
+        above: Comparison = "≥" if smooth else ">"
+        below: Comparison = "≤" if smooth and node.function != "artanh" else "<"
+        match node.function:
+            case "log":
+                base = [relation(last, ">", ZERO), relation(last, "≠", ONE)] if node.args[1:] else []
+                return [relation(first, ">", ZERO), *base]
+            case "root" if isinstance(last, tree.Number) and last.value % 2 == 1:
+                return [] if smooth else [relation(first, "≠", ZERO)]
+            case "root":
+                return [relation(last, ">", ZERO), relation(first, above, ZERO)]
+            case "sqrt":
+                return [relation(first, above, ZERO)]
+            case "abs" if not smooth:
+                return [relation(first, "≠", ZERO)]
+            case "norm":
+                return [relation(tree.Pow(node, tree.TWO), above, ZERO)]
+            case "factorial":
+                return [relation(first, "≥", ZERO)]
+            case "gamma":
+                return [relation(first, ">", ZERO)]
+            case "binom" if not (isinstance(last, tree.Number) and last.value.denominator == 1):
+                return [Relation((ZERO, last, first), ("≤", "≤"))]
+            case "tan" | "sec" | "cot" | "csc":
+                return [relation(tree.Call(_VANISHING[node.function], (first,)), "≠", ZERO)]
+            case "coth":
+                return [relation(first, "≠", ZERO)]
+            case "arcsin" | "arccos" | "artanh":
+                return [Relation((_MINUS_ONE, first, ONE), (below, below))]
+            case "arcosh":
+                return [relation(first, above, ONE)]
+        return []
+
+
+_PARTIAL = frozenset((tree.Div, tree.Sum, tree.Product, tree.Derivative, tree.Pow, tree.Call))
+
+
+def _is_squared_norm(node: tree.Pow) -> bool:
+    even = isinstance(node.exponent, tree.Number) and node.exponent.value % 2 == 0
+    return even and isinstance(node.base, tree.Call) and node.base.function == "norm"
+
+
+def _moves(node: Node, moving: frozenset[Name]) -> bool:
+    return bool(moving) and any(
+        isinstance(piece, tree.Symbol) and piece.name in moving for piece in walk(node)
+    )
+
+
+def _needed(statement: Node, scope: Scope) -> Scope:
+    """Without the binders that the statement does not mention."""
+    kept: list[tree.Series | tree.At] = []
+    names = {symbol.name for symbol in free_symbols(statement)} if scope else set()
+    for binder in reversed(scope):
+        binds = (binder.index,) if isinstance(binder, tree.Series) else binder.variables
+        if any(symbol.name in names for symbol in binds):
+            kept.insert(0, binder)
+            names |= {symbol.name for outer in binder.children[1:] for symbol in free_symbols(outer)}
+    return tuple(kept)

@@ -1,0 +1,223 @@
+"""Using equations: solve one for an atom, dividing only by what is known not to be 0, and substitute."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from derivant.algebra.budget import OutOfReach, spend
+from derivant.algebra.context import Context
+from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form
+from derivant.algebra.formulas import FALSE, TRUE, Every, Formula, Literal, atoms_inside, changed, literal
+from derivant.algebra.instances import matches
+from derivant.algebra.leaves import Value, delta, replacing, substitution
+from derivant.algebra.matrices import Letter, Unit, is_matrix
+from derivant.algebra.polynomials import Terms, cofactor, order, primitive
+from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, NULL
+from derivant.algebra.sums import Moment, nestings, summed, summed_over
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`lead` is one monomial, and equals `value` for all the indices of `source`."""
+
+    lead: Form
+    value: Form
+    source: Formula
+
+
+def equation_of(formula: Formula) -> Form | None:
+    body = formula.body if isinstance(formula, Every) else formula
+    return body.form if isinstance(body, Literal) and body.signs == NULL else None
+
+
+def attempted(formula: Formula, change: Change) -> Formula:
+    """Changed if that can be done. Either way it says the same."""
+    with suppress(OutOfReach, ZeroDivisionError):
+        return changed(formula, change)
+    return formula
+
+
+def eliminate(context: Context, goal: Formula) -> tuple[Context, Formula, list[Formula]]:
+    """The facts and the goal with the equations substituted, and the facts that are left over."""
+    left = list(context.facts)
+    guarded_round: list[Change] = []
+    while goal != TRUE and (rule := _next_rule(context, left, goal)) is not None:
+        left.remove(rule.source)
+        change = _rewriter(context, rule)
+        if isinstance(rule.source, Every):
+            guarded_round.append(change)
+        # A rule for i ≠ j leaves a diagonal, on which the earlier rules may bear.
+        again = guarded_round[:-1] if isinstance(rule.source, Every) and rule.source.guards else []
+        for step in (change, *again):
+            goal = attempted(goal, step)
+            if goal == TRUE:
+                return context, goal, left
+            left = [attempted(fact, step) for fact in left]
+        left = [fact for fact in (*left, *_consequences(context, rule, change)) if fact != TRUE]
+        context = context.assuming(left)
+        if FALSE in left:
+            return context, TRUE, left
+    return context, goal, left
+
+
+def _consequences(context: Context, rule: Rule, change: Change) -> Iterator[Formula]:
+    """What was known of an atom is now known of its value."""
+    atom = rule.lead.atom
+    if atom is None or atom.is_matrix or isinstance(rule.source, Every):
+        return
+    facts = [Literal(bound, NONNEGATIVE) for bound in atom.bounds()]
+    if atom.parts or atom.topic:
+        facts.append(Literal(atom.form, context.signs(atom.form)))
+    yield from (attempted(fact, change) for fact in facts if fact.signs != ANY)
+    if atom.algebraic:
+        yield literal(rule.value**atom.degree - change(atom.relation), NULL)
+
+
+def _next_rule(context: Context, facts: list[Formula], goal: Formula) -> Rule | None:
+    """Rules for every index go first, since they reach under sums that the others treat as atoms."""
+    equations = [(fact, form) for fact in facts if (form := equation_of(fact)) is not None]
+    universal = [(fact, form) for fact, form in equations if isinstance(fact, Every)]
+    for every, form in sorted(universal, key=lambda pair: bool(pair[0].guards)):
+        if (rule := _solved(context, every, form, set()) or _oriented(context, every, form)) is not None:
+            return rule
+    ground = sorted(
+        (pair for pair in equations if pair not in universal), key=lambda pair: len(pair[1].terms)
+    )
+    if not ground:
+        return None
+    buried = {inner for atom in atoms_inside(goal) for inner in atom.inside if inner is not atom}
+    for fact, form in ground:
+        if (rule := _solved(context, fact, form, buried)) is not None:
+            return rule
+    return next(filter(None, (_oriented(context, fact, form) for fact, form in ground)), None)
+
+
+def vanishing_part(context: Context, form: Form) -> Form:
+    """A polynomial that is 0 exactly where the form is."""
+    _, monomial, terms = primitive(form.terms)
+    doubtful = [
+        atom for atom in dict.fromkeys(monomial) if atom > 0 and not context.shows(atom.form, NONZERO)
+    ]
+    return Form(terms) * Form({tuple(doubtful): 1})
+
+
+def _solved(context: Context, fact: Formula, form: Form, buried: set[Atom]) -> Rule | None:
+    indices = fact.indices if isinstance(fact, Every) else ()
+    atoms: list[Atom]
+    if is_matrix(form):
+        atoms = [atom for atom in form.atoms if isinstance(atom, Letter) and not isinstance(atom, Unit)]
+    else:
+        form = vanishing_part(context, form)
+        atoms = [atom for atom in form.atoms if atom.inside.issuperset(indices) and atom not in indices]
+    options = []
+    for atom in atoms:
+        coefficients = form.coefficients(atom)
+        if coefficients is not None and max(coefficients) == 1:
+            slope, plain = coefficients[1], isinstance(atom, Value)
+            cost = (
+                atom.algebraic,
+                not (plain and atom in buried),
+                len(slope.terms),
+                slope.number is None,
+                not plain,
+            )
+            options.append(
+                (-_weight(atom) if indices or atom.is_matrix else 0, cost, -atom, atom, coefficients)
+            )
+    for *_, atom, coefficients in sorted(options):
+        if context.asks(coefficients[1], NONZERO):
+            value = -coefficients.get(0, ZERO) / coefficients[1]
+            if value.integer or not atom.integer:
+                return Rule(atom.form, value, fact)
+    return None
+
+
+def _weight(atom: Atom) -> int:
+    """Higher moments are given in terms of lower ones."""
+    if isinstance(atom, Letter):
+        return atom.weight
+    return (
+        0 if isinstance(atom, Value) else max((len(m) for part in atom.parts for m in part.terms), default=0)
+    )
+
+
+def _oriented(context: Context, fact: Formula, form: Form) -> Rule | None:
+    """An equation that cannot be solved still replaces its highest term, as in xᵢ² = xᵢ."""
+    if is_matrix(form):
+        return None
+    indices = fact.indices if isinstance(fact, Every) else ()
+    form = context.known.core(form)[1]
+    terms = form.split(lambda atom: not indices or not atom.inside.isdisjoint(indices))
+    lead = max(terms, key=lambda term: order(term.monomial))
+    if lead == ONE or not lead.inside.issuperset(indices) or not context.shows(terms[lead], NONZERO):
+        return None
+    if lead.atom is not None and lead.atom.integer:
+        return None
+    return Rule(lead, lead - form / terms[lead], fact)
+
+
+def _rewriter(context: Context, rule: Rule) -> Change:
+    source = rule.source
+    if not isinstance(source, Every):
+        return _replacer(context, rule.lead, rule.value)
+    families = {atom.tag for atom in rule.lead.inside if isinstance(atom, Value) and atom.parts}
+    pattern = Every(source.indices, Literal(rule.lead, NULL), source.guards, source.anywhere)
+
+    def affected(atom: Atom) -> bool:
+        return any(
+            inner.tag in families for inner in atom.inside if isinstance(inner, Value) and inner is not atom
+        )
+
+    def under_sum(atom: Atom, _: Change) -> Form:
+        if not isinstance(atom, Moment):
+            return atom.rebuilt(context, rewrite)
+        indices, term = atom.opened(context)
+        for outer, *rest in {nesting[0]: nesting for nesting in nestings(indices)}.values():
+            summand = summed_over(context, term, rest)
+            if (rewritten := rewrite(summand)) != summand:
+                return summed(context, rewritten, outer)
+        return atom.form
+
+    def at_these_indices(form: Form) -> Form:
+        for put, open_guards in matches(context, pattern, form.inside):
+            lead = put(rule.lead)
+            if len(lead.terms) != 1 or lead.below or not lead.atoms or not lead.atoms <= form.atoms:
+                continue
+            if all(guard.signs == NONZERO for guard in open_guards):
+                value = put(rule.value)
+                for guard in open_guards:
+                    value += delta(context, guard.form) * (lead - value)
+                if not open_guards or lead.atom is not None:
+                    form = _replacer(context, lead, value)(form)
+        return form
+
+    inward = replacing(context, affected, under_sum)
+
+    def rewrite(form: Form) -> Form:
+        return at_these_indices(inward(form))
+
+    return rewrite
+
+
+def _replacer(context: Context, lead: Form, value: Form) -> Change:
+    if lead.atom is not None:
+        return substitution(context, {lead.atom: value})
+    ((monomial, scale),) = lead.terms.items()
+
+    def reduced(form: Form) -> Form:
+        result = Form(form.terms)
+        while True:
+            spend(len(result.terms) + 10)
+            multiples: Terms = {
+                rest: c for m, c in result.terms.items() if (rest := cofactor(m, monomial)) is not None
+            }
+            if not multiples:
+                break
+            result += Form(multiples, result.below) * (value - lead) / Form({(): scale})
+        for factor, k in form.below.items():
+            result *= reduced(factor) ** -k
+        return result
+
+    return reduced

@@ -1,0 +1,138 @@
+"""Whether a formula follows from the facts of a context. False only ever means "not shown"."""
+
+from __future__ import annotations
+
+from derivant.algebra.completion import complete
+from derivant.algebra.context import Context
+from derivant.algebra.elimination import eliminate, equation_of, vanishing_part
+from derivant.algebra.forms import Form
+from derivant.algebra.formulas import (
+    TRUE,
+    All,
+    Either,
+    Every,
+    Formula,
+    Literal,
+    atoms_inside,
+    conjuncts,
+    disjunction,
+    literal,
+    literals,
+)
+from derivant.algebra.instances import instances
+from derivant.algebra.lemmas import about_means, through_exp_and_log
+from derivant.algebra.matrices import is_matrix
+from derivant.algebra.polynomials import divide
+from derivant.algebra.reals import Model, refute, same_sign
+from derivant.algebra.signs import NULL
+
+_MAX_CASES = 4  # nested splits on `or` and on factors
+
+
+def entails(context: Context, goal: Formula, cases: int = _MAX_CASES) -> bool:
+    return all(_entails_one(context, piece, cases) for piece in conjuncts(goal))
+
+
+def _entails_one(context: Context, goal: Formula, cases: int) -> bool:
+    if _is_evident(context, goal):
+        return True
+    context = _with_instances(context, goal)
+    reduced, goal, left = eliminate(context, goal)
+    if goal != TRUE and context.table.has_words:
+        goal = complete(reduced, goal, left)
+    if _is_evident(reduced, goal) or (reduced.facts and reduced.contradictory):
+        return True
+    choice = _choice(context) if cases else None
+    return choice is not None and all(entails(context.assuming([case]), goal, cases - 1) for case in choice)
+
+
+def _is_evident(context: Context, goal: Formula) -> bool:
+    if isinstance(goal, All | Either):
+        return (all if isinstance(goal, All) else any)(_is_evident(context, part) for part in goal.parts)
+    if not isinstance(goal, Literal) or is_matrix(goal.form):
+        return False
+    if goal.signs != NULL:
+        return context.shows(goal.form, goal.signs)
+    return any(
+        _divides(context, fact.form, goal.form)
+        for fact in context.facts
+        if isinstance(fact, Literal) and fact.signs == NULL
+    )
+
+
+def _divides(context: Context, equation: Form, goal: Form) -> bool:
+    if is_matrix(equation):
+        return False
+    divisor = vanishing_part(context, equation)
+    plain = len(divisor.terms) > 1 and not set.intersection(*map(set, divisor.terms))
+    return (
+        plain
+        and all(c.denominator == 1 for c in divisor.terms.values())
+        and divide(goal.terms, divisor.terms) is not None
+    )
+
+
+def _with_instances(context: Context, goal: Formula) -> Context:
+    universal = [fact for fact in context.facts if isinstance(fact, Every)]
+    atoms = atoms_inside(goal) if universal else frozenset()
+    return context.assuming(instance for fact in universal for instance in instances(context, fact, atoms))
+
+
+def _choice(context: Context) -> tuple[Formula, ...] | None:
+    """Cases of which one holds and none is yet assumed. A random one may hold only on some outcomes."""
+    for fact in reversed(context.facts):
+        if any(piece.form.random or is_matrix(piece.form) for piece in literals(fact)):
+            continue
+        if isinstance(fact, Literal) and (form := equation_of(fact)) is not None:
+            factors = context.known.core(form)[1].factors()[1]
+            if sum(factors.values()) > 1:
+                fact = Either(tuple(Literal(factor, NULL) for factor in factors))
+        if isinstance(fact, Either) and not any(
+            all(p in context.facts for p in conjuncts(case)) for case in fact.parts
+        ):
+            return fact.parts
+    return None
+
+
+def with_lemmas(context: Context, goal: Formula) -> tuple[Context, Formula]:
+    """More facts that hold anyway, and the goal or anything that says the same through exp and log."""
+    ground = [fact for fact in _with_instances(context, goal).facts if not isinstance(fact, Every)]
+    atoms = frozenset(atom for f in (goal, *ground) for piece in literals(f) for atom in piece.form.atoms)
+    forms = [piece.form for piece in literals(goal) if not is_matrix(piece.form)]
+    lemmas = list(about_means(context, forms, atoms))
+    lemmas += [same for fact in ground if isinstance(fact, Literal) for same in _restated(context, fact)]
+    pieces = [
+        disjunction([p, *_restated(context, p)]) if isinstance(p, Literal) else p for p in conjuncts(goal)
+    ]
+    return context.assuming(lemmas), All(tuple(pieces))
+
+
+def _restated(context: Context, fact: Literal) -> list[Formula]:
+    return (
+        []
+        if is_matrix(fact.form)
+        else [literal(form, fact.signs) for form in through_exp_and_log(context, fact.form)]
+    )
+
+
+def over_the_reals(context: Context, goal: Formula) -> bool | Model:
+    """True if each piece of the goal follows. Otherwise perhaps values of atoms at which one does not."""
+    for piece in conjuncts(goal):
+        if entails(context, piece):
+            continue
+        full = _with_instances(context, piece)
+        reduced, simpler, left = eliminate(full, piece)
+        if simpler != piece and refute(reduced, _linked(reduced, left, simpler), simpler) is True:
+            continue
+        if (answer := refute(full, _linked(full, list(full.facts), piece), piece)) is not True:
+            return answer
+    return True
+
+
+def _linked(context: Context, facts: list[Formula], goal: Formula) -> list[Formula]:
+    """With the links through exp and log for the cases of an `or`, which `with_lemmas` does not restate."""
+    cases = [piece.form for fact in (*facts, goal) if isinstance(fact, Either) for piece in literals(fact)]
+    links = (
+        same_sign(f, same) for f in cases if not is_matrix(f) for same in through_exp_and_log(context, f)
+    )
+    return [*facts, *links]

@@ -1,0 +1,158 @@
+"""Plain sign reasoning: term by term, factor by factor, and by measuring from a known bound."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import gcd
+from typing import TYPE_CHECKING
+
+from derivant.algebra import signs as sign
+from derivant.algebra.budget import spend
+from derivant.algebra.forms import ZERO, Atom, Form, product
+from derivant.algebra.formulas import Literal
+from derivant.algebra.leaves import indices_of
+from derivant.algebra.polynomials import powers
+from derivant.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, PRODUCT, SUM, Signs
+
+if TYPE_CHECKING:
+    from derivant.algebra.context import Context
+
+_DEPTH = 3  # how many bounds one argument may chain
+_SMALL = 16  # larger polynomials are not searched for bounds
+_DECIDED = (0, NEGATIVE, NULL, POSITIVE)
+
+
+class KnownSigns:
+    def __init__(self, context: Context, inherited: KnownSigns | None) -> None:
+        self._context = context
+        # The signs of atoms, of primitive polynomials and of products of those.
+        self.table: dict[Form, Signs] = dict(inherited.table) if inherited else {}
+        self.contradictory: bool = inherited.contradictory if inherited else False
+        self._found: dict[tuple[Form, int], Signs] = {}
+
+    def learn(self, fact: Literal) -> None:
+        if not fact.form or any(atom.is_matrix for atom in fact.form.atoms):
+            return
+        if not fact.signs & NULL:
+            for factor in fact.form.factors()[1]:
+                self._note(factor, NONZERO)
+        outer, core = self.core(fact.form)
+        self._note(core, PRODUCT[outer][fact.signs])
+
+    def _note(self, form: Form, signs: Signs) -> None:
+        before = self.signs(form, 1 if form.integer or form.atom else 0)
+        after = before & signs
+        self.contradictory |= not after
+        if after != before:
+            self.table[form] = after
+            self._found = {key: found for key, found in self._found.items() if found in _DECIDED}
+            if form.integer and after in (NEGATIVE, POSITIVE):
+                self.learn(Literal(form.shifted(1 if after == NEGATIVE else -1), after | NULL))
+
+    def core(self, form: Form) -> tuple[Signs, Form]:
+        """The form as something of a strict sign, times a polynomial."""
+        scale, factors = form.factors()
+        outer, rest = sign.of_number(scale), []
+        last = max(factors, key=lambda factor: (factors[factor] > 0, len(factor.terms)), default=None)
+        for factor, k in factors.items():
+            depth = 0 if factor is last and not factor.atom else _DEPTH
+            signs = sign.of_power(self.signs(factor, depth), k)
+            if signs in (NEGATIVE, POSITIVE):
+                outer = PRODUCT[outer][signs]
+            else:
+                rest.append(factor if k % 2 else factor * factor)
+        return outer, product(rest)
+
+    def signs(self, form: Form, depth: int = _DEPTH) -> Signs:
+        if (value := form.number) is not None:
+            return sign.of_number(value)
+        key = form, depth
+        if key not in self._found:
+            spend(5 + len(form.terms))
+            # Stands in while the answer is worked out, in case the argument comes round to this form.
+            self._found[key] = self.table.get(form, ANY)
+            found = self.table.get(form, ANY)
+            for signs in self._arguments(form, depth):
+                found &= signs
+                if found in _DECIDED:
+                    break
+            self._found[key] = found
+        return self._found[key]
+
+    def _arguments(self, form: Form, depth: int) -> Iterator[Signs]:
+        """Sets that each hold the sign of the form, the cheapest first."""
+        if form.atom is not None:
+            yield form.atom.signs(self._context)
+        else:
+            if not form.below:
+                yield sign.of_sum(
+                    PRODUCT[sign.of_number(c)][self._of_monomial(powers(m))] for m, c in form.terms.items()
+                )
+            scale, factors = form.factors()
+            if scale != 1 or form not in factors:
+                of_factors = (sign.of_power(self.signs(f, depth), k) for f, k in factors.items())
+                yield PRODUCT[sign.of_number(scale)][sign.of_product(of_factors)]
+                if len(factors) > 1:
+                    outer, core = self.core(form)
+                    yield PRODUCT[outer][self.table.get(core, ANY)]
+                return
+        if form.integer and form.offset % (gcd(*(int(c) for m, c in form.terms.items() if m))):
+            yield NONZERO
+        if depth and len(form.terms) <= _SMALL:
+            yield from self._from_bounds(form, depth - 1)
+            yield from self._from_squares(form, depth - 1)
+
+    def _of_monomial(self, atoms: dict[Atom, int]) -> Signs:
+        return sign.of_product(sign.of_power(self.signs(atom.form), k) for atom, k in atoms.items())
+
+    def _from_bounds(self, form: Form, depth: int) -> Iterator[Signs]:
+        """Write the form as a polynomial in something of known sign: 2n − 1 is 2(n − 1) + 1."""
+        # A fact about an index says nothing where that index is absent, as its range may be empty.
+        indices = indices_of(form.inside)
+        bounds = [(bound, NONNEGATIVE) for atom in sorted(form.atoms) for bound in atom.bounds()]
+        bounds += [
+            (fact, signs)
+            for fact, signs in self.table.items()
+            if signs not in (NULL, NONZERO)
+            and len(fact.terms) > 1
+            and not fact.atoms.isdisjoint(form.atoms)
+            and indices_of(fact.inside) <= indices
+        ]
+        for bound, signs in bounds:
+            for atom in sorted(bound.atoms & form.atoms, reverse=True):
+                linear = _in_powers(bound, atom)
+                if max(linear) != 1 or len(linear[1].terms) > 1 or self.signs(linear[1], 0) & NULL:
+                    continue
+                if any(other.algebraic for other in linear[1].atoms):
+                    continue
+                expansion = _around(_in_powers(form, atom), -linear.get(0, ZERO) / linear[1])
+                distance = PRODUCT[signs][self.signs(linear[1], 0)]
+                yield sign.of_sum(
+                    PRODUCT[self.signs(coefficient, depth)][sign.of_power(distance, k)]
+                    for k, coefficient in enumerate(expansion)
+                )
+
+    def _from_squares(self, form: Form, depth: int) -> Iterator[Signs]:
+        """Complete the square: 4a(av² + bv + c) is (2av + b)² + 4ac − b²."""
+        for atom in sorted(form.atoms):
+            quadratic = _in_powers(form, atom)
+            if max(quadratic) == 2 and 1 in quadratic:
+                a, b, c = quadratic[2], quadratic[1], quadratic.get(0, ZERO)
+                if (leading := self.signs(a, depth)) in (NEGATIVE, POSITIVE):
+                    yield PRODUCT[leading][SUM[NONNEGATIVE][self.signs((a * c).scaled(4) - b * b, depth)]]
+                    return
+
+
+def _in_powers(polynomial: Form, atom: Atom) -> dict[int, Form]:
+    """Coefficients by the power of the atom, whatever other atoms have inside them."""
+    split = polynomial.split(lambda other: other is atom)
+    return {powers(term.monomial).get(atom, 0): coefficient for term, coefficient in split.items()}
+
+
+def _around(coefficients: dict[int, Form], centre: Form) -> list[Form]:
+    """The coefficients of the same polynomial in powers of (v − centre)."""
+    result = [coefficients.get(k, ZERO) for k in range(max(coefficients) + 1)]
+    for start in range(len(result) - 1):
+        for k in range(len(result) - 2, start - 1, -1):
+            result[k] += result[k + 1] * centre
+    return result

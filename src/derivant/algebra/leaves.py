@@ -1,0 +1,151 @@
+"""The atoms that stand for names, and putting values for them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
+
+from derivant.algebra.budget import OutOfReach, spend
+from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, product
+from derivant.algebra.polynomials import primitive
+from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, NULL, POSITIVE, SUM, Signs, of_number, within
+from derivant.notation.symbols import Family
+
+if TYPE_CHECKING:
+    from derivant.algebra.context import Context
+
+
+ARBITRARY = "arbitrary"
+
+
+class Value(Atom):
+    """A plain symbol or, with indices as its parts, one entry of data."""
+
+    tag: Family
+
+    def set_up(self, context: Context) -> None:
+        symbols = context.symbols
+        self.is_count = self.tag in symbols.counts
+        self.integer = self.is_count or self.tag in symbols.integers
+        name = self.tag.name
+        self.random = (Family(name) if name in symbols.shapes else self.tag) in symbols.random
+
+    def rebuilt(self, context: Context, change: Change) -> Form:
+        return context.make(Value, self.tag, tuple(map(change, self.parts))).form
+
+    def signs(self, context: Context) -> Signs:
+        return POSITIVE if self.is_count else ANY
+
+    def bounds(self) -> tuple[Form, ...]:
+        return (self.form - ONE,) if self.is_count else ()
+
+
+class Index(Atom):
+    """Any integer from `lower` to `upper`. The limits are not inside it: xᵢ does not change with n."""
+
+    integer = True
+
+    def set_up(self, context: Context) -> None:
+        self.lower, self.upper = self.parts
+        self.inside = frozenset((self,))
+        # One fixed index of a goal, as against one that a sum or a hypothesis runs through.
+        self.is_arbitrary = isinstance(self.tag, tuple) and self.tag[0] == ARBITRARY
+
+    def signs(self, context: Context) -> Signs:
+        lowest = self.lower.number
+        return SUM[context.signs(self.lower) if lowest is None else of_number(lowest)][NONNEGATIVE]
+
+    def bounds(self) -> tuple[Form, ...]:
+        return self.form - self.lower, self.upper - self.form
+
+
+class Bound(Index):
+    """An index inside a finished sum. Its tag is a number, so that renamed sums are one atom."""
+
+    tag: int
+
+
+def fresh_index(context: Context, lower: Form, upper: Form) -> Index:
+    return context.make(Index, context.fresh_tag(), (lower, upper))
+
+
+def indices_of(atoms: frozenset[Atom]) -> set[Index]:
+    return {atom for atom in atoms if type(atom) is Index}
+
+
+def in_range(context: Context, value: Form, lower: Form, upper: Form) -> bool:
+    if isinstance(value.atom, Index) and value.atom.parts == (lower, upper):
+        return True
+    return context.shows(value - lower, NONNEGATIVE) and context.shows(upper - value, NONNEGATIVE)
+
+
+class Delta(Atom):
+    """1 where its part is 0, and otherwise 0."""
+
+    algebraic = integer = True
+    topic = "indices that may or may not be equal"
+
+    def set_up(self, context: Context) -> None:
+        self.relation = self.form
+
+    def rebuilt(self, context: Context, change: Change) -> Form:
+        return delta(context, change(self.parts[0]))
+
+    def signs(self, context: Context) -> Signs:
+        return NONNEGATIVE
+
+    def bounds(self) -> tuple[Form, ...]:
+        return (ONE - self.form,)
+
+
+def delta(context: Context, difference: Form) -> Form:
+    if not difference or within(context.signs(difference), NULL):
+        return ONE
+    if context.asks(difference, NONZERO):
+        return ZERO
+    _, monomial, terms = primitive(difference.terms)
+    return context.make(Delta, None, (Form(terms) * Form({monomial: 1}),)).form
+
+
+def same_entry(context: Context, first: Atom, second: Atom) -> Form:
+    return product(delta(context, a - b) for a, b in zip(first.parts, second.parts, strict=True))
+
+
+def solved_for(difference: Form, atom: Atom) -> Form | None:
+    """The value of `atom` at which `±atom + rest` is 0."""
+    coefficients = difference.coefficients(atom)
+    if coefficients is None or max(coefficients, default=0) != 1 or coefficients[1].number not in (1, -1):
+        return None
+    return -coefficients.get(0, ZERO) * coefficients[1]
+
+
+def replacing(
+    context: Context, affected: Callable[[Atom], bool], value: Callable[[Atom, Change], Form | None]
+) -> Change:
+    """Puts `value(atom)` for atoms at any depth, and rebuilds the affected ones for which it gives None."""
+    done: dict[Atom, Form] = {}
+
+    def change(form: Form) -> Form:
+        values = {}
+        for atom in sorted(form.atoms):
+            if affected(atom):
+                if atom not in done:
+                    spend(10)
+                    new = value(atom, change)
+                    done[atom] = atom.rebuilt(context, change) if new is None else new
+                if done[atom] != atom.form:
+                    values[atom] = done[atom]
+        return values[form.atom] if values and form.atom else form.replaced(values)
+
+    return change
+
+
+def substitution(context: Context, values: Mapping[Atom, Form]) -> Change:
+    return replacing(
+        context, lambda atom: not atom.inside.isdisjoint(values), lambda atom, _: values.get(atom)
+    )
+
+
+def require_integer(*forms: Form) -> None:
+    if not all(form.integer for form in forms):
+        raise OutOfReach("a limit or index that may not be a whole number")

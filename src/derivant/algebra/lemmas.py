@@ -1,0 +1,156 @@
+"""True inequalities that the normal form has lost sight of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import combinations, islice
+
+from derivant.algebra import signs as sign
+from derivant.algebra.budget import OutOfReach
+from derivant.algebra.context import Context
+from derivant.algebra.expectation import Expected
+from derivant.algebra.forms import ONE, ZERO, Atom, Form, total
+from derivant.algebra.formulas import Every, Formula, literal
+from derivant.algebra.leaves import Index, fresh_index, substitution
+from derivant.algebra.matrices import Trace, is_matrix, reverse, word
+from derivant.algebra.normal import Normaliser
+from derivant.algebra.powers import Exp, Log, exp, log
+from derivant.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Signs
+from derivant.algebra.sums import Moment
+from derivant.notation import tree
+from derivant.notation.tree import Node
+
+_MAX_MINORS = 40
+
+
+def as_written(reader: Normaliser, node: Node, found: list[Formula]) -> Signs:
+    """The sign that the written form shows, as of Σ(xᵢ − x̄)². Those of its pieces are added to `found`."""
+    if isinstance(node, tree.Derivative | tree.At | tree.Product | tree.Symbol | tree.Number):
+        signs = ANY
+    elif isinstance(node, tree.Sum):
+        signs = _of_sum(reader, node, found)
+    else:
+        signs = _combined(node, [as_written(reader, child, found) for child in node.children])
+    if not isinstance(node, tree.STATEMENTS):
+        with suppress(OutOfReach, ZeroDivisionError):
+            form = reader.cached(node)
+            if is_matrix(form):
+                return ANY
+            if signs != ANY and isinstance(node, tree.Sum | tree.Call | tree.Add):
+                found.append(literal(form, signs))
+            if signs not in (NEGATIVE, POSITIVE) and len(form.terms) < 8:
+                signs &= reader.context.signs(form)
+    return signs
+
+
+def _of_sum(reader: Normaliser, node: tree.Sum, found: list[Formula]) -> Signs:
+    with suppress(OutOfReach, ZeroDivisionError):
+        inner, index = reader.binding(node)
+        each = as_written(inner, node.body, [])
+        if not node.excluded and not reader.bound and each in (NONNEGATIVE, POSITIVE):
+            inner, index = reader.binding(node, "every")
+            found.append(Every((index,), literal(reader.cached(node) - inner.cached(node.body), NONNEGATIVE)))
+        never_empty = not node.excluded and reader.context.shows(index.upper - index.lower, NONNEGATIVE)
+        return sign.of_average(each) | (0 if never_empty else NULL)
+    return ANY
+
+
+def _combined(node: Node, children: list[Signs]) -> Signs:
+    match node:
+        case tree.Add():
+            return sign.of_sum(children)
+        case tree.Mul() | tree.Named():
+            return sign.of_product(children)
+        case tree.Neg():
+            return sign.of_product((NEGATIVE, *children))
+        case tree.Div():
+            return sign.of_product((children[0], sign.of_power(children[1], -1)))
+        case tree.Pow(_, tree.Number(value)) if value.denominator == 1:
+            return sign.of_power(children[0], value.numerator)
+        case tree.Call("E"):
+            return sign.of_average(children[0])
+        case tree.Call("Var" | "norm" | "abs" | "sqrt"):
+            return NONNEGATIVE
+    return ANY
+
+
+def about_means(context: Context, forms: list[Form], atoms: frozenset[Atom]) -> Iterator[Formula]:
+    """Sums and E keep the sign of what is under them, and obey Cauchy–Schwarz."""
+    groups: dict[Form | None, dict[Form, Form]] = {}
+    indices: dict[Form, Index] = {}
+    for atom in sorted(atoms):
+        if isinstance(atom, Expected):
+            groups.setdefault(None, {ONE: ONE})[atom.parts[0]] = atom.form
+        elif (
+            isinstance(atom, Moment)
+            and len(atom.tag) == 1
+            and context.shows(count := atom.parts[1], POSITIVE)
+        ):
+            index = indices.setdefault(count, fresh_index(context, ONE, count))
+            groups.setdefault(count, {ONE: count})[
+                substitution(context, {atom.tag[0]: index.form})(atom.parts[0])
+            ] = atom.form
+    for means in groups.values():
+        terms = {mean.atom: term for term, mean in means.items() if term != ONE}
+        for form in forms:
+            parts = form.split(terms.__contains__)
+            under = total(
+                c * (terms[t.atom] if t.atom in terms else t / means[ONE]) for t, c in parts.items()
+            )
+            if len(parts) > 1 and not form.random and (signs := sign.of_average(context.signs(under))) != ANY:
+                yield literal(form, signs)
+        squares = [term for term in means if context.shows(term, NONNEGATIVE)]
+        yield from _minors(squares, means.__getitem__, _geometric_means(squares, list(means)))
+    yield from _of_inner_products(context, atoms)
+
+
+def _geometric_means(squares: list[Form], terms: list[Form]) -> dict[tuple[Form, Form], Form]:
+    roots = {term * term: term for term in terms}
+    return {(a, b): roots[a * b] for a, b in combinations(squares, 2) if a * b in roots}
+
+
+def _minors(
+    squares: list[Form], mean: Callable[[Form], Form], cross: dict[tuple[Form, Form], Form]
+) -> Iterator[Formula]:
+    """The determinants of Gram matrices of size 2 and 3 are not negative."""
+    for (a, b), ab in islice(cross.items(), _MAX_MINORS):
+        yield literal(mean(a) * mean(b) - mean(ab) ** 2, NONNEGATIVE)
+    for a, b, c in islice(combinations(squares, 3), _MAX_MINORS):
+        ab, ac, bc = (cross.get(pair, ZERO) for pair in ((a, b), (a, c), (b, c)))
+        if ab and ac and bc and ab * bc == ac * b and ab * ac == bc * a and ac * bc == ab * c:
+            p, q, r, pq, pr, qr = map(mean, (a, b, c, ab, ac, bc))
+            yield literal(
+                p * q * r + (pq * pr * qr).scaled(2) - p * qr**2 - q * pr**2 - r * pq**2, NONNEGATIVE
+            )
+
+
+def _of_inner_products(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
+    for atom in sorted(atoms):
+        if isinstance(atom, Trace) and atom.tag[0].rows == ONE:
+            for k in range(1, len(atom.tag)):
+                row, column = atom.tag[:k], atom.tag[k:]
+                lengths = word(context, row + reverse(row)), word(context, reverse(column) + column)
+                if all(length.atoms <= atoms for length in lengths):
+                    yield literal(lengths[0] * lengths[1] - atom.form**2, NONNEGATIVE)
+
+
+def through_exp_and_log(context: Context, form: Form) -> Iterator[Form]:
+    """Forms with the same sign, as exp and log are increasing."""
+    with suppress(OutOfReach, ZeroDivisionError):
+        logs = [atom for atom in sorted(form.atoms) if isinstance(atom, Log)]
+        for atom in logs[:3]:
+            slope = form.coefficient(atom)
+            for direction, signs in ((1, POSITIVE), (-1, NEGATIVE)):
+                if slope and context.shows(slope, signs):
+                    yield exp(context, (form / slope).scaled(direction)) - ONE
+        if any(isinstance(atom, Exp) for atom in form.inside):
+            sides = [Form({m: c for m, c in form.terms.items() if (c > 0) == up}) for up in (True, False)]
+            exponential = form.split(lambda atom: any(isinstance(inner, Exp) for inner in atom.inside))
+            if len(exponential) == 2:
+                sides = [term * c for term, c in exponential.items()]
+            elif form.below:
+                return
+            for first, second in (sides, sides[::-1]):
+                if context.shows(first, POSITIVE) and context.shows(second, NEGATIVE):
+                    yield log(context, first) - log(context, second)

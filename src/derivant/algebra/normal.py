@@ -1,0 +1,254 @@
+"""From a tree to its normal form, which equals it wherever the tree is defined."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from derivant.algebra import functions, matrices
+from derivant.algebra.budget import OutOfReach, spend
+from derivant.algebra.calculus import derivative, moves_with
+from derivant.algebra.context import Context
+from derivant.algebra.expectation import covariance, expectation
+from derivant.algebra.forms import ONE, Atom, Change, Form, constant, product, total
+from derivant.algebra.formulas import Formula, atoms_inside, literals
+from derivant.algebra.leaves import ARBITRARY, Index, Value, delta, replacing, require_integer, substitution
+from derivant.algebra.powers import absolute, exp, power, root
+from derivant.algebra.products import multiplied
+from derivant.algebra.signs import NONZERO, NULL
+from derivant.algebra.sums import summed
+from derivant.notation import tree
+from derivant.notation.shapes import shape_of
+from derivant.notation.symbols import family
+from derivant.notation.tree import Name, Node
+
+_MAX_MATRIX_POWER = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Normaliser:
+    context: Context
+    bound: tuple[tuple[Name, Index], ...] = ()
+    # A free index is one arbitrary index in a goal, and a pattern for every index in a hypothesis.
+    role: str = ARBITRARY
+
+    def form(self, node: Node) -> Form:
+        return _FORMS[type(node)](self, node)
+
+    def cached(self, node: Node) -> Form:
+        self.context.table.trees[id(node)] = node  # kept alive, so that its id stays its own
+        return self.context.cached((id(node), self.bound, self.role), lambda: self.form(node))
+
+    def binding(self, series: tree.Series, role: object = "summed") -> tuple[Normaliser, Index]:
+        limits = self.form(series.lower), self.form(series.upper)
+        require_integer(*limits)
+        name = series.index.name
+        index = self.context.make(Index, (role, name, len(self.bound)), limits)
+        return Normaliser(self.context, ((name, index), *self.bound), self.role), index
+
+    def putting(self, node: tree.At) -> tuple[Normaliser, Change]:
+        """How to read the body, where nothing is known of the variables, and how to put the values in."""
+        context = self.context
+        rules: list[tuple[Atom, list[Atom], Form]] = []
+        for variable, value in zip(node.variables, node.values, strict=True):
+            reader, every = self, list[Atom]()
+            for index in variable.indices:
+                if isinstance(index, tree.Symbol) and index.name in context.symbols.ranges:
+                    limits = context.symbols.ranges[index.name]
+                    reader, atom = reader.binding(tree.Sum(index, *limits, variable), context.fresh_tag())
+                    every.append(atom)
+            target = reader.form(variable).atom
+            if target is None or len(every) not in (0, len(variable.indices)):
+                raise OutOfReach("this substitution")
+            rules.append((target, every, reader.form(value)))
+        moves = [moves_with(target) for target, _, _ in rules]
+
+        def touched(atoms: frozenset[Atom]) -> bool:
+            return any(test(atom) for test in moves for atom in atoms)
+
+        def new_value(atom: Atom, change: Change) -> Form | None:
+            for target, every, value in rules:
+                if atom is target:
+                    return value
+                if every and isinstance(atom, Value) and atom.tag == target.tag:
+                    return substitution(context, dict(zip(every, map(change, atom.parts), strict=True)))(
+                        value
+                    )
+            if touched(frozenset((atom,))) and not all(part.number is not None for part in atom.parts):
+                raise OutOfReach("a substitution for one entry of data")
+            return None
+
+        inner = replace(self, context=context.keeping(lambda fact: not touched(atoms_inside(fact))))
+        return inner, replacing(context, lambda atom: touched(atom.inside), new_value)
+
+    def shape(self, node: Node) -> tuple[Form, Form]:
+        shape = shape_of(node, self.context.symbols)
+        return (ONE, ONE) if shape is None else (self.form(shape[0]), self.form(shape[1]))
+
+    def _symbol(self, node: tree.Symbol) -> Form:
+        context, name = self.context, node.name
+        if node.indices:
+            parts = tuple([self.form(index) for index in node.indices])
+            return context.make(Value, family(node), parts).form
+        for letter, index in self.bound:
+            if letter == name:
+                return index.form
+        symbols = context.symbols
+        if name in symbols.ranges and family(node) not in symbols.counts:
+            limits = tuple(map(Normaliser(context, role=self.role).form, symbols.ranges[name]))
+            return context.make(Index, (self.role, name), limits).form
+        if name in symbols.shapes and (shape := tuple(map(self.form, symbols.shapes[name]))) != (ONE, ONE):
+            return context.make(matrices.Declared, name, shape).form
+        return context.make(Value, family(node)).form
+
+    def _constant(self, node: tree.Constant) -> Form:
+        return exp(self.context, ONE) if node.name == "e" else functions.pi(self.context)
+
+    def _product(self, node: tree.Mul) -> Form:
+        factors = [self.form(factor) for factor in node.args]
+        return matrices.multiply(self.context, factors) if self.context.table.has_words else product(factors)
+
+    def _quotient(self, node: tree.Div) -> Form:
+        return self.form(node.numerator) * self._reciprocal(node.denominator)
+
+    def _reciprocal(self, node: Node) -> Form:
+        """Factor by factor as written, which saves multiplying out and factoring again."""
+        if isinstance(node, tree.Named):
+            return self.context.cached(("1/", self.cached(node.body)), lambda: self._reciprocal(node.body))
+        if not self.context.table.has_words and not self.context.symbols.shapes:
+            if isinstance(node, tree.Mul):
+                return product(map(self._reciprocal, node.args))
+            if isinstance(node, tree.Pow) and isinstance(node.exponent, tree.Number):
+                whole = node.exponent.value
+                if whole.denominator == 1 and whole:
+                    return self._reciprocal(node.base) ** whole.numerator
+        form = self.form(node)
+        if matrices.is_matrix(form):
+            raise OutOfReach("division by a matrix")
+        return self.context.cached(("1/", form), form.inverse)
+
+    def _power(self, node: tree.Pow) -> Form:
+        context, exponent = self.context, self.form(node.exponent)
+        if matrices.is_matrix(exponent):
+            raise OutOfReach("a matrix as an exponent")
+        if isinstance(node.base, tree.Constant) and node.base.name == "e":
+            return exp(context, exponent)
+        whole = exponent.number if exponent.integer else None
+        if isinstance(node.base, tree.Call) and node.base.function == "norm" and whole and whole % 2 == 0:
+            return self._squared_norm(node.base.args[0]) ** int(whole // 2)
+        base = self.form(node.base)
+        if not (context.table.has_words and matrices.is_matrix(base)):
+            return power(context, base, exponent)
+        if whole is None or abs(int(whole)) > _MAX_MATRIX_POWER:
+            raise OutOfReach("this power of a matrix")
+        if whole < 0:
+            base = matrices.inverse(context, base, self.shape(node.base)[0])
+        return matrices.multiply(context, [matrices.word(context, ()), *[base] * abs(int(whole))])
+
+    def _squared_norm(self, node: Node) -> Form:
+        context, form, shape = self.context, self.form(node), self.shape(node)
+        if ONE not in shape:
+            raise OutOfReach("the norm of a matrix")
+        return matrices.trace(
+            context, matrices.multiply(context, (matrices.transpose(context, form), form)), ONE
+        )
+
+    def _call(self, node: tree.Call) -> Form:
+        context, arguments = self.context, [self.form(argument) for argument in node.args]
+        first = arguments[0]
+        match node.function:
+            case "E":
+                return expectation(context, first)
+            case "Var" | "Cov":
+                return covariance(context, first, arguments[-1])
+            case "transpose":
+                return matrices.transpose(context, first)
+            case "tr":
+                return matrices.trace(context, first, self.shape(node.args[0])[0])
+            case "det":
+                return matrices.determinant(context, first, self.shape(node.args[0])[0])
+            case "norm" if matrices.is_matrix(first):
+                return root(context, self._squared_norm(node.args[0]), 2)
+            case "norm":
+                return absolute(context, first)
+        return functions.call(context, node.function, arguments)
+
+    def _apply(self, node: tree.Apply) -> Form:
+        arguments = tuple(map(self.form, node.args))
+        if any(map(matrices.is_matrix, arguments)) or (node.primes and len(arguments) != 1):
+            raise OutOfReach("this use of an unknown function")
+        return self.context.make(
+            functions.Unknown, (node.name, (node.primes,) * len(arguments)), arguments
+        ).form
+
+    def _sum(self, node: tree.Sum) -> Form:
+        inner, index = self.binding(node)
+        term = inner.form(node.body)
+        for skipped in node.excluded:
+            term *= ONE - delta(self.context, index.form - self.form(skipped))
+        return summed(self.context, term, index)
+
+    def _series_product(self, node: tree.Product) -> Form:
+        inner, index = self.binding(node)
+        context, factor = self.context, inner.form(node.body)
+        for skipped in node.excluded:
+            if not (context.is_defined(factor) and context.shows(factor, NONZERO)):
+                raise OutOfReach("a product that skips a factor which may be 0")
+            factor = power(context, factor, ONE - delta(context, index.form - self.form(skipped)))
+        return multiplied(context, factor, index)
+
+    def _derivative(self, node: tree.Derivative) -> Form:
+        squared = isinstance(node.variable, tree.Pow)
+        variable = self.form(node.variable.children[0] if squared else node.variable)
+        if variable.atom is None:
+            raise OutOfReach("a derivative by this kind of variable")
+        moves = moves_with(variable.atom)
+
+        def holds_nearby(fact: Formula) -> bool:
+            return not any(
+                piece.signs & NULL and any(map(moves, piece.form.inside)) for piece in literals(fact)
+            )
+
+        nearby = replace(self, context=self.context.keeping(holds_nearby))
+        slope = derivative(nearby.context, nearby.cached(node.body), variable)
+        if nearby.context is not self.context:
+            slope = replacing(self.context, lambda atom: bool(atom.topic), lambda *_: None)(slope)
+        return slope / variable.scaled(2) if squared else slope
+
+    def _at(self, node: tree.At) -> Form:
+        inner, put = self.putting(node)
+        return put(inner.form(node.body))
+
+    def _matrix(self, node: tree.Matrix) -> Form:
+        cells = [self.form(cell) for cell in node.args]
+        spend(len(cells))
+        return matrices.written_out(
+            self.context, [cells[k : k + node.columns] for k in range(0, len(cells), node.columns)]
+        )
+
+    def _unsupported(self, node: Node) -> Form:
+        raise OutOfReach(node.reason if isinstance(node, tree.Unsupported) else "± in this place")
+
+
+_FORMS: dict[type[Node], Callable[[Normaliser, Any], Form]] = {
+    tree.Number: lambda _, node: constant(node.value),
+    tree.Constant: Normaliser._constant,
+    tree.Symbol: Normaliser._symbol,
+    tree.Add: lambda self, node: total([self.form(term) for term in node.args]),
+    tree.Neg: lambda self, node: -self.form(node.arg),
+    tree.Mul: Normaliser._product,
+    tree.Div: Normaliser._quotient,
+    tree.Pow: Normaliser._power,
+    tree.Call: Normaliser._call,
+    tree.Apply: Normaliser._apply,
+    tree.Sum: Normaliser._sum,
+    tree.Product: Normaliser._series_product,
+    tree.Derivative: Normaliser._derivative,
+    tree.At: Normaliser._at,
+    tree.Named: lambda self, node: self.cached(node.body),
+    tree.Matrix: Normaliser._matrix,
+    tree.Identity: lambda self, _: matrices.word(self.context, ()),
+    tree.PlusMinus: Normaliser._unsupported,
+    tree.Unsupported: Normaliser._unsupported,
+}

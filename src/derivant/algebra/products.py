@@ -1,0 +1,99 @@
+"""Products over a range, factor by factor. Those of positive factors become sums of logarithms."""
+
+from __future__ import annotations
+
+from derivant.algebra.budget import OutOfReach
+from derivant.algebra.context import Context
+from derivant.algebra.forms import ONE, ZERO, Change, Form, constant, product
+from derivant.algebra.functions import factorial
+from derivant.algebra.leaves import Bound, Index, delta, fresh_index, solved_for, substitution
+from derivant.algebra.powers import Multiplicative, Power, exp, log, power
+from derivant.algebra.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, Signs
+from derivant.algebra.sums import MAX_WRITTEN_OUT, summed
+
+
+class Chain(Multiplicative):
+    """Its first part, multiplied over the Bound index of its tag."""
+
+    tag: Bound
+    topic = "products of factors that may be 0 or negative"
+
+    def opened(self, context: Context, change: Change = lambda form: form) -> tuple[Form, Index]:
+        index = fresh_index(context, *map(change, self.parts[1:]))
+        return change(substitution(context, {self.tag: index.form})(self.parts[0])), index
+
+    def rebuilt(self, context: Context, change: Change) -> Form:
+        return multiplied(context, *self.opened(context, change))
+
+    def derivative(self, context: Context, derive: Change) -> Form:
+        factor, index = self.opened(context)
+        if any(map(derive, self.parts[1:])) or not context.shows(factor, NONZERO):
+            return super().derivative(context, derive)
+        return self.form * summed(context, derive(factor) / factor, index)
+
+    def logarithm(self, context: Context) -> Form:
+        factor, index = self.opened(context)
+        return summed(context, log(context, factor), index)
+
+    def signs(self, context: Context) -> Signs:
+        signs = context.signs(self.opened(context)[0])
+        return signs | (NONZERO if signs & NEGATIVE else POSITIVE)
+
+
+def multiplied(context: Context, form: Form, index: Index) -> Form:
+    count = index.upper - index.lower + ONE
+    if any(atom.is_matrix for atom in form.atoms):
+        raise OutOfReach("a product of matrices over a range")
+    if count.number is not None and count.number <= MAX_WRITTEN_OUT:
+        return _factors_from(context, form, index, index.lower, int(count.number))
+    if not form:
+        return delta(context, count)
+    scale, factors = form.factors()
+    return product(
+        _product_of_factor(context, factor, index, count) ** k
+        for factor, k in (*factors.items(), (constant(scale), 1))
+    )
+
+
+def _factors_from(context: Context, form: Form, index: Index, first: Form, count: int) -> Form:
+    return product(substitution(context, {index: first.shifted(k)})(form) for k in range(count))
+
+
+def _product_of_factor(context: Context, factor: Form, index: Index, count: Form) -> Form:
+    if index not in factor.inside:
+        return power(context, factor, count)
+    if context.shows(factor, NEGATIVE):
+        return power(context, -ONE, count) * _product_of_factor(context, -factor, index, count)
+    if context.shows(factor, POSITIVE):
+        if solved_for(factor, index) is None:
+            return exp(context, summed(context, log(context, factor), index))
+        first, last = (substitution(context, {index: end})(factor) for end in index.parts)
+        low, high = (first, last) if factor.coefficient(index) == ONE else (last, first)
+        if context.shows(low, POSITIVE):
+            return factorial(context, high) / factorial(context, low - ONE)
+    if isinstance(factor.atom, Power):
+        base, exponent = factor.atom.parts
+        splits = context.asks(base, NONZERO) if index not in base.inside else False
+        if splits or (index not in base.inside and context.shows(exponent, NONNEGATIVE)):
+            return power(context, base, summed(context, exponent, index))
+        if index not in exponent.inside and exponent.integer:
+            return power(context, multiplied(context, base, index), exponent)
+    return _chain(context, factor, index)
+
+
+def _chain(context: Context, factor: Form, index: Index) -> Form:
+    """Ends are peeled off down to a range from 2 to a plain limit, and never by dividing."""
+    lower, upper, ends = index.lower, index.upper, ONE
+    extra = int(upper.offset)
+    if 0 < extra < MAX_WRITTEN_OUT and context.shows(upper.shifted(1 - extra) - lower, NONNEGATIVE):
+        upper = upper.shifted(-extra)
+        ends = _factors_from(context, factor, index, upper + ONE, extra)
+    while lower in (ZERO, ONE) and context.shows(upper - lower, NONNEGATIVE):
+        ends *= _factors_from(context, factor, index, lower, 1)
+        lower += ONE
+    height = max((atom.tag for atom in factor.inside if isinstance(atom, Bound)), default=0)
+    bound = context.make(Bound, height + 1, (lower, upper))
+    return (
+        ends
+        * context.make(Chain, bound, (substitution(context, {index: bound.form})(factor), lower, upper)).form
+    )

@@ -1,0 +1,261 @@
+"""Sums. By linearity each is a combination of moments: sums of one term from 1 to a plain limit.
+
+Other ranges are differences of those, with terms peeled off the ends. The bound indices are
+renamed in one fixed way, so equal moments are one atom and Σ(xᵢ − x̄) = 0 needs no rule.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import permutations
+
+from derivant.algebra.budget import OutOfReach, OverBudget
+from derivant.algebra.context import Context
+from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, product, total
+from derivant.algebra.fractions_apart import apart
+from derivant.algebra.leaves import (
+    Bound,
+    Delta,
+    Index,
+    Value,
+    fresh_index,
+    in_range,
+    solved_for,
+    substitution,
+)
+from derivant.algebra.powers import Exp, Power
+from derivant.algebra.signs import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs, of_average
+
+MAX_WRITTEN_OUT = 1000  # terms of a sum or product between two numbers
+_MAX_INDICES = 5
+
+
+class Moment(Atom):
+    """Its first part, summed over the Bound indices of its tag, outermost first."""
+
+    tag: tuple[Bound, ...]
+    topic = "sums"
+
+    def opened(self, context: Context, change: Change = lambda form: form) -> tuple[list[Index], Form]:
+        """New indices, and the term in them. The change is applied to the limits alone."""
+        renamed: dict[Atom, Form] = {}
+        indices = []
+        for bound in self.tag:
+            indices.append(fresh_index(context, ONE, change(substitution(context, renamed)(bound.upper))))
+            renamed[bound] = indices[-1].form
+        return indices, substitution(context, renamed)(self.parts[0])
+
+    def rebuilt(self, context: Context, change: Change) -> Form:
+        indices, term = self.opened(context, change)
+        return summed_over(context, change(term), indices)
+
+    def derivative(self, context: Context, derive: Change) -> Form:
+        if any(map(derive, self.parts[1:])):
+            raise OutOfReach("a derivative by a limit of a sum")
+        indices, term = self.opened(context)
+        return summed_over(context, derive(term), indices)
+
+    def signs(self, context: Context) -> Signs:
+        indices, term = self.opened(context)
+        never_empty = all(context.shows(index.upper, POSITIVE) for index in indices)
+        return of_average(context.signs(term)) | (0 if never_empty else NULL)
+
+
+class Stray(Atom):
+    """A term past the end of its sum, where it may be undefined. It cancels, whatever its value."""
+
+    def rebuilt(self, context: Context, change: Change) -> Form:
+        return _guarded(context, change(self.parts[0]))
+
+    def derivative(self, context: Context, derive: Change) -> Form:
+        return _guarded(context, derive(self.parts[0]))
+
+
+def _guarded(context: Context, form: Form) -> Form:
+    return total(
+        coefficient * (term if context.is_defined(term) else context.make(Stray, None, (term,)).form)
+        for term, coefficient in form.split(lambda _: True).items()
+    )
+
+
+def term_at(context: Context, term: Form, index: Index, value: Form) -> Form:
+    result = substitution(context, {index: value})(term)
+    return _guarded(context, result) if term.divisors else result
+
+
+def summed_over(context: Context, form: Form, indices: Sequence[Index]) -> Form:
+    for index in reversed(indices):
+        form = summed(context, form, index)
+    return form
+
+
+def summed(context: Context, form: Form, index: Index, *, realign: bool = True) -> Form:
+    def one(term: Form) -> Form:
+        return context.cached((term, index, realign), lambda: _sum_of_term(context, term, index, realign))
+
+    terms = apart(context, form, lambda atom: index in atom.inside)
+    return total(coefficient * one(term) for term, coefficient in terms.items())
+
+
+def _sum_of_term(context: Context, term: Form, index: Index, realign: bool) -> Form:
+    lower, upper = index.lower, index.upper
+    if term == ONE:
+        return upper - lower + ONE
+    if any(atom.is_matrix for atom in term.atoms):
+        raise OutOfReach("a sum of indexed matrices")
+    for atom in term.monomial:
+        if isinstance(atom, Delta) and (point := solved_for(atom.parts[0], index)) is not None:
+            if in_range(context, point, lower, upper):
+                return term_at(context, term, index, point)
+            if context.asks(point - lower, NEGATIVE) or context.asks(upper - point, NEGATIVE):
+                return ZERO
+    if (count := (upper - lower).number) is not None and count < MAX_WRITTEN_OUT:
+        return _terms_from(context, term, index, lower, int(count) + 1)
+    if (closed := _by_parts(context, term, index)) is not None:
+        return closed
+    if realign and (position := _position(term, index)) != index.form:
+        return summed(context, *moved(context, term, index, position), realign=False)
+    return _prefix(context, term, index, upper) - _prefix(context, term, index, lower - ONE)
+
+
+def _terms_from(context: Context, term: Form, index: Index, first: Form, count: int) -> Form:
+    """A negative count takes away the terms before `first`."""
+    if abs(count) > MAX_WRITTEN_OUT:
+        raise OverBudget
+    steps = range(min(count, 0), max(count, 0))
+    return total(term_at(context, term, index, first.shifted(k)) for k in steps).scaled(
+        -1 if count < 0 else 1
+    )
+
+
+def _by_parts(context: Context, term: Form, index: Index) -> Form | None:
+    """Σ iᵏ rⁱ, from the differences of iᵏ rⁱ, or of iᵏ⁺¹ if r is 1."""
+    geometric = Form({tuple(atom for atom in term.monomial if atom is not index): 1})
+    if term.below or not all(atom.algebraic or isinstance(atom, Exp | Power) for atom in geometric.atoms):
+        return None
+    if any(isinstance(atom, Value) and index in atom.inside for atom in geometric.inside):
+        return None
+    advanced = substitution(context, {index: index.form + ONE})
+    antidifference = term * index.form if geometric == ONE else term
+    parts = (advanced(antidifference) - antidifference).split(lambda atom: index in atom.inside)
+    lower_terms = {geometric * index.form**k for k in range(term.monomial.count(index))}
+    leading = parts.pop(term, ZERO)
+    if not leading or not parts.keys() <= lower_terms or not context.asks(leading, NONZERO):
+        return None
+    ends = [substitution(context, {index: end})(antidifference) for end in (index.upper + ONE, index.lower)]
+    rest = total(coefficient * summed(context, part, index) for part, coefficient in parts.items())
+    return (ends[0] - ends[1] - rest) / leading
+
+
+def _position(term: Form, index: Index) -> Form:
+    """The ±i + c to rename as i: the earliest subscript, or else the earliest such argument or divisor."""
+
+    def positions(forms: Iterator[Form]) -> list[Form]:
+        return [form for form in forms if form.integer and solved_for(form, index) is not None]
+
+    atoms = [atom for atom in term.inside if index in atom.inside and not isinstance(atom, Index)]
+    entries = [atom for atom in atoms if isinstance(atom, Value)]
+    first = min((entry.tag for entry in entries), default=None)
+    found = positions(part for entry in entries if entry.tag == first for part in entry.parts)
+    if not found:
+        found = positions(iter(term.divisors))
+        found += positions(part for atom in atoms if not isinstance(atom, Power) for part in atom.parts)
+        # Factors are kept with a positive lead, so which way one runs is told by its sign in the range.
+        rising = [form * form.coefficient(index) for form in found]
+        found = [-form if _falls(form, index) else form for form in rising]
+    return min(found, key=lambda form: (len(form.atoms), form.offset, form.key), default=index.form)
+
+
+def _falls(form: Form, index: Index) -> bool:
+    return (index.form - form - index.upper).number is not None
+
+
+def moved(context: Context, term: Form, index: Index, position: Form) -> tuple[Form, Index]:
+    """The same terms, numbered by `position`."""
+    ends = [substitution(context, {index: end})(position) for end in index.parts]
+    direction = position.coefficient(index)
+    new = fresh_index(context, *(ends if direction == ONE else reversed(ends)))
+    return substitution(context, {index: index.form + (new.form - position) * direction})(term), new
+
+
+def _prefix(context: Context, term: Form, index: Index, limit: Form) -> Form:
+    """The sum from 1 to the limit."""
+    base = limit.shifted(-limit.offset)
+    if base and not context.shows(base, NONNEGATIVE):
+        base = limit
+        if not context.shows(base, NONNEGATIVE):
+            raise OutOfReach("a sum with a limit that may be negative")
+    peeled = _terms_from(context, term, index, base + ONE, int((limit - base).offset))
+    if not base:
+        return peeled
+    if index.parts != (ONE, base):
+        outer = fresh_index(context, ONE, base)
+        return peeled + summed(
+            context, substitution(context, {index: outer.form})(term), outer, realign=False
+        )
+    inner, term = flattened(context, term)
+    return peeled + _moment(context, term, [index, *inner])
+
+
+def flattened(context: Context, term: Form) -> tuple[list[Index], Form]:
+    """A product of moments as one sum over all their indices."""
+    indices: list[Index] = []
+    factors = [Form({tuple(atom for atom in term.monomial if not isinstance(atom, Moment)): 1}, term.below)]
+    for atom in term.monomial:
+        if isinstance(atom, Moment):
+            own, inner = atom.opened(context)
+            indices += own
+            factors.append(inner)
+    return indices, product(factors) if indices else term
+
+
+def nestings(indices: Sequence[Index]) -> list[tuple[Index, ...]]:
+    """The orders in which each limit needs only the indices before it."""
+    if len(indices) > _MAX_INDICES:
+        raise OutOfReach(f"a sum over more than {_MAX_INDICES} indices")
+    return [
+        order
+        for order in permutations(indices)
+        if all(index.upper.inside.isdisjoint(order[k:]) for k, index in enumerate(order))
+    ]
+
+
+def _moment(context: Context, term: Form, indices: list[Index]) -> Form:
+    if len(indices) == 2 and indices[1].upper == indices[0].form:
+        return _triangle(context, term, *indices)
+    return _canonical(context, term, indices)
+
+
+def _canonical(context: Context, term: Form, indices: Sequence[Index]) -> Form:
+    around = term.inside.union(*(index.upper.inside for index in indices))
+    height = max((atom.tag for atom in around if isinstance(atom, Bound)), default=0)
+    spellings = []
+    for order in nestings(indices):
+        renamed: dict[Atom, Form] = {}
+        bounds = []
+        for number, index in enumerate(order, height + 1):
+            bounds.append(context.make(Bound, number, (ONE, substitution(context, renamed)(index.upper))))
+            renamed[index] = bounds[-1].form
+        spellings.append((tuple(bounds), substitution(context, renamed)(term).split(lambda _: True)))
+    tag, best = min(spellings, key=lambda spelling: (spelling[0], sorted(t.key for t in spelling[1])))
+    if (tag, {t: -c for t, c in best.items()}) in spellings:
+        return ZERO
+    limits = tuple(bound.upper for bound in tag)
+    return total(c * context.make(Moment, tag, (t, *limits)).form for t, c in best.items())
+
+
+def _triangle(context: Context, term: Form, outer: Index, inner: Index) -> Form:
+    """The sum over j ≤ i. It and its mirror image make the square and the diagonal, so one is enough."""
+    mirrored = substitution(context, {outer: inner.form, inner: outer.form})(term)
+    if term.divisors or (outer in term.inside and inner not in term.inside):
+        return _canonical(context, term, (outer, inner))
+    whole = fresh_index(context, ONE, outer.upper)
+    square = summed_over(context, substitution(context, {inner: whole.form})(term), (outer, whole))
+    both = square + summed(context, substitution(context, {inner: outer.form})(term), outer)
+    if outer not in term.inside:
+        return both - summed_over(context, mirrored, (outer, inner))
+    ours, theirs = (_canonical(context, form, (outer, inner)) for form in (term, mirrored))
+    if ours == theirs:
+        return both.scaled(Fraction(1, 2))
+    return ours if ours.key < theirs.key else both - theirs

@@ -1,0 +1,95 @@
+"""Whether a part's first line is given, is a claim to check, or gives a name to something."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal
+
+from derivant.check.setting import Hypothesis, Tools
+from derivant.check.statements import COMPARISONS, families
+from derivant.document.model import Definition, Step
+from derivant.notation import tree
+from derivant.notation.shapes import shape_of
+from derivant.notation.symbols import Family, family
+from derivant.notation.tree import Node, Relation
+from derivant.notation.walk import sign_choices, walk
+
+Role = Literal["given", "claim", "naming"]
+
+
+def role_of_first(steps: Sequence[Step], tools: Tools, hypotheses: Sequence[Hypothesis]) -> Role:
+    first = steps[0].math if steps else None
+    if first is None or first.opener is not None or not isinstance(first.body, Relation):
+        return "given"
+    if len(steps) == 1:
+        return "claim"
+    left, right = first.body.args[0], first.body.args[-1]
+    later = [step.math for step in steps[1:] if step.math is not None]
+    continued = bool(later) and all(line.opener in COMPARISONS for line in later)
+    if _is_new(first.body, tools, hypotheses):
+        is_matrix = (
+            tools.has_matrices and shape_of(tools.prepared(first.body.args[1]), tools.symbols) is not None
+        )
+        has_shape = tools.has_matrices and shape_of(left, tools.symbols) is not None
+        return "naming" if continued or (is_matrix and not has_shape) else "given"
+    if continued:
+        return "given" if left == tree.ZERO else "claim"
+    repeated = bool(later) and all(
+        line.opener in COMPARISONS or (isinstance(line.body, Relation) and line.body.args[0] == left)
+        for line in later
+    )
+    return (
+        "claim"
+        if repeated and _has_a_value_of_its_own(left, tools) and not _is_plain_number(right)
+        else "given"
+    )
+
+
+def definition_by(line: Relation) -> Definition | None:
+    """What the line would define, if its left side is a name."""
+    head, body = line.args[:2]
+    squared = isinstance(head, tree.Pow) and head.exponent == tree.TWO
+    head = head.children[0] if squared else head
+    letters = tuple(child for child in head.children if isinstance(child, tree.Symbol) and not child.indices)
+    if len(set(letters)) < len(head.children):
+        return None
+    if isinstance(head, tree.Apply) and not head.primes:
+        return Definition(tree.Symbol(head.name), body, letters, squared)
+    return Definition(head, body, (), squared) if isinstance(head, tree.Symbol) else None
+
+
+def defines(line: Relation) -> bool:
+    return line.operators[0] == "=" and len(sign_choices(line)) == 1
+
+
+def _is_new(line: Relation, tools: Tools, hypotheses: Sequence[Hypothesis]) -> bool:
+    definition = definition_by(line)
+    if definition is None:
+        return False
+    head, symbols = definition.head, tools.symbols
+    if family(head) in tools.definitions or family(head) in symbols.counts or head.name in symbols.ranges:
+        return False
+    if any(not isinstance(index, tree.Symbol) or index.name not in symbols.ranges for index in head.indices):
+        return False
+    elsewhere = [d.body for d in tools.definitions.values() if not d.is_mean]
+    elsewhere += [
+        *map(tools.unfold, line.args[1:]),
+        *(node for hypothesis in hypotheses for node in hypothesis.holds),
+    ]
+    applied = {Family(n.name) for root in elsewhere for n in walk(root) if isinstance(n, tree.Apply)}
+    return family(head) not in families(*elsewhere) | applied
+
+
+def _has_a_value_of_its_own(node: Node, tools: Tools) -> bool:
+    if isinstance(node, tree.Call):
+        return node.function in ("E", "Var", "Cov")
+    if isinstance(node, tree.Apply) and node.primes:
+        return True
+    named = tools.unfold(node)
+    if isinstance(named, tree.Named) and isinstance(node, tree.Symbol):
+        return not tools.definitions[family(node)].is_mean
+    return isinstance(named, tree.Named | tree.Derivative | tree.At)
+
+
+def _is_plain_number(node: Node) -> bool:
+    return all(isinstance(piece, tree.Number | tree.Neg | tree.Div | tree.Matrix) for piece in walk(node))

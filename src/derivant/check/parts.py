@@ -1,0 +1,237 @@
+"""Checking a derivation part by part, and what one part hands to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from derivant.algebra.claims import Claim
+from derivant.check.chain import Chain, Outcome
+from derivant.check.goals import reaches, unsolved
+from derivant.check.opening import Role, defines, definition_by, role_of_first
+from derivant.check.setting import Hypothesis, Setting, Tools, Unreadable, without_signs
+from derivant.check.statements import is_statement
+from derivant.check.verdicts import PartReport, StepReport
+from derivant.check.wording import step_report
+from derivant.document.model import Assumption, Definition, Definitions, Derivation, Part, Step
+from derivant.document.source import InvalidFile, Place, Preamble, Problem, Text
+from derivant.document.unfold import TooLarge
+from derivant.notation import tree
+from derivant.notation.printing import to_unicode
+from derivant.notation.shapes import ShapeError
+from derivant.notation.symbols import family
+from derivant.notation.tree import Node, relation
+from derivant.notation.walk import free_symbols, walk
+
+_UNUSABLE = (Unreadable, TooLarge, ShapeError)
+
+
+@dataclass(frozen=True)
+class CheckedStep:
+    step: Step
+    # The chain before the step, which can be asked about other lines in its place, and the chain after.
+    chain: Chain
+    following: Chain
+    role: Role
+    outcome: Outcome
+    report: StepReport
+
+
+@dataclass(frozen=True)
+class CheckedPart:
+    part: Part
+    steps: tuple[CheckedStep, ...]
+    report: PartReport
+    # What a part that uses this one gets: assumptions and then the result, and the names from a first line.
+    hypotheses: tuple[Hypothesis, ...]
+    named: Definitions
+
+
+def check(derivation: Derivation) -> tuple[CheckedPart, ...]:
+    """Raises InvalidFile where assumptions cannot be used or contradict each other."""
+    done: dict[str, CheckedPart] = {}
+    for part in derivation.parts:
+        done[part.name] = check_part(part, done)
+    return tuple(done.values())
+
+
+def check_part(part: Part, earlier: Mapping[str, CheckedPart]) -> CheckedPart:
+    chain, role, named = opened(part, [earlier[name] for name in part.using])
+    steps: list[CheckedStep] = []
+    for step in part.steps:
+        steps.append(
+            check_step(step, chain, role if not steps else "given", steps[-1].outcome if steps else None)
+        )
+        chain = steps[-1].following
+    report = PartReport(
+        part.name,
+        tuple(step.report for step in steps),
+        part.source.preamble.title,
+        part.source.preamble.text,
+        *_written(part, part.source.preamble),
+        using=part.using,
+        constants=_constants(part, steps),
+        goal=part.goal,
+        solve_for=part.solve_for,
+        unfinished=_unfinished(part, chain),
+        hints=part.source.hints,
+    )
+    return CheckedPart(part, tuple(steps), report, _handed_on(part, chain, steps), named)
+
+
+def opened(part: Part, used: Sequence[CheckedPart]) -> tuple[Chain, Role, Definitions]:
+    """The chain before the first line, that line's role, and the names that first lines have given."""
+    named = {name: d for other in used for name, d in other.named.items() if name not in part.definitions}
+    bodies = [step.math.body for step in part.steps if step.math] + [
+        d.body for d in part.definitions.values()
+    ]
+    has_matrices = bool(part.symbols.shapes) or any(
+        isinstance(node, tree.Matrix)
+        for body in (*bodies, *(d.body for d in named.values()), *(a.statement for a in part.assumptions))
+        for node in walk(body)
+    )
+    tools = Tools(part.symbols, {**named, **part.definitions}, has_matrices)
+    hypotheses = _hypotheses(part, tools, used)
+    role: Role = "given"
+    with suppress(*_UNUSABLE):
+        role = role_of_first(part.steps, tools, hypotheses)
+    first = part.steps[0].math.body if role == "naming" and part.steps[0].math else None
+    if isinstance(first, tree.Relation) and defines(first) and (definition := definition_by(first)):
+        named[family(definition.head)] = definition
+        tools = Tools(part.symbols, {**named, **part.definitions}, has_matrices)
+    base = _consistent(Setting(tools, hypotheses), part)
+    return Chain(base, base, frozenset(family(free_symbols(node)[0]) for node in part.solve_for)), role, named
+
+
+def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -> CheckedStep:
+    try:
+        outcome, following = (
+            (Outcome("blank"), None) if step.math is None else chain.then(step.math, step.at, role)
+        )
+    except ShapeError as error:
+        outcome, following = Outcome("wrong", flaw="shapes", detail=error.message, culprit=error.node), None
+    except (Unreadable, TooLarge) as error:
+        outcome, following = Outcome("unproved", flaw="unreadable", detail=str(error)), None
+    except Exception as error:
+        outcome, following = Outcome("unproved", flaw="our fault", detail=repr(error)[:200]), None
+    if outcome.verdict == "given" and previous is not None and previous.flaw in ("unreadable", "our fault"):
+        outcome = replace(outcome, verdict="unproved", flaw="after unreadable")
+    report = step_report(step, outcome, None if chain.broken else chain.before)
+    return CheckedStep(step, chain, following or replace(chain, broken=True), role, outcome, report)
+
+
+def _hypotheses(part: Part, tools: Tools, used: Sequence[CheckedPart]) -> tuple[Hypothesis, ...]:
+    roots = [relation(node.base, "≥", tree.ZERO) for node in part.solve_for if isinstance(node, tree.Pow)]
+    assumptions = (*part.assumptions, *(Assumption(root, Text(to_unicode(root))) for root in roots))
+    found = [*(_assumed(a, tools) for a in assumptions), *(h for other in used for h in other.hypotheses)]
+    return tuple({(h.kind, h.name, h.holds): h for h in reversed(found)}.values())[::-1]
+
+
+def _assumed(assumption: Assumption, tools: Tools) -> Hypothesis:
+    try:
+        statement = tools.prepared(assumption.statement)
+    except ShapeError as error:
+        raise InvalidFile(
+            _problem(assumption.source, error.message, "mend the assumption, or the shapes under `declare`")
+        ) from None
+    except (Unreadable, TooLarge):
+        return Hypothesis("assumption", assumption.source.value, (), (), sound=False, known=False)
+    guarded = isinstance(statement, tree.ForAll)
+    claims = (
+        *(() if guarded else tools.conditions_of(statement)),
+        Claim(without_signs(statement), anywhere=True),
+    )
+    return Hypothesis("assumption", to_unicode(assumption.statement), claims, (statement,))
+
+
+def _problem(text: Text, message: str, help: str) -> Problem:
+    return Problem(text.place(), message, help, len(text.value))
+
+
+def _consistent(setting: Setting, part: Part) -> Setting:
+    if not setting.sound and not part.symbols.restrictions:
+        return setting
+    setting = setting.witnessed()
+    if setting.inhabited or not setting.rules_out():
+        return setting
+    clashing = list(setting.sound)
+    for hypothesis in setting.sound:
+        rest = tuple(other for other in clashing if other is not hypothesis)
+        if replace(setting, hypotheses=rest).rules_out():
+            clashing = list(rest)
+    names = [h.name if h.kind == "assumption" else f"the result of “{h.name}”" for h in clashing]
+    sources = [a.source for a in part.assumptions if to_unicode(a.statement) in names] or part.source.using
+    message = f"{' and '.join(names) or 'the assumptions'} cannot {'hold together' if names[1:] else 'hold'}"
+    source = sources[-1] if sources else Text(" ", ((0, Place(1, 1)),))
+    raise InvalidFile(
+        _problem(source, message, "anything would follow from that; remove or mend one of them")
+    )
+
+
+def _handed_on(part: Part, chain: Chain, steps: Sequence[CheckedStep]) -> tuple[Hypothesis, ...]:
+    tools, setting = chain.setting.tools, chain.setting
+    sound = all(step.outcome.verdict in ("given", "proved") for step in steps)
+    holds: list[Node] = []
+    with suppress(*_UNUSABLE):
+        if not chain.broken:
+            holds = [chain.result] if chain.result is not None and is_statement(chain.result) else []
+        elif part.goal is not None and chain.result is not None:
+            goal = tools.prepared(part.goal)
+            holds = [goal if is_statement(goal) else relation(chain.before, "=", goal)]
+        holds += [
+            relation(symbol, "=", tools.prepared(value)) for step in part.steps for symbol, value in step.at
+        ]
+    inherited = [h for h in setting.hypotheses if h.kind == "result" and h.sound]
+    defined = (*(node for hypothesis in inherited for node in hypothesis.defined), *setting.defined)
+    conditions = (claim for node in defined for claim in tools.conditions_of(node))
+    claims = (*dict.fromkeys(conditions), *(Claim(without_signs(statement)) for statement in holds))
+    result = Hypothesis("result", part.name, claims, tuple(holds), defined, sound, sound or bool(holds))
+    return (*(h for h in setting.hypotheses if h.kind == "assumption"), result)
+
+
+def _unfinished(part: Part, chain: Chain) -> str:
+    if part.goal is None and not part.solve_for:
+        return ""
+    if chain.broken:
+        return "the goal is not reached"
+    try:
+        if part.goal is not None and not reaches(chain, chain.setting.tools.prepared(part.goal)):
+            return "the last line does not have the form of the goal"
+    except _UNUSABLE as error:
+        return f"the goal cannot be used: {error}"
+    return unsolved(chain, part.solve_for) if part.solve_for else ""
+
+
+def _constants(part: Part, steps: Sequence[CheckedStep]) -> tuple[Node, ...]:
+    """The symbols inside E, Var and Cov that are not random, since a forgotten declaration changes the meaning."""
+    symbols = part.symbols
+    if not symbols.random:
+        return ()
+
+    def inside() -> Iterator[tree.Symbol]:
+        for step in steps:
+            for node in walk(step.following.result) if step.following.result else ():
+                if isinstance(node, tree.Call) and node.function in ("E", "Var", "Cov"):
+                    yield from free_symbols(node)
+
+    others = symbols.random | symbols.counts
+    found = {family(s): s for s in inside() if family(s) not in others and s.name not in symbols.ranges}
+    return tuple(found.values())
+
+
+def written_preamble(derivation: Derivation) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+    """The definitions, as equations, and the assumptions at the top of the file."""
+    return _written(derivation.parts[0], derivation.source.preamble) if derivation.parts else ((), ())
+
+
+def _written(part: Part, preamble: Preamble) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+    definitions = tuple(_equation(d) for d in part.definitions.values() if d.source in preamble.define)
+    return definitions, tuple(a.statement for a in part.assumptions if a.source in preamble.assume)
+
+
+def _equation(definition: Definition) -> Node:
+    head = (
+        tree.Apply(definition.head.name, definition.parameters) if definition.parameters else definition.head
+    )
+    return relation(tree.Pow(head, tree.TWO) if definition.squared else head, "=", definition.body)

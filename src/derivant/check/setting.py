@@ -1,0 +1,211 @@
+"""Where lines are compared, and the two engines that compare them there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Literal
+
+from derivant.algebra.claims import Claim
+from derivant.algebra.conditions import Conditions
+from derivant.algebra.prover import FALSEHOOD, Attempt, Claims, Prover
+from derivant.document.model import Definitions
+from derivant.document.unfold import Unfolder
+from derivant.evaluate.search import Found, Point, Query, search
+from derivant.notation import tree
+from derivant.notation.shapes import fit_shapes
+from derivant.notation.symbols import Symbols
+from derivant.notation.tree import Node
+from derivant.notation.walk import sign_choices, walk
+
+
+class Unreadable(Exception):
+    """The line has notation that is recognised but not checked."""
+
+
+@dataclass(frozen=True, eq=False)
+class Hypothesis:
+    """An assumption, or the result of an earlier part. Its conditions stand first among its claims."""
+
+    kind: Literal["assumption", "result"]
+    name: str  # the assumption as written, or the name of the part
+    claims: Claims
+    holds: tuple[Node, ...]
+    defined: tuple[Node, ...] = ()
+    # False for the result of a part that has a wrong, unproved or blank step.
+    sound: bool = True
+    # False where that part does not even have a result to go by.
+    known: bool = True
+
+
+@dataclass(frozen=True)
+class Obligation:
+    """The goal holds wherever what is given does. Both are unfolded statements."""
+
+    goal: Node
+    given: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True)
+class Decision:
+    verdict: Literal["proved", "wrong", "unproved"]
+    used: tuple[Hypothesis, ...] = ()
+    # The obligation that was refuted at `point`, or left open after `attempt` and `tried` points.
+    open: Obligation | None = None
+    point: Point | None = None
+    attempt: Attempt | None = None
+    tried: int = 0
+    # The unsound results that the step would need, or that keep it from being refuted.
+    blocked_by: tuple[Hypothesis, ...] = ()
+
+
+class Tools:
+    """What the steps of one part share. It holds caches, and nothing that changes an answer."""
+
+    def __init__(self, symbols: Symbols, definitions: Definitions, has_matrices: bool) -> None:
+        self.symbols, self.definitions, self.has_matrices = symbols, definitions, has_matrices
+        self.unfold = Unfolder(definitions, symbols)
+        self.prover = Prover(symbols)
+        self.conditions = Conditions(symbols, lambda claim: self.prover.attempt((), (), claim, 0).proved)
+        self._claims: dict[int, tuple[Node, Claim]] = {}
+
+    def prepared(self, node: Node) -> Node:
+        """Unfolded, with its shapes fitted. Raises Unreadable, TooLarge or ShapeError."""
+        if isinstance(node, tree.Unsupported):
+            raise Unreadable(node.reason)
+        return self.fitted(self.unfold(node))
+
+    def fitted(self, node: Node) -> Node:
+        return fit_shapes(node, self.symbols) if self.has_matrices else node
+
+    def claim(self, statement: Node) -> Claim:
+        if id(statement) not in self._claims:
+            self._claims[id(statement)] = statement, Claim(without_signs(statement))
+        return self._claims[id(statement)][1]
+
+    def conditions_of(self, node: Node) -> Claims:
+        conditions = self.conditions.of(node)
+        if any(isinstance(piece, tree.PlusMinus) for claim in conditions for piece in walk(claim.statement)):
+            return tuple(
+                dict.fromkeys(c for choice in sign_choices(node) for c in self.conditions.of(choice))
+            )
+        return conditions
+
+
+def without_signs(statement: Node) -> Node:
+    choices = sign_choices(statement)
+    return statement if len(choices) == 1 else tree.Or(tuple(choices))
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The points at which the hypotheses hold and the lines so far are defined."""
+
+    tools: Tools
+    hypotheses: tuple[Hypothesis, ...] = ()
+    conditions: Claims = ()
+    defined: tuple[Node, ...] = ()
+    # Whether one such point is known to exist. Until then nothing is proved.
+    inhabited: bool = True
+    witness: Point | None = field(default=None, compare=False)
+
+    @property
+    def sound(self) -> tuple[Hypothesis, ...]:
+        return tuple(hypothesis for hypothesis in self.hypotheses if hypothesis.sound)
+
+    def premises(self, hypotheses: Iterable[Hypothesis] | None = None) -> Claims:
+        chosen = self.sound if hypotheses is None else hypotheses
+        return (*(claim for hypothesis in chosen for claim in hypothesis.claims), *self.conditions)
+
+    def requiring(self, node: Node) -> Setting:
+        """Narrowed to where the tree is defined, without asking whether any such point is left."""
+        new = tuple(claim for claim in self.tools.conditions_of(node) if claim not in self.conditions)
+        return replace(self, conditions=self.conditions + new, defined=(*self.defined, node)) if new else self
+
+    def admitting(self, node: Node) -> tuple[Setting, Claims]:
+        """Narrowed likewise, and the conditions that plain sign reasoning does not already give."""
+        narrower = self.requiring(node)
+        premises, needed = self.premises(), []
+        for claim in narrower.conditions[len(self.conditions) :]:
+            if not any(self.tools.prover.attempt(premises, (), claim, effort).proved for effort in (0, 1)):
+                needed.append(claim)
+            premises += (claim,)
+        if needed and not (
+            self.witness is not None and not self.hypotheses and self.witness.is_defined(node)
+        ):
+            narrower = narrower.witnessed()
+        return narrower, tuple(needed)
+
+    def witnessed(self) -> Setting:
+        point = replace(self, hypotheses=self.sound).search().point
+        return replace(self, inhabited=point is not None, witness=point)
+
+    def search(
+        self,
+        true: tuple[Node, ...] = (),
+        false: Node | None = None,
+        undefined: Node | None = None,
+        hints: Sequence[Mapping[tree.Symbol, Fraction]] = (),
+        effort: int = 1,
+    ) -> Found:
+        assumed = tuple(s for h in self.hypotheses if h.kind == "assumption" for s in h.holds)
+        results = tuple(s for h in self.hypotheses if h.kind == "result" for s in h.holds)
+        defined = (*(node for hypothesis in self.hypotheses for node in hypothesis.defined), *self.defined)
+        return search(
+            Query(self.tools.symbols, assumed, defined, results + true, false, undefined), hints, effort
+        )
+
+    def attempt(
+        self, obligation: Obligation, effort: int, hypotheses: Iterable[Hypothesis] | None = None
+    ) -> Attempt:
+        tools = self.tools
+        given = tuple(map(tools.claim, obligation.given))
+        return tools.prover.attempt(self.premises(hypotheses), given, tools.claim(obligation.goal), effort)
+
+    def rules_out(self, *statements: Node, effort: int = 2) -> bool:
+        """Whether it is proved that the statements hold together at no point."""
+        return any(
+            self.attempt(Obligation(FALSEHOOD.statement, statements), e).proved for e in sorted({0, effort})
+        )
+
+    def decide(self, obligations: Sequence[Obligation]) -> Decision:
+        """The cheap methods of both engines come before the costly methods of either."""
+        used: set[Hypothesis] = set()
+        pending: dict[int, Attempt] = dict.fromkeys(range(len(obligations)), Attempt(False))
+        unknown = tuple(hypothesis for hypothesis in self.hypotheses if not hypothesis.known)
+        tried: dict[int, int] = {}
+        for proving, searching in ((0, 0), (2, 1)):
+            for k in list(pending):
+                pending[k], needed = self._prove(obligations[k], proving)
+                if pending[k].proved:
+                    used.update(needed)
+                    del pending[k]
+            for k, attempt in () if unknown else pending.items():
+                hints = [attempt.hint] if attempt.hint else []
+                found = self.search(obligations[k].given, obligations[k].goal, hints=hints, effort=searching)
+                if found.point is not None:
+                    return Decision("wrong", open=obligations[k], point=found.point)
+                tried[k] = found.tried
+            if not pending:
+                verdict: Literal["proved", "unproved"] = "proved" if self.inhabited else "unproved"
+                return Decision(verdict, tuple(h for h in self.hypotheses if h in used))
+        k, attempt = next(iter(pending.items()))
+        unsound = tuple(hypothesis for hypothesis in self.hypotheses if not hypothesis.sound)
+        needs_them = unsound and self.attempt(obligations[k], 2, self.hypotheses).proved
+        blocked_by = unsound if needs_them else unknown
+        return Decision(
+            "unproved", open=obligations[k], attempt=attempt, tried=tried.get(k, 0), blocked_by=blocked_by
+        )
+
+    def _prove(self, obligation: Obligation, effort: int) -> tuple[Attempt, Sequence[Hypothesis]]:
+        """The attempt, and hypotheses that are enough for it and of which none can be spared."""
+        needed = list(self.sound)
+        if needed and effort == 0 and (bare := self.attempt(obligation, effort, ())).proved:
+            return bare, ()
+        attempt = self.attempt(obligation, effort, needed)
+        for hypothesis in needed[::-1] if attempt.proved else ():
+            rest = [other for other in needed if other is not hypothesis]
+            if (rest or effort) and self.attempt(obligation, effort, rest).proved:
+                needed = rest
+        return attempt, needed

@@ -1,0 +1,89 @@
+"""Reading a chain: which end of a line the next continues from, and what the lines say together."""
+
+from __future__ import annotations
+
+from derivant.notation import tree
+from derivant.notation.symbols import Family, family
+from derivant.notation.tree import Comparison, Node, Relation, relation
+from derivant.notation.walk import alternatives, conjuncts, free_symbols, sign_choices
+
+COMPARISONS: dict[str | None, Comparison] = {"=": "=", "≠": "≠", "<": "<", "≤": "≤", ">": ">", "≥": "≥"}
+
+
+def is_statement(node: Node) -> bool:
+    return isinstance(node, tree.STATEMENTS)
+
+
+def right_end(node: Node) -> Node:
+    return right_end(node.children[-1]) if is_statement(node) else node
+
+
+def continued(end: Node, opener: Comparison, body: Node) -> Relation:
+    """What a line that opens with a sign says, with the end of the line before put in front."""
+    if isinstance(body, Relation):
+        return Relation((end, *body.args), (opener, *body.operators))
+    return relation(end, opener, body)
+
+
+def composed(*operators: Comparison) -> Comparison | None:
+    """How the first of a chain relates to the last, if that follows."""
+    signs = [operator for operator in operators if operator != "="]
+    if len(signs) < 2:
+        return signs[0] if signs else "="
+    if set(signs) <= {"<", "≤"}:
+        return "<" if "<" in signs else "≤"
+    if set(signs) <= {">", "≥"}:
+        return ">" if ">" in signs else "≥"
+    return None
+
+
+def extended(statement: Node, continuation: Relation) -> Node:
+    """The statement with its right-hand end carried on to that of the continuation."""
+    if not isinstance(statement, Relation):
+        *others, last = statement.children
+        return statement.rebuilt([*others, extended(last, continuation)])
+    operator = composed(statement.operators[-1], *continuation.operators)
+    if operator is None:
+        return Relation(statement.args + continuation.args[1:], statement.operators + continuation.operators)
+    return Relation((*statement.args[:-1], continuation.args[-1]), (*statement.operators[:-1], operator))
+
+
+def for_both_signs(link: Relation) -> Node:
+    """Expressions with ± are equal if they are for both signs, paired one way or the other."""
+    left, right = (sign_choices(side) for side in link.args)
+    if len(left) == len(right) == 1:
+        return link
+    pairings = [right, right[::-1]] if len(left) == len(right) else [right]
+    return tree.Or(
+        tuple(
+            tree.And(tuple(relation(left[k], link.operators[0], paired[k]) for k in (0, -1)))
+            for paired in pairings
+        )
+    )
+
+
+def families(*nodes: Node) -> set[Family]:
+    return {family(symbol) for node in nodes for symbol in free_symbols(node)}
+
+
+def written(node: Node) -> Node:
+    return node.use if isinstance(node, tree.Named) else node
+
+
+def listed_roots(statement: Node) -> list[Node]:
+    """The cases of a line that gives values to lone symbols, as `x = 1 or x = −1` does; else none."""
+
+    def gives_a_value(piece: Node) -> bool:
+        return (
+            isinstance(piece, Relation)
+            and piece.operators == ("=",)
+            and any(
+                isinstance(side, tree.Symbol) and family(side) not in families(other)
+                for side, other in (piece.args, piece.args[::-1])
+            )
+        )
+
+    if not isinstance(statement, Relation | tree.And | tree.Or):
+        return []
+    cases = alternatives(statement)
+    return cases if all(gives_a_value(piece) for case in cases for piece in conjuncts(case)) else []

@@ -1,0 +1,125 @@
+"""An outcome as a report: the plain facts, to which `explain` adds reasons and mistakes."""
+
+from __future__ import annotations
+
+from derivant.algebra.claims import Claim
+from derivant.check.chain import Outcome
+from derivant.check.setting import Decision
+from derivant.check.verdicts import Counterexample, Mistake, StepReport
+from derivant.document.model import Step
+from derivant.notation import tree
+from derivant.notation.printing import to_unicode
+from derivant.notation.substitute import substitute
+from derivant.notation.tree import Node
+
+# For each flaw, the kind of mistake that it is, and its sentence.
+FLAWS = {
+    "defined nowhere": ("undefined", "this line needs {culprit}, which is never so"),
+    "undefined at every solution": (
+        "undefined",
+        "this line needs {culprit}, which fails wherever the line before holds",
+    ),
+    "loses a solution": (
+        "lost-solution",
+        "this line needs {culprit}, and that throws away a solution of the line before",
+    ),
+    "may lose a solution": (
+        "",
+        "this line needs {culprit}, and it is not shown that every solution so far meets that",
+    ),
+    "lists an excluded root": (
+        "undefined",
+        "an earlier line is undefined at {culprit}, so that is no solution",
+    ),
+    "ruled out": ("", "the assumptions allow none of the solutions of this line"),
+    "shapes": ("shape", "{detail}"),
+    "unreadable": ("", "{detail}"),
+    "after unreadable": (
+        "",
+        "the line before could not be checked, so there is nothing to compare this one with",
+    ),
+    "our fault": ("", "derivant failed on this step, through no fault of yours; please report it ({detail})"),
+}
+
+
+def step_report(step: Step, outcome: Outcome, before: Node | None) -> StepReport:
+    kind, reason = FLAWS.get(outcome.flaw, ("", ""))
+    reason = reason.format(
+        culprit=to_unicode(outcome.culprit) if outcome.culprit else "", detail=outcome.detail
+    )
+    if not reason and outcome.decision is not None and outcome.verdict == "unproved":
+        reason = _why_open(outcome.decision)
+    return StepReport(
+        place=step.source.math[0].place(),
+        text="\n".join(text.value for text in step.source.math),
+        math=step.math,
+        verdict=outcome.verdict,
+        why=step.source.why,
+        reason=reason,
+        conditions=tuple(dict.fromkeys(map(_shown, outcome.conditions))),
+        counterexample=_counterexample(outcome, before),
+        mistake=Mistake(kind, reason) if kind else None,
+    )
+
+
+def _shown(condition: Claim) -> Node:
+    statement = condition.statement
+    for binder in reversed(condition.scope):
+        if isinstance(binder, tree.At):
+            statement = substitute(statement, dict(zip(binder.variables, binder.values, strict=True)))
+    return statement
+
+
+def _why_open(decision: Decision) -> str:
+    if decision.blocked_by:
+        names = " and ".join(f"“{hypothesis.name}”" for hypothesis in decision.blocked_by)
+        return f"this step may rest on the result of {names}, which is not yet proved"
+    if decision.attempt is None:
+        return "no values were found at which the assumptions hold and the lines are defined"
+    if decision.attempt.obstacle:
+        gap = f"the prover cannot handle {decision.attempt.obstacle}"
+    elif decision.attempt.topics:
+        gap = f"the prover's rules for {' and '.join(decision.attempt.topics)} do not reach this step"
+    else:
+        gap = "the prover found no proof"
+    points = (
+        "no point could be tried"
+        if not decision.tried
+        else f"the lines agreed at all {decision.tried} points tried"
+    )
+    return f"{gap}; {points}"
+
+
+def _counterexample(outcome: Outcome, before: Node | None) -> Counterexample | None:
+    point = outcome.point
+    if point is None:
+        return None
+    failed = outcome.decision.open if outcome.decision else None
+    if failed is None:
+        shown = (before and point.show(before)) or ""
+        listed = outcome.flaw == "lists an excluded root"
+        sides = (
+            ("undefined", f"{to_unicode(outcome.culprit)} holds")
+            if listed and outcome.culprit
+            else (shown, "undefined")
+        )
+        return Counterexample(point.values, *sides)
+    if failed.given:
+        pair = (
+            (failed.given[0], failed.goal)
+            if failed is outcome.obligations[0]
+            else (failed.goal, failed.given[0])
+        )
+    else:
+        cases = (link for link in _links(failed.goal) if point.holds(link) is False)
+        first, second = next(cases, _links(failed.goal)[0]).args
+        pair = first, second
+    return Counterexample(point.values, point.show(pair[0]) or "?", point.show(pair[1]) or "?")
+
+
+def _links(goal: Node) -> list[tree.Relation]:
+    return (
+        [goal]
+        if isinstance(goal, tree.Relation)
+        else [link for part in goal.children for link in _links(part)]
+    )
