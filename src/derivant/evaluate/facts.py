@@ -1,0 +1,139 @@
+"""What can be told from trees without values, worked out once for a whole search."""
+
+from __future__ import annotations
+
+from derivant.evaluate.limits import Bound
+from derivant.notation.shapes import ShapeError, fit_shapes, shape_of
+from derivant.notation.substitute import FreeFamilies, varied_symbol
+from derivant.notation.symbols import Family, Symbols, family
+from derivant.notation.tree import (
+    ONE,
+    STATEMENTS,
+    TWO,
+    ZERO,
+    Add,
+    Call,
+    Comparison,
+    Derivative,
+    Div,
+    Identity,
+    Mul,
+    Named,
+    Neg,
+    Node,
+    Number,
+    PlusMinus,
+    Pow,
+    Relation,
+    Series,
+    Symbol,
+    Unsupported,
+    relation,
+)
+from derivant.notation.walk import sign_choices
+
+
+class Facts:
+    def __init__(self, symbols: Symbols) -> None:
+        self.symbols = symbols
+        self.free = FreeFamilies()
+        # Keyed by id, so each holds its node to keep that id in use.
+        self._inputs: dict[int, tuple[Node, tuple[Family, ...]]] = {}
+        self._matrices: dict[int, tuple[Node, bool]] = {}
+        self._choices: dict[int, tuple[Node, list[Node]]] = {}
+
+    def key(self, member: Family) -> Family:
+        """A matrix and its entries are bound together."""
+        return Family(member.name) if member.name in self.symbols.shapes else member
+
+    def inputs(self, node: Node) -> tuple[Family, ...]:
+        known = self._inputs.get(id(node))
+        if known is None:
+            known = self._inputs[id(node)] = (node, tuple(map(self.key, self.free(node))))
+        return known[1]
+
+    def is_matrix(self, node: Node) -> bool:
+        """Whether it is one by its declared shape, even where the sizes happen to be 1."""
+        if not self.symbols.shapes or not any(f.name in self.symbols.shapes for f in self.free(node)):
+            return False
+        if id(node) not in self._matrices:
+            try:
+                self._matrices[id(node)] = (node, shape_of(node, self.symbols) is not None)
+            except ShapeError:
+                self._matrices[id(node)] = (node, True)
+        return self._matrices[id(node)][1]
+
+    def choices(self, tree: Node) -> list[Node]:
+        """The tree under each choice of sign, with its identities sized."""
+        if id(tree) not in self._choices:
+            self._choices[id(tree)] = (tree, sign_choices(self._fitted(tree)))
+        return self._choices[id(tree)][1]
+
+    def _fitted(self, tree: Node) -> Node:
+        if not self.symbols.shapes:
+            return tree
+        try:
+            fitted = fit_shapes(tree, self.symbols)
+        except ShapeError as error:
+            return Unsupported("", error.message)
+        if isinstance(tree, STATEMENTS) or any(f.name in self.symbols.shapes for f in self.free(tree)):
+            return fitted
+        try:  # σ²I on its own is defined at one size if it is at any.
+            return fit_shapes(relation(fitted, "=", Identity(TWO)), self.symbols).children[0]
+        except ShapeError:
+            return fitted
+
+    def is_whole_by_form(self, node: Node, bound: Bound) -> bool:
+        if isinstance(node, Number):
+            return node.value.denominator == 1
+        if isinstance(node, Symbol):
+            member, symbols = family(node), self.symbols
+            if member in bound and not node.indices:
+                return type(bound[member]) is int
+            is_declared = member in symbols.counts or member in symbols.integers
+            return is_declared or (not node.indices and node.name in symbols.ranges)
+        if isinstance(node, Series):
+            return self.is_whole_by_form(node.body, {**bound, family(node.index): 0})
+        is_ring_operation = isinstance(node, Add | Mul | Neg | PlusMinus | Named) or (
+            isinstance(node, Pow) and isinstance(node.exponent, Number)
+        )
+        return is_ring_operation and all(self.is_whole_by_form(child, bound) for child in node.children)
+
+
+_POSITIVE: tuple[tuple[Comparison, Node], ...] = ((">", ZERO),)
+_NONZERO: tuple[tuple[Comparison, Node], ...] = (("≠", ZERO),)
+_ROOT: tuple[tuple[Comparison, Node], ...] = (("≥", ZERO), ("≠", ZERO))
+_INSIDE_ONE: tuple[tuple[Comparison, Node], ...] = (("<", ONE), (">", Neg(ONE)))
+_DOMAINS = {
+    **dict.fromkeys(("log", "gamma"), _POSITIVE),
+    **dict.fromkeys(("sqrt", "root", "factorial"), _ROOT),
+    **dict.fromkeys(("abs", "cot", "csc", "coth"), _NONZERO),
+    **dict.fromkeys(("arcsin", "arccos", "artanh"), _INSIDE_ONE),
+}
+
+
+def needs(node: Node, facts: Facts) -> list[Relation]:
+    """Relations that together keep this one operation defined. They steer the search, and decide nothing."""
+    match node:
+        case Div(_, denominator):
+            return [relation(denominator, "≠", ZERO)]
+        case Pow(_, Number(value)) if value.denominator == 1:
+            return []
+        case Pow(base, _):
+            size = Call("det", (base,))
+            return [relation(size, "≠", ZERO)] + [relation(size, ">", ZERO)] * (not facts.is_matrix(base))
+        case Series(_, lower, upper):
+            return [relation(Add((upper, ONE)), "≥", lower)]
+        case Derivative(_, Pow()):
+            return [relation(varied_symbol(node), ">", ZERO)]
+        case Call("log", (argument, base)):
+            return [relation(argument, ">", ZERO), relation(base, ">", ZERO), relation(base, "≠", ONE)]
+        case Call("binom", (top, bottom)):
+            return [relation(bottom, "≥", ZERO), relation(bottom, "≤", top)]
+        case Call("arcosh", (argument,)):
+            return [relation(argument, ">", ONE)]
+        case Call("tan" | "sec", arguments):
+            return [relation(Call("cos", arguments), "≠", ZERO)]
+        case Call(function, (argument, *_)):
+            return [relation(argument, operator, limit) for operator, limit in _DOMAINS.get(function, ())]
+    return []

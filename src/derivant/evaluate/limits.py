@@ -1,0 +1,51 @@
+"""The ways in which a computation ends without a value."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from derivant.notation.symbols import Family
+from derivant.notation.tree import Node
+
+# An int, Fraction, Real, Dual, Random or Grid. They mix through Python's operators.
+Value = Any
+# What sums, derivatives and substitutions have bound: a value, or for data a function of the indices.
+Bound = Mapping[Family, Value]
+
+MAX_BITS = 40_000
+
+
+class NoValue(Exception):
+    pass
+
+
+class Unknown(NoValue):
+    """The value may exist, but cannot be computed here."""
+
+
+class Undefined(NoValue):
+    """Unless `certain`, the point is merely one to stay away from."""
+
+    def __init__(self, certain: bool = True) -> None:
+        self.certain = certain
+        # The innermost node that has no value.
+        self.place: tuple[Node, Bound] | None = None
+
+
+class Exhausted(Exception):
+    """The budget is spent."""
+
+
+class Budget:
+    """Work left, in units of roughly one operation on small integers."""
+
+    __slots__ = ("left",)
+
+    def __init__(self, left: int) -> None:
+        self.left = left
+
+    def spend(self, work: int) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise Exhausted

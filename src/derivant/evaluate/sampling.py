@@ -1,0 +1,179 @@
+"""Where searches start: a fixed sequence of ways to draw values, from generic to degenerate."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from derivant.evaluate.facts import Facts
+from derivant.evaluate.functions import pi
+from derivant.evaluate.limits import Value
+from derivant.evaluate.query import Query
+from derivant.evaluate.reals import Real, bit_size, simplest
+from derivant.evaluate.roots import between
+from derivant.evaluate.statements import SIGNS
+from derivant.evaluate.world import Cell, Law, admits, is_count, is_whole
+from derivant.notation.symbols import Family, family
+from derivant.notation.tree import Call, Named, Neg, Node, Number, Relation, Symbol
+from derivant.notation.walk import conjuncts
+
+_POSITIVE = (2, 3, 1, 5, 4, 7, 6)
+_SIGNED = (-3, -2, -1, 1, 2, 3, 5, -5, 4)
+SMALLEST = (0, 1, 2, 1)
+_POOLS = (
+    _POSITIVE,
+    _SIGNED,
+    (0, 1, -1, 2),
+    tuple(Fraction(k, 12) for k in (6, 4, 3, 8, 9, 18)),
+    (0, 1),
+    (-1, -2, -3, Fraction(-1, 2)),
+    (-1, 0, 1, 2, 3, -2, Fraction(1, 2)),
+)
+_SIZES = (2, 3, 1, 2, 4, 1, 2, 3, 5, 2, 1, 3, 6)
+_LAWS = (
+    Law(),
+    Law((1, 1), "joint", alike=False),
+    Law((1, 1), "common"),
+    Law((1, 1, 1), "joint", alike=False),
+    Law((1, 1), "apart", alike=False),
+    Law((1, 4), "apart"),
+    Law((1, 1, 1, 1), "joint", alike=False),
+    Law((1, 4, 1), "apart"),
+    Law((1, 1), "joint"),
+    Law((1, 3), "joint", alike=False),
+    Law((1,), "apart", alike=False),
+)
+_PERIODIC = ("sin", "cos", "tan", "cot", "sec", "csc")
+
+
+def awkwardness(value: Value) -> int:
+    """How hard a number is to work with by hand."""
+    if type(value) is Real:
+        return 1000
+    size = min(abs(value.numerator), 100) + bit_size(value) + 4 * (value < 0)
+    return int(size if value.denominator == 1 else size + 10 + min(value.denominator, 100))
+
+
+class Terrain:
+    """What a query's trees suggest about good values."""
+
+    def __init__(self, query: Query) -> None:
+        self.query = query
+        self.facts = Facts(query.symbols)
+        # Comparisons of one symbol with a number, as the signs that their difference may have.
+        self._limits: dict[Family, list[tuple[Fraction, Sequence[int]]]] = {}
+        self._allowed: dict[tuple[Family, bool, int], tuple[Sequence[Value], Sequence[Value]]] = {}
+        for statement in query.assumed:
+            for link in conjuncts(statement):
+                if isinstance(link, Relation):
+                    (left, right), signs = link.args, SIGNS[link.operators[0]]
+                    self._note_limit(left, right, signs)
+                    self._note_limit(right, left, [-sign for sign in signs])
+
+    def _note_limit(self, symbol: Node, limit: Node, signs: Sequence[int]) -> None:
+        size = limit.arg if isinstance(limit, Neg) else limit
+        if (
+            isinstance(symbol, Symbol)
+            and isinstance(size, Number)
+            and not any(isinstance(index, Number) for index in symbol.indices)
+        ):
+            value = size.value if size is limit else -size.value
+            self._limits.setdefault(family(symbol), []).append((value, signs))
+
+    def allows(self, cell: Cell, value: Value) -> bool:
+        """False if the cell's kind, or a plain limit among the assumptions, rules the value out."""
+        limits = self._limits.get(Family(cell.name, len(cell.indices)), ())
+        return admits(cell, value, self.query.symbols) and (
+            type(value) is Real
+            or cell.role not in ("value", "outcome")
+            or all((value > limit) - (value < limit) in signs for limit, signs in limits)
+        )
+
+    def within_limits(self, cell: Cell, pool: Sequence[Value]) -> Sequence[Value]:
+        member = Family(cell.name, len(cell.indices))
+        if member not in self._limits and not is_whole(cell, self.query.symbols):
+            return pool
+        key = (member, cell.role in ("value", "outcome"), id(pool))
+        if key not in self._allowed:
+            allowed = [value for value in pool if self.allows(cell, value)]
+            self._allowed[key] = (pool, allowed or self._near_limits(cell, member))
+        return self._allowed[key][1]
+
+    def _near_limits(self, cell: Cell, member: Family) -> Sequence[Value]:
+        ends = sorted({limit for limit, _ in self._limits.get(member, ())})
+        near = [simplest(end + step) for step in (0, 1, -1, 2, -2, 3) for end in ends]
+        if len(ends) > 1:
+            middle = Fraction(between(ends[0], ends[-1]))
+            near = [simplest(middle), between(ends[0], middle), between(middle, ends[-1]), *near]
+        return [value for value in near or _POSITIVE if self.allows(cell, value)][:4] or _POSITIVE
+
+    @cached_property
+    def landmarks(self) -> list[Value]:
+        """The numbers that the trees mention, and the usual angles if anything is periodic."""
+        found: dict[Value, None] = {}
+        is_periodic = False
+        stack, seen = self.query.trees, set[int]()
+        while stack:
+            node = stack.pop()
+            if isinstance(node, Number) and bit_size(node.value) < 64:
+                found.update(dict.fromkeys(map(simplest, (node.value, -node.value))))
+            is_periodic |= isinstance(node, Call) and node.function in _PERIODIC
+            if not isinstance(node, Named) or id(node.body) not in seen:
+                seen.update(map(id, node.children))
+                stack += node.children
+        angles = [pi() * Fraction(k, 12) for k in (12, 6, 4, 3, 2, 10, 24, -6, -4)] if is_periodic else []
+        return [*list(found)[:12], *angles]
+
+    @cached_property
+    def far_pool(self) -> list[Value]:
+        rationals = [value for value in self.landmarks if type(value) is not Real]
+        return [30, -30, 1000, -1000, Fraction(1, 100), *(v + step for v in rationals for step in (0, 1, -1))]
+
+
+class Start:
+    """The values of one attempt. Cells are drawn when first read, and keep what they drew."""
+
+    def __init__(self, terrain: Terrain, turn: int, pool: Sequence[Value] | None = None) -> None:
+        self.terrain = terrain
+        self.turn = turn
+        self.law = _LAWS[turn % len(_LAWS)]
+        self._size = _SIZES[turn % len(_SIZES)]
+        self._pool = pool or (terrain.far_pool if turn % 8 == 7 else _POOLS[turn % 8])
+        self._drawn: dict[Cell, Value] = {}
+
+    @cached_property
+    def chance(self) -> random.Random:
+        return random.Random(self.turn)
+
+    def draw(self, cell: Cell) -> Value:
+        if cell not in self._drawn:
+            self._drawn[cell] = self._new(cell)
+        return self._drawn[cell]
+
+    def _new(self, cell: Cell) -> Value:
+        symbols = self.terrain.query.symbols
+        if is_count(cell, symbols):
+            return self.terrain.within_limits(cell, self._sizes(cell))[0]
+        if cell.role == "factor" and cell.indices[0] == cell.indices[1]:
+            return 1 + self.turn % 2
+        if self.turn % 8 == 2 and len(cell.indices) == 2 and cell.name in symbols.shapes:
+            return int(cell.indices[0] == cell.indices[1])  # Orthogonal, idempotent and invertible.
+        pool = self.terrain.within_limits(cell, self._pool)
+        # The first attempt takes its values in turn, so that neighbours differ.
+        return self.chance.choice(pool) if self.turn else pool[len(self._drawn) % len(pool)]
+
+    def _sizes(self, cell: Cell) -> list[int]:
+        """Sizes in order of preference. At first, matrices are taller than they are wide."""
+        size, query = self._size, self.terrain.query
+        if self.turn > 2:
+            is_first = not any(is_count(other, query.symbols) for other in self._drawn)
+            size = size if is_first else self.chance.randint(1, min(size + 1, 4))
+        elif query.false or query.undefined or self.turn:
+            own = Symbol(cell.name)
+            size += any(
+                rows == own != columns and isinstance(columns, Symbol)
+                for rows, columns in query.symbols.shapes.values()
+            )
+        return [size, *range(size + 1, size + 4)]

@@ -1,0 +1,78 @@
+"""The search for a small point at which some statements hold and another fails."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from derivant.evaluate.limits import Budget, Exhausted
+from derivant.evaluate.point import Point
+from derivant.evaluate.query import Query
+from derivant.evaluate.reals import simplest
+from derivant.evaluate.repair import Repair
+from derivant.evaluate.sampling import Start, Terrain
+from derivant.evaluate.shrinking import shrink
+from derivant.evaluate.world import Cell, Values, admits
+from derivant.notation.tree import Number, Symbol
+
+__all__ = ["Found", "Point", "Query", "search"]
+
+
+class Found(NamedTuple):
+    point: Point | None
+    # How many different points met all but the goal, and gave the goal a value.
+    tried: int
+
+
+class _Effort(NamedTuple):
+    attempts: int
+    work_each: int
+    # The search ends after `work`, but goes on to `most_work` to make its first `sure` attempts.
+    work: int
+    sure: int
+    most_work: int
+
+
+_QUICK = _Effort(attempts=3, work_each=1500, work=1200, sure=1, most_work=3000)
+_FULL = _Effort(attempts=150, work_each=25_000, work=40_000, sure=13, most_work=150_000)
+
+
+def search(query: Query, hints: Sequence[Mapping[Symbol, Fraction]] = (), effort: int = 1) -> Found:
+    """Tries the hints, which may leave symbols out, and then a fixed sequence of starting points."""
+    plan = _FULL if effort else _QUICK
+    terrain = Terrain(query)
+    tried: set[frozenset[object]] = set()
+    spent = 0
+    for start, values in _starts(terrain, hints, plan.attempts):
+        if spent >= (plan.most_work if start.turn < plan.sure else plan.work):
+            break
+        budget = Budget(plan.work_each)
+        repair = Repair(start, budget, pinned=values)
+        try:
+            review = repair.run(values)
+        except Exhausted:
+            review = None
+        spent += plan.work_each - budget.left
+        if review:
+            is_witness = query.false is None and query.undefined is None
+            return Found(Point(terrain, review if is_witness else shrink(start, review)), len(tried) + 1)
+        if repair.compared:
+            tried.add(frozenset(repair.compared.world.cells.items()))
+            if not repair.compared.world.cells:
+                break  # There is nothing to vary.
+    return Found(None, len(tried))
+
+
+def _starts(
+    terrain: Terrain, hints: Sequence[Mapping[Symbol, Fraction]], attempts: int
+) -> Iterator[tuple[Start, Values]]:
+    for hint in hints:
+        values = {}
+        for symbol, value in hint.items():
+            indices = tuple(int(index.value) for index in symbol.indices if isinstance(index, Number))
+            cell = Cell(symbol.name, indices)
+            if len(indices) == len(symbol.indices) and admits(cell, simplest(value), terrain.query.symbols):
+                values[cell] = simplest(value)
+        yield from ((Start(terrain, turn), values) for turn in (0, 1))
+    yield from ((Start(terrain, turn), {}) for turn in range(attempts))

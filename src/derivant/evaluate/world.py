@@ -1,0 +1,159 @@
+"""Concrete values for a file's symbols, made up as they are read from a set of plain numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from itertools import combinations, product
+from typing import Literal, NamedTuple
+
+from derivant.evaluate.limits import Unknown, Value
+from derivant.evaluate.reals import sign
+from derivant.evaluate.scalars import Random, Source
+from derivant.notation.symbols import Family, Independence, Symbols
+from derivant.notation.tree import Name
+
+Indices = tuple[int, ...]
+Entry = tuple[Name, Indices]
+
+
+class Cell(NamedTuple):
+    """One number that the search is free to choose."""
+
+    name: Name
+    indices: Indices = ()
+    role: Literal["value", "outcome", "loading", "factor", "coefficient"] = "value"
+    face: int = 0
+
+
+Values = Mapping[Cell, Value]
+
+
+class Law(NamedTuple):
+    """How random variables are built. Whatever is declared independent is so under every law."""
+
+    weights: tuple[int, ...] = (1, 1)
+    # The others have a source each, share one source, or have one each plus a common term.
+    linkage: Literal["apart", "joint", "common"] = "apart"
+    # Whether all entries of some data take the same values.
+    alike: bool = True
+
+
+def _is_among(
+    families: frozenset[Family] | tuple[Family, ...], name: Name, rank: int, symbols: Symbols
+) -> bool:
+    if name in symbols.shapes:
+        return any(member.name == name for member in families)
+    return (name, rank) in families
+
+
+def is_count(cell: Cell, symbols: Symbols) -> bool:
+    return (cell.name, len(cell.indices)) in symbols.counts and cell.role == "value"
+
+
+def is_whole(cell: Cell, symbols: Symbols) -> bool:
+    rank = len(cell.indices)
+    return (cell.name, rank) in symbols.counts or _is_among(symbols.integers, cell.name, rank, symbols)
+
+
+def admits(cell: Cell, value: Value, symbols: Symbols) -> bool:
+    if not is_whole(cell, symbols):
+        return True
+    return type(value) is int and (value > 0 or (cell.name, len(cell.indices)) not in symbols.counts)
+
+
+class World:
+    """Takes each cell from `values`, or else from `draw`, and notes what was read."""
+
+    def __init__(self, symbols: Symbols, law: Law, values: Values, draw: Callable[[Cell], Value]) -> None:
+        self.symbols = symbols
+        self.law = law
+        self._values = values
+        self._draw = draw
+        self.cells: dict[Cell, Value] = {}
+        self.entries: dict[Entry, Value] = {}
+
+    def cell(self, cell: Cell) -> Value:
+        value = self._values.get(cell)
+        self.cells[cell] = value = self._draw(cell) if value is None else value
+        return value
+
+    def entry(self, name: Name, indices: Indices) -> Value:
+        value = self.entries.get((name, indices))
+        if value is None:
+            value = self.entries[name, indices] = self._new_entry(name, indices)
+        return value
+
+    def polynomial(self, name: Name, arity: int) -> list[tuple[Indices, Value]]:
+        """An unknown function, as the exponents and coefficient of each term."""
+        if arity > 5:
+            raise Unknown
+        degree = 3 if arity < 3 else 2
+        terms = [
+            exponents for exponents in product(range(degree + 1), repeat=arity) if sum(exponents) <= degree
+        ]
+        return [(exponents, self.cell(Cell(name, exponents, "coefficient"))) for exponents in terms]
+
+    def _new_entry(self, name: Name, indices: Indices) -> Value:
+        symbols = self.symbols
+        is_random = bool(symbols.random) and _is_among(symbols.random, name, len(indices), symbols)
+        if len(indices) == 2 and name in symbols.positive_definite:
+            if is_random:
+                raise Unknown
+            return self._positive_definite(name, *indices)
+        if len(indices) == 2 and name in symbols.symmetric:
+            indices = tuple(sorted(indices))
+        return self._random(name, indices) if is_random else self.cell(Cell(name, indices))
+
+    def _positive_definite(self, name: Name, i: int, j: int) -> Value:
+        """An entry of LLᵀ, with L triangular and invertible."""
+
+        def factor(row: int, column: int) -> Value:
+            return self.cell(Cell(name, (row, column), "factor"))
+
+        if min(i, j) < 1 or not sign(factor(i, i)):
+            raise Unknown
+        return sum(factor(i, k) * factor(j, k) for k in range(1, min(i, j) + 1))
+
+    def _random(self, name: Name, indices: Indices) -> Value:
+        law = self.law
+        if (name, len(indices)) in self.symbols.counts:
+            raise Unknown
+        own, common = self._sources(name, indices)
+        shared = (1,) * len(indices) if law.alike else indices
+        table = [self.cell(Cell(name, shared, "outcome", face)) for face in range(len(law.weights))]
+        value = Random((Source(own, law.weights),), table) if len(table) > 1 else table[0]
+        if common is None:
+            return value
+        return value + Random((Source(common, (1, 1)),), (-1, 1)) * self.cell(Cell(name, shared, "loading"))
+
+    def _sources(self, name: Name, indices: Indices) -> tuple[Hashable, Hashable | None]:
+        """The key of the entry's source, and that of its common term if it has one."""
+        linkage = self.law.linkage
+        # Under a joint law it is left to the search to make uncorrelated variables so.
+        lists = [d for d in self.symbols.independence if linkage != "joint" or not d.only_uncorrelated]
+        places = [(d, unit) for d in lists if (unit := self._unit(d, name, indices))]
+        if not places:
+            if linkage != "joint":
+                return (name, indices), "common" if linkage == "common" else None
+            # What nothing restricts moves with the first of the independent variables.
+            first = next((unit for d in lists for unit in d.units), None)
+            return (first, (1,) * first[0].rank) if first else "joint", None
+        declared, unit = places[0]
+        if any(other != unit for _, other in places):
+            return (name, indices), None
+        is_whole_vector = Family(name, len(indices)) not in unit and len(declared.units) > 1
+        if is_whole_vector and len(places) == 1 and linkage != "apart":
+            return ((unit, ()), None) if linkage == "joint" else ((unit, indices), (unit, "common"))
+        return (unit, indices), None
+
+    def _unit(self, declared: Independence, name: Name, indices: Indices) -> tuple[Family, ...] | None:
+        return next((u for u in declared.units if _is_among(u, name, len(indices), self.symbols)), None)
+
+    def pairs_to_decorrelate(self) -> list[tuple[Entry, Entry]]:
+        """The entries read that are declared uncorrelated, where the law does not see to that."""
+        pairs = []
+        for declared in self.symbols.independence:
+            if declared.only_uncorrelated and self.law.linkage == "joint":
+                members = [(entry, unit) for entry in self.entries if (unit := self._unit(declared, *entry))]
+                pairs += [(a, b) for (a, u), (b, v) in combinations(members, 2) if u != v or a[1] != b[1]]
+        return pairs
