@@ -1,0 +1,115 @@
+"""What a bar over data means, as definitions that nobody has to write."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from derivant.document.model import Definition
+from derivant.notation.reading.drafts import letter_of
+from derivant.notation.reading.faults import Misread
+from derivant.notation.reading.ranges import ONE_TO_N, Range, Ranges, at_entry, count, two_lengths
+from derivant.notation.reading.scope import Subscripts, letters_in, unbarred
+from derivant.notation.symbols import Family
+from derivant.notation.tree import ONE, Div, Mul, Name, Node, Sum, Symbol
+
+_LETTERS = tuple(Symbol(Name(letter)) for letter in "ijklrstuv")
+
+
+class Means:
+    def __init__(self, subscripts: Subscripts, ranges: Ranges, entries: Iterable[Symbol]) -> None:
+        """`entries` are all the indexed symbols of the file."""
+        self._subscripts, self._ranges = subscripts, ranges
+        self._entries = list(entries)
+
+    def definition(self, use: Symbol, sources: Sequence[Symbol]) -> Definition | None:
+        """None where the bar is over no data. For defined data, `sources` are the entries in its definition."""
+        data = unbarred(use.name)
+        if data is None:
+            return None
+        ranks = sorted(
+            rank for name, rank in self._subscripts.data if name == data and rank > len(use.indices)
+        )
+        if not ranks:
+            return self._of_first(use, data)
+        if len(ranks) > 1:
+            message = f"this could be a mean of the data with {ranks[0]} or with {ranks[1]} indices"
+            raise Misread(use.span, message, "say which under `define`")
+        family = Family(data, ranks[0])
+        kept = self._kept(use, family)
+        limits = [self._length(use, family, place, sources) for place in range(family.rank)]
+        taken = letters_in(limit for pair in limits for limit in pair)
+        indices = [letter for letter in _LETTERS if letter.name not in taken][: family.rank]
+        if len(indices) < family.rank:
+            raise Misread(use.span, "this data has too many indices for a mean", r"write it with `\sum`")
+        over = [(indices[k], at_entry(limits[k], indices)) for k in range(family.rank) if k not in kept]
+        over.sort(key=lambda pair: len(letters_in(pair[1]) & letters_in(indices)))
+        head = Symbol(use.name, tuple(indices[k] for k in kept))
+        if any(letters_in(at_entry(limits[k], indices)) & letters_in(i for i, _ in over) for k in kept):
+            raise Misread(
+                use.span, "this is a mean across groups of unequal size", "say what it is under `define`"
+            )
+        return Definition(head, _mean(Symbol(data, tuple(indices)), over), is_mean=True)
+
+    def _of_first(self, use: Symbol, data: Name) -> Definition | None:
+        """`x̄_n` is the mean of the first n values."""
+        size, family = Symbol(Name(data.label)), Family(data._replace(label=""), 1)
+        if use.indices or family not in self._subscripts.data:
+            return None
+        if (ONE, size) not in (self._ranges.lengths((family, 0)) or [ONE_TO_N]):
+            return None
+        entry = Symbol(family.name, _LETTERS[:1])
+        return Definition(Symbol(use.name), _mean(entry, [(_LETTERS[0], (ONE, size))]), is_mean=True)
+
+    def _kept(self, use: Symbol, family: Family) -> list[int]:
+        """The places of the indices that the mean keeps: by its dots, or by where its letters stand on the data."""
+        size = len(use.indices)
+        if "·" in use.name.label:
+            pattern = use.name.label.ljust(family.rank, "○")
+            kept = [place for place, mark in enumerate(pattern) if mark != "·"][:size]
+            if len(kept) < size or len(pattern) > family.rank:
+                raise Misread(
+                    use.span,
+                    f"the data of this mean has {family.rank} indices",
+                    "give a letter or a dot for each",
+                )
+            return kept
+        if not size:
+            return []
+        entries = [e.indices for e in self._entries if (e.name, len(e.indices)) == family]
+        readings = set()
+        for mean in (e for e in self._entries if (e.name, len(e.indices)) == (use.name, size)):
+            places = [
+                {k for indices in entries for k, index in enumerate(indices) if index == own}
+                for own in mean.indices
+            ]
+            if all(len(found) == 1 for found in places):
+                readings.add(tuple(found.pop() for found in places))
+        if len(readings) > 1:
+            cure = r"put a dot for the index that is averaged over, as in `\bar{y}_{i\cdot}` and `\bar{y}_{\cdot j}`"
+            raise Misread(
+                use.span, "this could be the mean of a row or of a column, and the file uses both", cure
+            )
+        kept = list(readings.pop()) if readings else []
+        return kept if len(set(kept)) == size else list(range(size))
+
+    def _length(self, use: Symbol, family: Family, place: int, sources: Sequence[Symbol]) -> Range:
+        lengths = self._ranges.lengths((family, place))
+        if len(lengths) > 1:
+            raise two_lengths(use.span, [at_entry(limits, _LETTERS[: family.rank]) for limits in lengths])
+        if lengths:
+            return lengths[0]
+        entries = [entry for entry in self._entries if (entry.name, len(entry.indices)) == family]
+        letters = [letter for entry in entries if (letter := letter_of(entry.indices[place]))]
+        return self._ranges.usual(letters[0] if letters else _LETTERS[place].name, sources)
+
+
+def _mean(entry: Symbol, over: Sequence[tuple[Symbol, Range]]) -> Node:
+    total: Node = entry
+    size: Node = ONE
+    for index, limits in reversed(over):
+        total = Sum(index, *limits, total)
+        if index.name in letters_in([size]):
+            size = Sum(index, *limits, size)
+        else:
+            size = count(limits) if size is ONE else Mul((count(limits), size))
+    return Div(total, size)

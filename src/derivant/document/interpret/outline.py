@@ -1,0 +1,106 @@
+"""The parts of a file, their names, and the names that each defines or declares. No formula is parsed yet."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from derivant.document.interpret.problems import Problems
+from derivant.document.source import Declaration, PartSource, Preamble, Source, Text
+from derivant.notation.reading.faults import Misread
+from derivant.notation.reading.parser import Head, parse_head, parse_heads
+from derivant.notation.reading.tokens import tokenize
+
+_GAP = re.compile(r"[\s$&=]*(?:\\?_){3,}[\s$\\]*")
+
+
+def is_gap(text: Text) -> bool:
+    return bool(_GAP.fullmatch(text.value))
+
+
+class Defining(NamedTuple):
+    text: Text
+    head: Head
+
+
+class Declaring(NamedTuple):
+    declaration: Declaration
+    heads: tuple[Head, ...]  # several for `(X_i, Y_i)`
+
+
+@dataclass(eq=False)
+class Section:
+    """The top of the file, or a part."""
+
+    preamble: Preamble
+    source: PartSource | None = None
+    name: str = ""
+    using: list[Section] = field(default_factory=list)
+    # The sections whose names it sees, in the order of the file, itself last.
+    sees: list[Section] = field(default_factory=list)
+    defines: list[Defining] = field(default_factory=list)
+    declares: list[Declaring] = field(default_factory=list)
+
+
+def outline(source: Source, problems: Problems) -> list[Section]:
+    """The top of the file, then each part."""
+    top = _section(source.preamble, None, problems)
+    top.sees = [top]
+    sections = [top]
+    named: dict[str, Section] = {}
+    for number, part in enumerate(source.parts, 1):
+        section = _section(part.preamble, part, problems)
+        section.name = _spaced(part.name) if part.name else f"part {number}" if len(source.parts) > 1 else ""
+        for text in part.using:
+            if _spaced(text) not in named:
+                _refuse_use(text, section, source, list(named), problems)
+            elif named[_spaced(text)] not in section.using:
+                section.using.append(named[_spaced(text)])
+        seen = {top, *(seen for used in section.using for seen in used.sees)}
+        section.sees = [*filter(seen.__contains__, sections), section] if section.using else [top, section]
+        if part.name and section.name in named:
+            message = f"an earlier part is also named `{section.name}`"
+            problems.add(part.name, None, message, "give each part a name of its own")
+        named.setdefault(section.name, section)
+        sections.append(section)
+    return sections
+
+
+def _spaced(text: Text) -> str:
+    return " ".join(text.value.split())
+
+
+def _refuse_use(text: Text, section: Section, source: Source, earlier: list[str], problems: Problems) -> None:
+    from difflib import get_close_matches
+
+    name = _spaced(text)
+    if name == section.name:
+        problems.add(text, None, "a part cannot use itself", "name an earlier part, or remove this")
+    elif any(part.name and _spaced(part.name) == name for part in source.parts):
+        problems.add(text, None, f"the part `{name}` comes later", "move it before the part that uses it")
+    else:
+        nearest = get_close_matches(name, earlier, 1, 0)
+        cure = f"the nearest name is `{nearest[0]}`" if nearest else "only earlier parts can be used"
+        problems.add(text, None, f"no part is named `{name}`", cure)
+
+
+def _section(preamble: Preamble, part: PartSource | None, problems: Problems) -> Section:
+    section = Section(preamble, part)
+    for text in preamble.define:
+        with problems.within(text):
+            tokens = tokenize(text.value)
+            if not any(token.text == "=" for token in tokens):
+                cure = "write `name = expression`; other statements belong under `assume`"
+                raise Misread((0, len(text.value)), "a definition needs `=`", cure)
+            head = parse_head(text.value)
+            if tokens[head.end].text != "=":
+                end = next(token.start for token in tokens if token.text == "=")
+                span = (tokens[0].start, len(text.value[:end].rstrip()))
+                cure = "put one name there; an equation that is taken as true belongs under `assume`"
+                raise Misread(span, "the left side of a definition is not a name", cure)
+            section.defines.append(Defining(text, head))
+    for declaration in preamble.declare:
+        with problems.within(declaration.name):
+            section.declares.append(Declaring(declaration, parse_heads(declaration.name.value)))
+    return section

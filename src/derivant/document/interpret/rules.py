@@ -1,0 +1,134 @@
+"""What makes a file invalid although each of its lines can be read."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from derivant.document.interpret.kinds import Uses, uses
+from derivant.document.interpret.problems import Problems
+from derivant.document.model import Definitions, Step
+from derivant.document.source import Text
+from derivant.notation.symbols import Family, family
+from derivant.notation.tree import STATEMENTS, Name, Relation, Symbol, Unsupported
+
+
+def _shown(symbol: Symbol) -> str:
+    from derivant.notation.printing import to_unicode
+
+    return to_unicode(symbol)
+
+
+def needs(body: Uses, own: Sequence[Symbol] = ()) -> list[Family]:
+    """The names that a definition's body uses, other than its own arguments."""
+    names = [*map(family, body.symbols), *(Family(call.name) for call in body.calls)]
+    return [name for name in dict.fromkeys(names) if name not in map(family, own)]
+
+
+def refuse_circles(
+    definitions: Definitions, bodies: Mapping[Family, Uses], texts: Mapping[Family, Text], problems: Problems
+) -> bool:
+    """Whether there was one."""
+    graph = {
+        name: [used for used in needs(bodies[name], found.parameters) if used in definitions]
+        for name, found in definitions.items()
+    }
+    had_circle = False
+    while any(graph.values()):
+        try:
+            TopologicalSorter(graph).prepare()
+            break
+        except CycleError as error:
+            circle: list[Family] = error.args[1][:0:-1]
+        first = min((name for name in circle if name in texts), key=lambda name: texts[name].place())
+        circle = circle[circle.index(first) :] + circle[: circle.index(first)]
+        names = [f"`{_shown(definitions[name].head)}`" for name in circle]
+        through = f", through {' and '.join(names[1:5])}" if len(names) > 1 else ""
+        cure = "an equation that is taken as true belongs under `assume`"
+        problems.add(texts[first], None, f"{names[0]} is defined in terms of itself{through}", cure)
+        graph |= {name: [] for name in circle}
+        had_circle = True
+    return had_circle
+
+
+def check_moments(
+    text: Text,
+    found: Uses,
+    settled: frozenset[Family] | None,
+    definitions: Definitions,
+    bodies: Mapping[Family, Uses],
+    problems: Problems,
+) -> None:
+    """`settled` are the names known to be random or constant; it is None where nothing is random."""
+    for moment in found.moments:
+        if settled is None:
+            message = f"`{moment.function}` is used, but nothing is declared random"
+            problems.add(
+                text, moment.span, message, "list the random variables under `declare`, as in `random: [X]`"
+            )
+            return
+        for symbol in uses(moment).symbols:
+            reached = [family(symbol)]
+            for name in reached:
+                if name in definitions and name not in settled:
+                    own = (*definitions[name].parameters, *definitions[name].head.indices)
+                    reached += [
+                        used
+                        for used in needs(bodies[name], [s for s in own if isinstance(s, Symbol)])
+                        if used not in reached
+                    ]
+            doubtful = [
+                name
+                for name in reached
+                if name not in definitions and name not in settled and _is_capital(name)
+            ]
+            if doubtful:
+                name = doubtful[0]
+                shown = _shown(
+                    symbol
+                    if name == family(symbol)
+                    else Symbol(name.name, tuple(Symbol(Name(c)) for c in "ijkl"[: name.rank]))
+                )
+                message = f"nothing says whether `{shown}` is random, and it is inside `{moment.function}`"
+                problems.add(
+                    text,
+                    symbol.span,
+                    message,
+                    f"list `{shown}` under `declare`, as `random` or as `constant`",
+                )
+                return
+
+
+def _is_capital(name: Family) -> bool:
+    base = name.name.base
+    return base.isascii() and base[0].isupper()
+
+
+def check_chain(steps: Sequence[Step], unread: set[int], problems: Problems) -> None:
+    """A chain is of expressions or of statements. `unread` are the steps whose text was refused."""
+    is_statement: bool | None = None
+    for number, step in enumerate(steps):
+        line = step.math
+        if line is None or number in unread or isinstance(line.body, Unsupported):
+            is_statement = None
+            continue
+        text, states = step.source.math[0], isinstance(line.body, STATEMENTS)
+        is_arrow = line.opener in ("⇒", "⇔")
+        if line.opener and not number:
+            message = f"the first line opens with `{line.opener}`, but there is no line before it"
+            problems.add(text, (0, 1), message, "write what stands on its left, or remove the sign")
+        elif line.opener and not is_arrow:
+            if states and not isinstance(line.body, Relation):
+                problems.add(text, None, f"only an expression can follow `{line.opener}`", "remove the sign")
+            continue
+        elif is_arrow and not states:
+            message = f"`{line.opener}` needs a statement, and this is an expression"
+            problems.add(text, None, message, "open the line with `=` instead")
+            continue
+        elif is_statement and not states:
+            cure = "write both sides, or open it with `=` to continue the right-hand side"
+            problems.add(text, None, "this line is an expression, but the line before is a statement", cure)
+        elif is_statement is False and states:
+            cure = "open it with `=` and drop its left side, or start a new part"
+            problems.add(text, None, "this line is a statement, but the line before is an expression", cure)
+        is_statement = states

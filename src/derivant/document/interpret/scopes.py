@@ -1,0 +1,179 @@
+"""From the drafts of a file to the scope in which each of its parts is read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from derivant.document.interpret.drafting import SHAPED_KINDS, View
+from derivant.document.interpret.outline import Defining, Section
+from derivant.notation.reading.drafts import Draft, Facts, Ranged, Written, letter_of
+from derivant.notation.reading.scope import Entry, Scope, Subscripts, index_letters, letters_in, survey
+from derivant.notation.reading.series import DIAGONAL
+from derivant.notation.symbols import Family
+from derivant.notation.tree import TWO, Matrix, Name, Node, Pow, Relation
+from derivant.notation.walk import walk
+
+# An estimate has the shape of what it estimates.
+INHERITING_ACCENTS = ("hat", "tilde", "star")
+
+
+class Scopes:
+    def __init__(self, views: dict[Section, View]) -> None:
+        self._views = views
+        distinct = list(dict.fromkeys(views.values()))
+        self._facts = [found for view in distinct for found in view.facts()]
+        sections = list(dict.fromkeys(section for view in distinct for section in view.sections))
+        self._indices = index_letters(self._facts)
+        self.heads = {
+            id(defining.text): (
+                self._head(defining, self.draft(section, defining.text, distinct)),
+                defining.head,
+            )
+            for section in sections
+            for defining in section.defines
+        }
+        declared = [(d, head) for section in sections for d, unit in section.declares for head in unit]
+        tables = [Family(head.name.name, len(d.sizes)) for d, head in declared if d.kind in SHAPED_KINDS]
+        tables += [
+            Family(name._replace(accents=(*name.accents, accent)), rank)
+            for name, rank in tables
+            for accent in INHERITING_ACCENTS
+        ]
+        found = survey(
+            self._facts,
+            [entry for entry, _ in self.heads.values()],
+            [head.name for _, head in declared],
+            tables,
+        )
+        sizes = (self.draft(s, size, distinct) for s in sections for d, _ in s.declares for size in d.sizes)
+        whole = letters_in(size.line.body for size in sizes if size)
+        whole |= {head.name.name for d, head in declared if d.kind == "integer"}
+        self.subscripts: Subscripts = replace(found, positions=found.positions | whole)
+        self.of = {view: self._scope(view) for view in distinct}
+
+    def draft(self, section: Section, text: object, views: Sequence[View]) -> Draft | None:
+        return (self._views.get(section) or views[0]).drafts.get(id(text))
+
+    def _head(self, defining: Defining, body: Draft | None) -> Entry:
+        """A letter on a defined name is an index if it is one anywhere, or an upper limit in the definition."""
+        written = defining.head.name
+        if not written.pieces:
+            return Entry(written.name)
+        series = [node for node in walk(body.line.body) if isinstance(node, Ranged)] if body else []
+        indices = self._indices | letters_in(node.above for node in series if node.above)
+        is_word = len(written.pieces) > 2 and written.style == "run"
+        kept = [piece for piece in written.pieces if letter_of(piece) in indices]
+        if not kept or (is_word and len(kept) < len(written.pieces)):
+            return (
+                Subscripts(frozenset(), frozenset()).entry(written)
+                if "·" in written.name.label
+                else Entry(written.name)
+            )
+        named = frozenset(
+            Family(name, len(kept))
+            for name in [
+                written.stem._replace(
+                    label=written.rebuilt([p for p in written.pieces if p not in kept]).name.label
+                )
+            ]
+        )
+        entry = Subscripts(indices, frozenset(), named=named).entry(written)
+        if len(entry.indices) == 2 and entry.indices[0] == entry.indices[1]:
+            return Entry(entry.name._replace(label=entry.name.label + DIAGONAL), entry.indices[:1])
+        return entry
+
+    def _scope(self, view: View) -> Scope:
+        entry = self.subscripts.entry
+        definitions = [(section, defining) for section in view.sections for defining in section.defines]
+        defined = {self.heads[id(d.text)][0].family: d.head.parameters for _, d in definitions}
+        declared = [(d, head) for section in view.sections for d, unit in section.declares for head in unit]
+        parts = [section for section in dict.fromkeys((*view.sections, *view.members)) if section.source]
+        named = [found for part in parts if (found := self.named_by_first_line(part))]
+        known = {entry(head.name).family for _, head in declared} | {entry(name).family for name, _ in named}
+        matrices: dict[Name, int | None] = {
+            h.name.name: len(d.sizes) for d, h in declared if d.kind in SHAPED_KINDS
+        }
+        for name, rank in list(matrices.items()):
+            for accent in INHERITING_ACCENTS:
+                estimate = name._replace(accents=(*name.accents, accent))
+                if Family(estimate) not in defined:
+                    matrices.setdefault(estimate, rank)
+        if view.vocabulary.has_matrices:
+            drafts = ((d.head.name, self.draft(s, d.text, [view])) for s, d in definitions)
+            _spread(matrices, [*((name, draft.line.body) for name, draft in drafts if draft), *named])
+        solved = (
+            view.drafts.get(id(text))
+            for part in view.members
+            if part.source
+            for text in part.source.solve_for
+        )
+        variables = {name for name, rank in (*defined, *known) if not rank}
+        variables |= letters_in(draft.line.body for draft in solved if draft)
+        variables |= letters_in(variable for found in self._facts for _, variable in found.derivatives)
+        functions = {
+            head.name.name: head.parameters or _variables_of(head.name.name, self._facts)
+            for d, head in declared
+            if d.kind == "function" and entry(head.name).family not in defined
+        }
+        numbered = frozenset(
+            name.stem
+            for found in self._facts
+            for name, above in (node.args for node in found.numbered)
+            if isinstance(name, Written) and letter_of(above)
+        )
+        return Scope(
+            view.vocabulary,
+            self.subscripts,
+            defined,
+            frozenset(known),
+            functions,
+            matrices,
+            frozenset(variables),
+            numbered,
+        )
+
+    def named_by_first_line(self, part: Section) -> tuple[Written, Node] | None:
+        """The lone name on the left of a first line that all later lines continue, and its right side."""
+        assert part.source
+        drafts = [self._views[part].drafts.get(id(step.math[0])) for step in part.source.steps if step.math]
+        first = drafts[0].line.body if len(drafts) > 1 and drafts[0] else None
+        if not isinstance(first, Relation) or first.operators[0] != "=":
+            return None
+        left, right = first.args[:2]
+        name = left.base if isinstance(left, Pow) and left.exponent == TWO else left
+        if not isinstance(name, Written) or name in walk(right):
+            return None
+        later = (draft.line for draft in drafts[1:] if draft)
+        if all(line.opener not in (None, "⇒", "⇔") or line.body.children[:1] == (left,) for line in later):
+            return name, right
+        return None
+
+
+def _spread(matrices: dict[Name, int | None], definitions: Sequence[tuple[Written, Node]]) -> None:
+    """Adds the names that are defined in terms of matrices."""
+    uses = [(name.name, {_key(node) for node in walk(body)}) for name, body in definitions]
+    while new := [
+        name for name, used in uses if name not in matrices and (None in used or used & matrices.keys())
+    ]:
+        matrices.update(dict.fromkeys(new))
+
+
+def _key(node: Node) -> Name | str | None:
+    return node.name if isinstance(node, Written) else None if isinstance(node, Matrix) else ""
+
+
+def _variables_of(function: Name, facts: Iterable[Facts]) -> tuple[Node, ...]:
+    """What a declared function depends on where it is bare: what it is differentiated by."""
+    derivatives = [pair for found in facts for pair in found.derivatives]
+    direct = [variable for body, variable in derivatives if letter_of(body) == function]
+    inside = [variable for body, variable in derivatives if function in letters_in([body])]
+    variables = [v.base if isinstance(v, Pow) else v for v in direct or inside]
+    variables = [variable for variable in dict.fromkeys(variables) if letter_of(variable) != function]
+    for found in facts:
+        for call in found.applied:
+            name, *args = call.args
+            is_plain = all(isinstance(arg, Written) and arg.name != function for arg in args)
+            if letter_of(name) == function and is_plain and set(variables) <= set(args):
+                return tuple(args)
+    return tuple(variables)

@@ -1,0 +1,167 @@
+"""`x_1 + ... + x_n` as a sum, where the terms around the dots leave only one way to go on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derivant.notation.reading.cursor import Cursor
+from derivant.notation.reading.drafts import Ranged, Word, Written, letter_of
+from derivant.notation.reading.faults import Misread, limit_depth
+from derivant.notation.reading.offsets import joined, split
+from derivant.notation.tree import (
+    ONE,
+    ZERO,
+    Add,
+    Div,
+    Mul,
+    Name,
+    Neg,
+    Node,
+    Number,
+    Pow,
+    Series,
+    Sum,
+    Symbol,
+    relation,
+)
+from derivant.notation.walk import map_children, walk
+
+DOTS = Word("…")
+
+
+def filled(p: Cursor, kind: type[Series], items: Sequence[Node], span: tuple[int, int]) -> list[Node]:
+    """The terms or factors, with each `DOTS` and the run around it made one sum or product."""
+    for item in items:
+        limit_depth(item, span)
+    found = list(items)
+    while DOTS in found:
+        k = found.index(DOTS)
+        end = found.index(DOTS, k + 1) if DOTS in found[k + 1 :] else len(found)
+        before, after, index = found[:k], found[k + 1 : end], _unused_letter(p)
+        run = _run(before, after, index) if before and after else None
+        if run is None:
+            sign = r"\sum" if kind is Sum else r"\prod"
+            cure = f"write it with `{sign}`, or give the first two terms and the last in the same form"
+            raise Misread(span, "the terms around these dots do not show how they go on", cure)
+        body, lower, upper, ahead, behind = run
+        p.facts.subscripted += [node for node in walk(body) if isinstance(node, Written) and node.pieces]
+        p.facts.limits.append(upper)
+        first, last = before[-ahead].span, after[behind - 1].span
+        whole = (first[0], last[1]) if first and last else span
+        is_negated = kind is Sum and isinstance(body, Neg)
+        body = body.children[0] if is_negated else body
+        series = Ranged(kind, body, (relation(index, "=", lower),), upper, span=whole)
+        found[k - ahead : k + 1 + behind] = [Neg(series, span=whole) if is_negated else series]
+    return found
+
+
+def _unused_letter(p: Cursor) -> Symbol:
+    taken = {token.text for token in p.tokens} | {name.base for name in p.vocabulary.named}
+    return Symbol(next((Name(letter) for letter in "ijklrst" if letter not in taken), Name("i", ("dot",))))
+
+
+def _run(before: list[Node], after: list[Node], index: Symbol) -> tuple[Node, Node, Node, int, int] | None:
+    """The general term, its limits, and how many of the items before and after the dots it stands for."""
+    pattern = _Pattern(index)
+    body = pattern.common(before[-1], after[0], is_subscript=False)
+    if body is None or not pattern.ends:
+        return None
+    (start, low), (stop, high) = pattern.ends
+    step = -1 if (start is not None and stop is None) or (start == stop and high < low) else 1
+
+    def extent(items: Sequence[Node], base: Node | None, offset: int, direction: int) -> int:
+        count = 1
+        while count < len(items) and _tidied(items[count]) == _term(
+            body, index, base, offset + count * direction
+        ):
+            count += 1
+        return count
+
+    ahead, behind = extent(before[::-1], start, low, -step), extent(after, stop, high, step)
+    low, high = low - (ahead - 1) * step, high + (behind - 1) * step
+    # A neighbour of the same form that is out of step shows some other rule, as in x_1 + x_3 + ... + x_n.
+    for neighbour in (*before[: len(before) - ahead][-1:], *after[behind:][:1]):
+        other = _Pattern(index)
+        if other.common(_unsigned(neighbour), _unsigned(after[0]), is_subscript=False) == _unsigned(body):
+            alternates = isinstance(neighbour, Neg) != isinstance(body, Neg)
+            if other.ends and other.ends[0][0] == start and (ahead == 1 or not alternates) and ahead < 3:
+                return None
+    if not (pattern.only_subscripts or ahead > 1 or behind > 1 or (start is None and low == 1)):
+        return None
+    lower, upper = joined(start, low), joined(stop, high)
+    return (body, lower, upper, ahead, behind) if step == 1 else (body, upper, lower, ahead, behind)
+
+
+def _unsigned(node: Node) -> Node:
+    return node.arg if isinstance(node, Neg) else node
+
+
+class _Pattern:
+    """Finds what two terms have in common, with an index where they differ."""
+
+    def __init__(self, index: Symbol) -> None:
+        self.index = index
+        self.ends: tuple[tuple[Node | None, int], tuple[Node | None, int]] | None = None
+        self.only_subscripts = True
+
+    def common(self, first: Node, last: Node, *, is_subscript: bool) -> Node | None:
+        if first == last:
+            return first
+        if _is_position(first) and _is_position(last) and (is_subscript or self._may_count(first, last)):
+            return self._position(first, last, is_subscript)
+        if isinstance(last, Pow) and first == last.base:
+            first = Pow(first, ONE)
+        if type(first) is not type(last) or not first.children or len(first.children) != len(last.children):
+            return None
+        children = []
+        for a, b in zip(first.children, last.children, strict=True):
+            child = self.common(a, b, is_subscript=is_subscript or isinstance(first, Written))
+            if child is None:
+                return None
+            children.append(child)
+        body = first.rebuilt(children)
+        return body if body == last.rebuilt(children) else None
+
+    def _may_count(self, first: Node, last: Node) -> bool:
+        bases = split(first)[0], split(last)[0]
+        return None in bases or bases[0] == bases[1]
+
+    def _position(self, first: Node, last: Node, is_subscript: bool) -> Node | None:
+        (start, low), (stop, high) = split(first), split(last)
+        self.only_subscripts &= is_subscript
+        self.ends = self.ends or ((start, low), (stop, high))
+        shift = low - self.ends[0][1]
+        return (
+            joined(self.index, shift) if ((start, low - shift), (stop, high - shift)) == self.ends else None
+        )
+
+
+def _is_position(node: Node) -> bool:
+    """A whole number, or letters and whole numbers added up."""
+    base = split(node)[0]
+    if base is None or letter_of(base):
+        return True
+    if isinstance(base, Written):  # n_i
+        return base.name.base in "nmN"
+    return isinstance(base, Add) and all(letter_of(_unsigned(term)) for term in base.children)
+
+
+def _term(body: Node, index: Symbol, base: Node | None, offset: int) -> Node:
+    def put(node: Node) -> Node:
+        own, shift = split(node)
+        return joined(base, offset + shift) if own is index else map_children(node, put)
+
+    return _tidied(put(body))
+
+
+def _tidied(node: Node) -> Node:
+    """Without the ones that nobody writes: r¹, r⁰, 1² and 1/1."""
+    node = map_children(node, _tidied)
+    if isinstance(node, Pow) and (node.exponent == ZERO or ONE in (node.base, node.exponent)):
+        return ONE if node.exponent == ZERO else node.base
+    if isinstance(node, Div) and node.denominator == ONE:
+        return node.numerator
+    if isinstance(node, Mul) and not all(isinstance(factor, Number) for factor in node.args):
+        rest = tuple(factor for factor in node.args if factor != ONE)
+        return rest[0] if len(rest) == 1 else Mul(rest)
+    return node

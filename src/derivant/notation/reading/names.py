@@ -1,0 +1,411 @@
+"""Names: which letters make a word, and the accents and subscripts that belong to one."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+from typing import Literal
+
+from derivant.notation.reading import lexicon
+from derivant.notation.reading.cursor import OPERANDS, SIGNS, Cursor
+from derivant.notation.reading.drafts import DEFAULT_INDICES, DOT, Mean, Word, Written, label_of
+from derivant.notation.reading.faults import MAX_DIGITS, Misread, Unchecked, two_readings
+from derivant.notation.reading.lexicon import FUNCTIONS, GREEK, OPEN_FUNCTIONS, UNCHECKED_FUNCTIONS
+from derivant.notation.reading.tokens import Token
+from derivant.notation.tree import Name, Node, Number, Pow
+from derivant.notation.walk import walk
+
+_ACCENT = "|".join(lexicon.ACCENT_WORDS)
+_ACCENT_WORD = re.compile(_ACCENT)
+_GREEK_NAMES = "|".join(sorted(GREEK, key=len, reverse=True))
+_LONG_GREEK = re.compile("|".join(sorted((name for name in GREEK if len(name) > 2), key=len, reverse=True)))
+_WHOLE_GREEK = re.compile(f"({_GREEK_NAMES})(?:{_ACCENT})?")
+_JOINED_FUNCTION = re.compile(f"(ln|log|exp|sqrt|(?:sin|cos|tan)h?)(?:({_GREEK_NAMES}|[A-Za-z])|[a-z]+)")
+_CAPITALS = re.compile("[A-Z]{3,}")
+_SUM_OF_PRODUCTS = re.compile("S[a-z]{2}")
+_SQUARE_INDEX = re.compile(r"\w+(,\w+)*|[\w,+*-]*[ijk][\w,+*-]*|[lmnt][-+]\d+")
+
+
+def numeral(token: Token) -> Number:
+    text, span = token.text, (token.start, token.end)
+    if len(text) < 20 and text.isdigit():
+        return Number(Fraction(int(text)), span=span)
+    digits, _, exponent = text.lower().partition("e")
+    if len(exponent) > 6 or len(digits) + abs(int(exponent or 0)) > MAX_DIGITS:
+        message = f"this number has more than {MAX_DIGITS:,} digits"
+        raise Misread(span, message, "write it as a power, or use a letter for it")
+    return Number(Fraction(text), span=span)
+
+
+def spelling(p: Cursor) -> tuple[str, str, int]:
+    """What the letters from here on spell: its kind, its text, and how many letters it takes."""
+    token = p.token
+    run, after = token.run, p.peek(len(token.run))
+    if len(run) < 2 or run == "upright":
+        return "name", token.text, 1
+    if run in p.words:
+        return "name", run, len(run)
+    before = p.tokens[p.position - 1]
+    is_whole = before.run[1:] != run or before.end != token.start or p.peek(-2).kind in ("^", "_")
+    if is_whole and run in lexicon.KEYWORDS and (token.gap or not p.position or before.kind == ")"):
+        return lexicon.KEYWORDS[run], run, len(run)
+    is_called = after.kind == "(" or (after.kind == "{" and not after.gap)
+    if (
+        run in UNCHECKED_FUNCTIONS
+        and is_whole
+        and (after.text == "(" or (after.kind == "_" and len(run) > 2))
+    ):
+        raise Unchecked(UNCHECKED_FUNCTIONS[run])
+    takes_operand = after.kind in OPERANDS or after.kind in ("^", "_", "|", "‖")
+    if run in FUNCTIONS and (is_called or (run in OPEN_FUNCTIONS and takes_operand)):
+        return "function", FUNCTIONS[run], len(run)
+    if greek := (is_whole and _WHOLE_GREEK.fullmatch(run)) or _LONG_GREEK.match(run):
+        word = greek[greek.lastindex or 0]
+        return "name", GREEK[word], len(word)
+    return _spelling_of_run(p, token, after, is_whole)
+
+
+def _spelling_of_run(p: Cursor, token: Token, after: Token, is_whole: bool) -> tuple[str, str, int]:
+    run = token.run
+    if (capitals := _CAPITALS.match(run)) and not _splits(p, capitals[0]):
+        p.facts.guesses.update(map(Name, capitals[0]))
+        return "name", capitals[0], capitals.end()
+    if word := max((word for word in p.words if run.startswith(word)), key=len, default=""):
+        return "name", word, len(word)
+    if joined := _JOINED_FUNCTION.fullmatch(run):
+        if joined[2]:
+            return "function", FUNCTIONS[joined[1]], len(joined[1])
+        message = f"`{run}` is no known function or name"
+        cure = f"define or declare it, or write `{joined[1]}({run[joined.end(1) :]})`"
+        raise Misread((token.start, token.start + len(run)), message, cure)
+    if run in ("SS", "MS") and after.kind == "_":
+        return "name", run, 2
+    if _SUM_OF_PRODUCTS.fullmatch(run) and not {Name("S")} & (p.vocabulary.values | p.vocabulary.named):
+        p.facts.guesses.add(Name("S"))
+        return "name", run, 3
+    if is_whole or token.text.isupper():
+        p.facts.runs.add(run)
+    return "name", token.text, 1
+
+
+def _splits(p: Cursor, capitals: str) -> bool:
+    """Whether a run of capitals is made of names that the file knows one by one."""
+    vocabulary = p.vocabulary
+    known = vocabulary.values | vocabulary.named | vocabulary.functions
+    pieces = {name.base for name in known} | set(p.words) | set("I" * vocabulary.has_matrices)
+    reached = {0}
+    for end in range(1, len(capitals) + 1):
+        if any(capitals[start:end] in pieces for start in reached if (start, end) != (0, len(capitals))):
+            reached.add(end)
+    return len(capitals) in reached
+
+
+def word_name(p: Cursor, word: str, start: int) -> Written:
+    """The name that a word spells: `Sxy` is `S_{xy}`."""
+    word = GREEK.get(word, word)
+    base, label = p.words.get(word) or (("S", word[1:]) if _SUM_OF_PRODUCTS.fullmatch(word) else (word, ""))
+    return Written(Name(base, (), label), (Word(label),) if label else (), span=p.since(start))
+
+
+def is_keyword(p: Cursor) -> bool:
+    return p.token.run in lexicon.KEYWORDS and spelling(p)[0] != "name"
+
+
+def name(p: Cursor) -> Node:
+    """The name that starts here, in any spelling."""
+    token = p.token
+    if token.kind == "letter":
+        kind, text, length = spelling(p)
+        if kind == "name":
+            return lettered(p, text, length)
+        if text not in lexicon.ACCENT_WORDS:
+            raise Misread((token.start, token.start + length), f"`{token.run[:length]}` cannot be a name")
+        found = accented(p, text)
+    elif token.kind == "word":
+        found = word_name(p, p.advance().text, token.start)
+    elif token.kind == "accent":
+        found = accented(p)
+    elif token.text in ("Σ", "Π"):
+        found = Written(Name(p.advance().text), span=(token.start, token.end))
+    elif token.kind == "{":
+        p.enter()
+        opening = p.advance()
+        found = name(p)
+        p.close(opening)
+        p.nesting -= 1
+    else:
+        raise Misread(
+            (token.start, token.end), "a name is needed here", r"write one such as `a` or `\hat\beta_1`"
+        )
+    return suffixed(p, found) if isinstance(found, Written) else found
+
+
+def lettered(p: Cursor, text: str, length: int) -> Written:
+    """The name that starts here, with all that follows it as part of the name."""
+    token = p.advance(length)
+    if p.summed and len(token.run) == 2 and token.run[1] in "ijk":
+        _refuse_unlowered_index(p, token)
+    if length == 1 and len(text) == 1:
+        return suffixed(p, Written(Name(text), span=(token.start, token.end)))
+    return suffixed(p, word_name(p, text, token.start))
+
+
+def _refuse_unlowered_index(p: Cursor, token: Token) -> None:
+    letter, index = token.run
+    is_summed = index in p.summed or (index == "i" and "" in p.summed)
+    after = p.tokens[p.position + (p.token.run == index)]
+    if not is_summed or token.run in p.words or after.kind == "_":
+        return
+    span = (token.start, token.start + 2)
+    if token.run in GREEK and (letter == "x" or f"{letter}_" in p.text):
+        raise two_readings(span, token.run, f"{letter}_{index}", "\\" + token.run)
+    if letter in "xyzw" or f"{letter}_" in p.text:
+        raise two_readings(span, token.run, f"{letter}_{index}", rf"{letter} \cdot {index}")
+
+
+def _start(node: Node) -> int:
+    return node.span[0] if node.span else 0
+
+
+def with_accent(p: Cursor, name: Written, accent: str, start: int | None = None) -> Written:
+    accented = Name(name.name.base, (*name.name.accents, accent), name.name.label)
+    return Written(accented, name.pieces, name.style, span=p.since(_start(name) if start is None else start))
+
+
+def with_pieces(
+    p: Cursor, name: Written, pieces: list[Node], style: Literal["run", "list", "square"] = "run"
+) -> Written:
+    joined = (*name.pieces, *pieces)
+    base, accents, _ = name.name
+    label = label_of(joined)
+    if p.words.get(base + label, (base, label)) != (base, label):  # `L_{xy}` where `Lxy` is defined
+        return Written(Name(base + label, accents), span=p.since(_start(name)))
+    return Written(Name(base, accents, label), joined, style, span=p.since(_start(name)))
+
+
+def suffixed(p: Cursor, name: Written) -> Written:
+    """Takes in the subscripts and accents that follow, in any spelling and order."""
+    while True:
+        token = p.token
+        kind = token.kind
+        if kind == "_":
+            name = _subscripted(p, name)
+        elif kind == "mark":
+            name = with_accent(p, name, p.advance().text)
+        elif kind == "^" and (count := _star(p)):
+            p.advance(count)
+            name = with_accent(p, name, "star")
+        elif token.gap:
+            return name
+        elif kind == "letter" and len(token.run) > 2 and (accent := _ACCENT_WORD.match(token.run)):
+            p.advance(accent.end())
+            name = with_accent(p, name, accent[0])
+        elif kind == "number" and not name.pieces and token.text.isdigit() and _ends_in_letter(p):
+            name = with_pieces(p, name, [numeral(p.advance())])
+        elif token.text == "[" and not token.run and _is_square_index(p, name):
+            name = with_pieces(p, name, _pieces(p, "]")[0], "square")
+        else:
+            return name
+
+
+def _ends_in_letter(p: Cursor) -> bool:
+    before = p.tokens[p.position - 1]
+    return before.kind in ("letter", "mark") and p.text[before.end - 1] != "}"
+
+
+def _star(p: Cursor) -> int:
+    if p.peek().text == "*":
+        return 2
+    return 4 if (p.peek().kind, p.peek(2).text, p.peek(3).kind) == ("{", "*", "}") else 0
+
+
+def _is_square_index(p: Cursor, name: Written) -> bool:
+    """`x[i + 1]` is an entry, but `a[b + c]` and `n[n + 1]` are products."""
+    if name.name in p.vocabulary.functions or (name.pieces and name.style != "square"):
+        return False
+    inside = p.tokens[p.position + 1 : p.closing(p.position)]
+    if name.name == Name("E") and Name("E") not in p.vocabulary.named:
+        return False
+    if any(len(t.run) > 1 or t.text == name.name.base or t.kind == "_" for t in inside):
+        return False
+    return bool(_SQUARE_INDEX.fullmatch("".join(token.text for token in inside)))
+
+
+def _subscripted(p: Cursor, name: Written) -> Written:
+    mark = p.advance()
+    token = p.token
+    if token.kind == "letter" and token.run in lexicon.ACCENT_WORDS:
+        p.advance(len(token.run))
+        return with_accent(p, name, token.run)
+    if name.pieces and not isinstance(name.pieces[-1], Number | Word):
+        cure = "put all of it in one pair of braces, as in `x_{i,j}`"
+        raise Misread((mark.start, mark.end), "this name has a second subscript", cure)
+    if token.kind in ("{", "("):
+        pieces, has_commas = _pieces(p, "}" if token.kind == "{" else ")")
+        return with_pieces(p, name, pieces, "list" if has_commas else "run")
+    return with_pieces(p, name, _unbraced(p, name))
+
+
+def _unbraced(p: Cursor, name: Written) -> list[Node]:
+    """A subscript without braces is one letter or number, where what follows leaves no doubt."""
+    token, base = p.token, name.name.base
+    run, after = token.run, p.peek(len(token.run) or 1)
+    if token.kind == "letter" and len(run) > 1 and run != "upright":
+        if run in GREEK and run not in ("xi", "pi"):
+            p.advance(len(run))
+            return [Written(Name(GREEK[run]), span=p.since(token.start))]
+        is_named = base + run in p.words or name.name._replace(label=run) in p.vocabulary.named
+        if is_named or (p.is_head and not set(run) <= set("ijk")):
+            p.advance(len(run))
+            return [Word(run)]
+        rest = run[1:]
+        is_factor = (
+            after.kind == "_"
+            or after.text == "["
+            or rest in FUNCTIONS
+            or rest in p.words
+            or _WHOLE_GREEK.fullmatch(rest)
+            or _ACCENT_WORD.fullmatch(rest[1:])
+        )
+        if not is_factor and (run[0] not in "ijk" or len(rest) > 1 or rest in "ijk"):
+            span = (_start(name), token.start + len(run))
+            stem = p.written(name.span)
+            raise two_readings(span, p.written(span), f"{stem}_{{{run}}}", f"{stem}_{run[0]} {rest}")
+    elif token.kind == "letter" and after.kind == "number" and not after.gap and token.run:
+        span, stem = (_start(name), after.end), p.written(name.span)
+        first, second = f"{stem}_{{{token.text}{after.text}}}", rf"{stem}_{token.text} \cdot {after.text}"
+        raise two_readings(span, p.written(span), first, second)
+    return _piece(p, is_alone=True)
+
+
+def _piece(p: Cursor, *, is_alone: bool = False) -> list[Node]:
+    token = p.token
+    span = (token.start, token.end)
+    if token.kind == "letter":
+        is_greek = not is_alone and len(token.run) > 2 and token.run in GREEK
+        p.advance(len(token.run) if is_greek else 1)
+        piece = Written(Name(GREEK[token.run] if is_greek else token.text), span=span)
+        return [suffixed(p, piece) if not is_alone and p.token.kind in ("_", "mark") else piece]
+    if token.kind == "number":
+        p.advance()
+        if token.text.isdigit():
+            return [numeral(token) if token.text[0] != "0" or len(token.text) == 1 else Word(token.text)]
+        return (
+            [DOT, numeral(token._replace(text=token.text[1:]))]
+            if token.text[0] == "."
+            else [Word(token.text)]
+        )
+    if token.kind == "accent":
+        return [accented(p)]
+    if token.kind in (".", "dots") or token.text == "·":
+        return [DOT] * (len(p.shown(p.advance())) if p.shown(token)[0] == "." else bool(p.advance()))
+    if token.kind in ("word", "function", "unchecked", "series", "*", "+", "-"):
+        p.advance()
+        return [Word(token.text if token.kind == "word" else p.shown(token).lstrip("\\"), span=span)]
+    raise p.missing_operand()
+
+
+def _pieces(p: Cursor, closer: str) -> tuple[list[Node], bool]:
+    """What stands in the bracket of a subscript, and whether commas divide it."""
+    p.enter()
+    end = p.closing(p.position)
+    opening = p.advance()
+    inside = p.tokens[p.position : end]
+    kinds = {token.kind for token in inside}
+    pieces: list[Node] = []
+    if p.tokens[end].kind == "end":
+        p.move_to(end)
+    elif kinds & {"|", "relation", ":", "remark", "'"} or (
+        inside and inside[0].text == "(" and closer == "}"
+    ):
+        if any(Name(token.text) in DEFAULT_INDICES and len(token.run) == 1 for token in inside):
+            raise Unchecked("order statistics and subscripts of this form")
+        pieces.append(Word("".join(token.text for token in inside)))
+        p.move_to(end)
+    while p.position < end:
+        stop = min(k for k in p.level(p.position) if k == end or p.tokens[k].kind == ",")
+        pieces += _segment(p, stop, is_listed="," in kinds)
+        if p.position != stop:
+            raise p.unexpected()
+        p.accept(",")
+    p.close(opening)
+    p.nesting -= 1
+    return pieces, "," in kinds
+
+
+def _segment(p: Cursor, stop: int, *, is_listed: bool) -> list[Node]:
+    tokens = p.tokens[p.position : stop]
+    is_arithmetic = (
+        len(tokens) > 1
+        and tokens[-1].kind not in SIGNS
+        and any(
+            p.tokens[k].kind in SIGNS or p.tokens[k].text in ("*", "/", "(", "frac", "^")
+            for k in p.level(p.position)
+            if k < stop
+        )
+    )
+    if is_listed and [token.kind for token in tokens] == ["number", "letter"]:
+        is_arithmetic = True
+    if is_arithmetic:
+        if run := next(
+            (token.run for token in tokens if len(token.run) > 1 and set(token.run) & set("ijk")), ""
+        ):
+            span = (tokens[0].start, tokens[-1].end)
+            raise two_readings(span, run, ",".join(run), "*".join(run))
+        values = set(p.facts.values)
+        piece = p.terms()
+        p.facts.values = values
+        return [piece]
+    if is_listed and len(tokens) > 2 and len(tokens[0].run) == len(tokens):
+        p.move_to(stop)
+        return [Word(GREEK.get(tokens[0].run, tokens[0].run))]
+    pieces: list[Node] = []
+    while p.position < stop:
+        pieces += _pieces(p, "}")[0] if p.token.kind == "{" else _piece(p)
+    return pieces
+
+
+def accented(p: Cursor, accent: str = "") -> Node:
+    """A name under the accent that stands here, or the mean of an expression under a bar."""
+    p.enter()
+    token = p.advance(len(accent) if p.token.kind == "letter" else 1)
+    accent = accent or token.text
+    values, count = set(p.facts.values), len(p.facts.subscripted)
+    if p.token.kind == "letter":
+        letter = p.advance()
+        inside: Node = Written(Name(letter.text), span=(letter.start, letter.end))
+    elif p.token.kind == "function" or p.peek().text in ("Var", "Cov") or p.peek().run in ("Var", "Cov"):
+        raise Unchecked("estimates of E, Var and Cov")
+    else:
+        inside = p.group() if p.token.kind == "(" else p.argument()
+    p.nesting -= 1
+    name = inside.base if isinstance(inside, Pow) and accent != "bar" else inside
+    if isinstance(name, Written):
+        p.facts.values = values
+        del p.facts.subscripted[count:]
+        name = with_accent(p, name, accent, token.start)
+        if not isinstance(inside, Pow):
+            return name
+        return replace(inside, base=noted(p, suffixed(p, name)), span=p.since(token.start))
+    if accent != "bar":
+        message = "this accent stands over more than a name"
+        raise Misread(p.since(token.start), message, r"for a name of several letters, use `\mathrm{..}`")
+    return mean(p, inside, token.start)
+
+
+def mean(p: Cursor, inside: Node, start: int) -> Node:
+    if not any(isinstance(node, Written) for node in walk(inside)):
+        raise Misread(p.since(start), "a mean needs data", r"write it over a name, as in `\bar{x}`")
+    p.facts.means.append(inside)
+    return Mean((inside,), span=p.since(start))
+
+
+def noted(p: Cursor, name: Written) -> Written:
+    """Records that the name is used as a value."""
+    p.facts.values.add(name.name)
+    if name.pieces:
+        p.facts.subscripted.append(name)
+    if name.name.accents[-1:] == ("bar",):
+        p.facts.barred.add(Name(name.name.base, name.name.accents[:-1]))
+    return name

@@ -1,0 +1,421 @@
+"""Known functions, sums, products and derivatives, and how far each of them reaches."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import cast
+
+from derivant.notation.reading import names
+from derivant.notation.reading.cursor import OPERANDS, SIGNS, Cursor
+from derivant.notation.reading.drafts import (
+    DEFAULT_INDICES,
+    Marked,
+    Mean,
+    Numbered,
+    Ranged,
+    Written,
+    letter_of,
+)
+from derivant.notation.reading.faults import MAX_NESTING, Misread, Unchecked, too_deep, two_readings
+from derivant.notation.reading.lexicon import INVERSES
+from derivant.notation.reading.tokens import WIDE, Token
+from derivant.notation.tree import (
+    TWO,
+    Add,
+    And,
+    Call,
+    Derivative,
+    Div,
+    Function,
+    Mul,
+    Name,
+    Neg,
+    Node,
+    Number,
+    Pow,
+    Product,
+    Relation,
+    Series,
+    Sum,
+    number,
+    relation,
+)
+
+_MINUS_ONE = number(-1)
+_ARGUMENT_COUNTS = {"Cov": (2,), "binom": (2,), "log": (1, 2)}
+_PLAIN_FACTORS = frozenset({"letter", "number", "accent", "frac", "word"})
+
+
+def function(p: Cursor, name: str, length: int) -> Node:
+    """The known function whose name takes the next `length` tokens, applied to what follows."""
+    if name in ("hat", "bar", "tilde"):
+        return names.accented(p, name)
+    first = p.advance(length)
+    if name in ("sum", "prod"):
+        kind = Sum if name == "sum" else Product
+        return _plain_series(p, kind, first) if p.token.text == "(" else series(p, kind, first)
+    if name == "diff":
+        return _plain_derivative(p, first)
+    base, power = _scripts(p, name)
+    if power == _MINUS_ONE:
+        if name not in INVERSES:
+            raise Unchecked("inverse functions")
+        name, power = INVERSES[name], None
+    args = _arguments(p, name, first)
+    span = p.since(first.start)
+    if len(args) not in _ARGUMENT_COUNTS.get(name, (1,)) or (base and len(args) > 1):
+        needs = "two arguments" if name in ("Cov", "binom") else "one argument"
+        raise Misread(span, f"`{name}` takes {needs}, and here has {len(args)}")
+    if name == "mean":
+        call = names.mean(p, args[0], first.start)
+    elif name == "inv":
+        call = Pow(args[0], _MINUS_ONE, span=span)
+    elif name == "cbrt":
+        call = Call("root", (args[0], number(3)), span=span)
+    elif name == "transpose":
+        call = Marked((args[0],), "⊤", span=span)
+    else:
+        call = Call(cast(Function, name), (*args, base) if base else tuple(args), span=span)
+    return Pow(call, power, span=span) if power else call
+
+
+def _scripts(p: Cursor, name: str) -> tuple[Node | None, Node | None]:
+    """The base of a logarithm, and the power in `sin^2 x`."""
+    base = power = None
+    if name == "log" and p.token.kind == "number" and not p.token.gap and p.peek().text == "(":
+        before = p.tokens[p.position - 1]
+        base = names.numeral(p.advance()) if before.run == "g" else None
+    while p.token.kind in ("_", "^"):
+        if p.advance().kind == "^":
+            power = Neg(p.argument()) if p.accept("-") else script(p)
+        elif name == "log":
+            base = script(p)
+        else:
+            raise Unchecked(f"subscripts on `{name}`")
+    return base, power
+
+
+def script(p: Cursor) -> Node:
+    """What stands after `^` or `_`. Unlike other arguments, it takes a whole number."""
+    if p.token.kind == "number":
+        return names.numeral(p.advance())
+    return p.group() if p.token.text == "(" else p.argument()
+
+
+def _arguments(p: Cursor, name: str, first: Token) -> list[Node]:
+    if (
+        p.token.kind == "{"
+        and p.peek().kind == "("
+        and p.closing(p.position + 1) + 1 == p.closing(p.position)
+    ):
+        p.advance()
+        args = p.arguments()
+        p.advance()
+        return args
+    if p.token.kind not in ("(", "{"):
+        return [_unbracketed_argument(p)]
+    opening, head = p.token, p.written(p.since(first.start))
+    args = p.arguments()
+    if p.token.kind == "^" and opening.text == "(":
+        _refuse_doubtful_power(p, name, head, args[0], first.start)
+    return args
+
+
+def _refuse_doubtful_power(p: Cursor, name: str, head: str, arg: Node, start: int) -> None:
+    """Books write both `E(X - μ)^2` and `\\log(1 - p)^n` for a power inside the function."""
+    if name == "log" and head.startswith("\\"):
+        is_doubtful = not isinstance(arg, Written | Number)
+    else:
+        is_doubtful = name == "E" and isinstance(arg, Add)
+    if is_doubtful:
+        call = p.written(p.since(start))
+        mark = p.advance()
+        script(p)
+        power, inside = p.written(p.since(mark.start)), call[len(head) :].strip()
+        raise two_readings(p.since(start), call + power, f"{head}[{inside}{power}]", f"[{call}]{power}")
+
+
+def _unbracketed_argument(p: Cursor) -> Node:
+    start = p.token.start
+    factors = [p.factor()]
+    while p.token.kind in _PLAIN_FACTORS and p.token.gap != WIDE and not names.is_keyword(p):
+        position = p.position
+        factor = p.factor()
+        base = factor.base if isinstance(factor, Pow) else factor
+        is_fraction = isinstance(base, Div) and p.tokens[position].kind == "frac"
+        if not (is_fraction or isinstance(base, Written | Number | Numbered | Marked | Mean)):
+            p.take_back(position, factor)
+            break
+        factors.append(factor)
+    return factors[0] if len(factors) == 1 else Mul(tuple(factors), span=p.since(start))
+
+
+# Sums and products
+
+
+def series(p: Cursor, kind: type[Series], sign: Token) -> Node:
+    below: list[Node] = []
+    above = None
+    while p.token.kind in ("_", "^"):
+        if p.advance().kind == "^":
+            above = script(p)
+        else:
+            below = _conditions(p) if p.token.kind in ("{", "(") else [script(p)]
+    p.summed.append(_note_range(p, below, above))
+    start = p.token.start
+    body = p.product(is_operand=True)
+    p.summed.pop()
+    last = body.children[-1] if isinstance(body, Mul | Div) else None
+    ends_in_series = (
+        isinstance(last, Ranged) and (start, (last.span or (0, 0))[1]) == p.since(start) == body.span
+    )
+    is_open = kind is Sum and p.token.kind in SIGNS
+    return Ranged(kind, body, tuple(below), above, is_open, ends_in_series, span=p.since(sign.start))
+
+
+def _conditions(p: Cursor) -> list[Node]:
+    opening, bar, p.bar = p.advance(), p.bar, ""
+    conditions = []
+    while not conditions or p.accept(",") or p.accept(":") or p.accept("and") or p.token.gap == WIDE:
+        if p.token.kind == "letter" and len(p.token.run) == 2 and p.peek(2).kind == "}":  # \sum_{ij}
+            conditions.append(p.argument())
+        condition = p.comparison()
+        conditions += condition.args if isinstance(condition, And) else [condition]
+        if p.token.kind in ("}", ")", "end"):
+            break
+    p.close(opening)
+    p.bar = bar
+    return conditions
+
+
+def _note_range(p: Cursor, below: list[Node], above: Node | None) -> str:
+    """Records the letters that a sum binds and the limits that it has. Returns its first index."""
+    bound: list[Name] = []
+    for condition in below:
+        sides = condition.args if isinstance(condition, Relation) else (condition,)
+        letters = [letter_of(side) for side in sides]
+        if len(sides) > 2:
+            bound += [letter for letter in letters[1:-1] if letter]
+        elif letters[0]:
+            bound.append(letters[0])
+        if len(sides) == 2 and letters[1] and letters[0] and _is_next(letters[0], letters[1]):
+            bound.append(letters[1])
+        p.facts.limits += sides
+    p.facts.limits += [above] if above else []
+    p.facts.bound.update(bound)
+    return bound[0].base if bound else ""
+
+
+def _is_next(first: Name, second: Name) -> bool:
+    """`k < l` and `s ≠ t` are about two indices, but `j < k` may well be about a count."""
+    return first.base + second.base in ("kl", "rs", "st", "uv") and second not in DEFAULT_INDICES
+
+
+def _plain_series(p: Cursor, kind: type[Series], first: Token) -> Node:
+    """`sum(body)`, `sum(body, i, 1, n)` and `Sum(body, (i, 1, n), ...)`."""
+    opening, bar, p.bar = p.advance(), p.bar, ""
+    p.summed.append("")
+    body = p.terms()
+    p.summed.pop()
+    ranges: list[list[Node]] = []
+    while p.accept(","):
+        if p.token.kind == "(" and (not ranges or p.tokens[p.position - 2].kind == ")") and _is_range(p):
+            ranges.append(p.arguments())
+        else:
+            ranges = ranges or [[]]
+            ranges[-1].append(p.terms())
+            if p.token.text == "=" and len(ranges[-1]) == 1:  # sum(body, i = 1..n)
+                p.advance()
+                ranges[-1].append(p.factor())
+                ranges[-1] += [p.terms()] if p.accept("dots") else []
+    p.close(opening)
+    p.bar = bar
+    span = p.since(first.start)
+    if not ranges and (p.token.kind == "^" or (p.token.kind == "(" and not p.token.gap)):
+        call, word = p.written(span), p.text[first.start : opening.start]
+        if p.accept("^"):
+            script(p)
+        else:
+            p.group()
+        rest, whole = p.text[span[1] : p.since(0)[1]], p.since(first.start)
+        raise two_readings(whole, call + rest, f"{word}({call[len(word) :]}{rest})", f"({call}){rest}")
+    for parts in ranges or [[]]:
+        if len(parts) not in (0, 1, 3) or (parts and not letter_of(parts[0])):
+            raise Misread(span, "these are not the limits of a sum", "write `sum(x_i, i, 1, n)`")
+        below = [relation(parts[0], "=", parts[1])] if len(parts) == 3 else parts
+        above = parts[2] if len(parts) == 3 else None
+        _note_range(p, list(below), above)
+        body = Ranged(kind, body, tuple(below), above, span=span)
+    return body
+
+
+def _is_range(p: Cursor) -> bool:
+    return any(p.tokens[k].kind == "," for k in p.level(p.position + 1))
+
+
+# Derivatives
+
+
+def _is_differential(p: Cursor, position: int) -> bool:
+    token = p.tokens[position]
+    if token.kind != "letter" or token.text != "d":
+        return token.kind == "∂"
+    here = p.position
+    p.move_to(position)
+    is_letter = names.spelling(p) == ("name", "d", 1) and p.peek().kind != "_"
+    p.move_to(here)
+    return is_letter
+
+
+def _starts_variable(p: Cursor, position: int) -> bool:
+    return _is_differential(p, position) and p.tokens[position + 1].kind in (
+        "letter",
+        "accent",
+        "word",
+        "{",
+        "(",
+    )
+
+
+def is_stacked_derivative(p: Cursor) -> bool:
+    """Whether the fraction whose arguments start here has a `d` or `∂` above and below."""
+    is_braced = p.token.kind == "{"
+    if not _is_differential(p, p.position + is_braced):
+        return False
+    below = (p.closing(p.position) if is_braced else p.position) + 1
+    if below + 1 >= len(p.tokens) or p.tokens[below].kind != "{" or not _starts_variable(p, below + 1):
+        return False
+    is_sum = any(p.tokens[k].kind in SIGNS for k in p.level(below + 1))
+    return not is_sum or p.tokens[below + 1].kind == "∂"
+
+
+def is_slashed_derivative(p: Cursor) -> bool:
+    """Whether `dS/da` or `d/da` starts here."""
+    if "/" not in p.text or not _is_differential(p, p.position):
+        return False
+    for k in p.level(p.position + 1):
+        token = p.tokens[k]
+        if token.kind == "/":
+            return _starts_variable(p, k + 1)
+        if token.kind in SIGNS or token.kind in ("relation", "*", ",") or k > p.position + 200:
+            break
+    return False
+
+
+def derivative(p: Cursor, start: int, *, is_stacked: bool) -> Node:
+    opening = p.advance() if is_stacked and p.token.kind == "{" else None
+    p.advance()
+    order = _order(p) if p.accept("^") else 1
+    body = None
+    if is_stacked and opening and p.token.kind != "}":
+        body = p.terms()
+    elif not is_stacked and p.token.kind != "/":
+        body = p.factor()
+    if opening:
+        p.close(opening)
+    if not is_stacked and p.token.kind != "/":
+        raise Misread(p.since(start), "it is unclear what this derivative covers", "put that in brackets")
+    opening = p.advance()
+    variables = _variables(p, order, is_stacked=is_stacked)
+    if is_stacked:
+        p.close(opening)
+    if len(variables) != order:
+        message = f"this derivative is of order {order} above and {len(variables)} below"
+        raise Misread(p.since(start), message, r"write it like `\frac{\partial^2 S}{\partial a \partial b}`")
+    return _differentiated(p, body or p.product(is_operand=True), variables[::-1], start)
+
+
+def _order(p: Cursor) -> int:
+    start = p.token.start
+    return whole_order(p, script(p), start)
+
+
+def whole_order(p: Cursor, order: Node, start: int) -> int:
+    if not isinstance(order, Number):
+        raise Unchecked("derivatives of symbolic order")
+    if order.value.denominator != 1 or not 0 < order.value <= MAX_NESTING // 4:
+        raise Misread(
+            p.since(start), f"the order of a derivative is a whole number from 1 to {MAX_NESTING // 4}"
+        )
+    return int(order.value)
+
+
+def _variable(p: Cursor) -> Node:
+    if p.token.kind == "(":
+        return p.group()
+    variable = names.name(p)
+    return names.noted(p, variable) if isinstance(variable, Written) else variable
+
+
+def _variables(p: Cursor, order: int, *, is_stacked: bool) -> list[Node]:
+    """In `∂σ²` the 2 counts derivatives if the order needs it, and otherwise squares the variable."""
+    found: list[tuple[Node, int]] = []
+    while _is_differential(p, p.position) and (is_stacked or sum(power for _, power in found) < order):
+        p.advance()
+        power = _order(p) if p.accept("^") else 1
+        variable = _variable(p)
+        if p.token.kind == "'" or (p.token.kind == "^" and {p.peek().text, p.peek(2).text} & {"T", "⊤"}):
+            raise Unchecked("derivatives by a transposed vector")
+        if p.accept("^"):
+            power = _order(p)
+            if p.token.kind == "_" and isinstance(variable, Written):
+                p.facts.values.discard(variable.name)
+                variable = names.noted(p, names.suffixed(p, variable))
+        found.append((variable, power))
+    if len(found) == order and all(power <= 2 for _, power in found):
+        return [Pow(v, TWO, span=v.span) if power == 2 else v for v, power in found]
+    return [variable for variable, power in found for _ in range(power)]
+
+
+def _differentiated(p: Cursor, body: Node, variables: list[Node], start: int) -> Node:
+    if len(variables) > MAX_NESTING:
+        raise too_deep(p.since(start))
+    inner = body
+    for variable in variables:
+        is_square = isinstance(variable, Pow) and variable.exponent == TWO
+        if not isinstance(variable.children[0] if is_square else variable, Written):
+            raise Unchecked("derivatives by anything but a symbol or its square")
+        p.facts.derivatives.append((inner, variable))
+        body = Derivative(body, variable, span=p.since(start))
+    return body
+
+
+def _plain_derivative(p: Cursor, first: Token) -> Node:
+    """`diff(S, a)`, `diff(S, a, b)` and `diff(S, a, 2)`."""
+    if p.token.kind != "(":
+        raise p.missing_operand()
+    body, *rest = p.arguments()
+    variables: list[Node] = []
+    for arg in rest:
+        is_order = isinstance(arg, Number) and variables
+        variables += variables[-1:] * (whole_order(p, arg, first.start) - 1) if is_order else [arg]
+    if not variables:
+        raise Misread(p.since(first.start), "this derivative has no variable", "write `diff(S, a)`")
+    return _differentiated(p, body, variables, first.start)
+
+
+def gradient(p: Cursor) -> Node:
+    """`∇_β J` and `∂_a S`."""
+    sign = p.advance()
+    if p.token.kind == "^":
+        raise Unchecked("Hessians")
+    if not p.accept("_"):
+        cure = r"write `\nabla_\beta J`" if sign.kind == "∇" else r"write `\frac{\partial S}{\partial a}`"
+        raise Misread((sign.start, sign.end), "this derivative has no variable", cure)
+    variable = p.argument()
+    if p.token.kind == "^":
+        raise Unchecked("Hessians")
+    if p.token.kind not in OPERANDS and p.token.kind not in ("|", "‖"):
+        raise p.missing_operand()
+    return _differentiated(p, p.product(is_operand=True), [variable], sign.start)
+
+
+def by_subscript(p: Cursor, name: Written, primes: int) -> Node:
+    """`f'_a` is the derivative of f by a, and `f''_{ab}` a second one."""
+    start, pieces = name.span[0] if name.span else 0, list(name.pieces)
+    variables = pieces * primes if len(pieces) == 1 else pieces
+    for variable in variables:
+        if isinstance(variable, Written) and variable.pieces:
+            p.facts.subscripted.append(variable)
+    body = replace(name, name=name.stem, pieces=())
+    return _differentiated(p, p.applied(body, 0) if p.token.text == "(" else body, variables, start)

@@ -1,0 +1,360 @@
+"""The grammar of whole lines: openers, comparisons, `and`, `or` and `for`, and the head of a definition."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, NamedTuple, cast
+
+from derivant.notation.reading import lexicon, names, operators
+from derivant.notation.reading.drafts import (
+    DEFAULT_INDICES,
+    Draft,
+    Facts,
+    N,
+    Vocabulary,
+    Written,
+    letter_of,
+)
+from derivant.notation.reading.expressions import Expressions
+from derivant.notation.reading.faults import MAX_DEPTH, Misread, Unchecked, limit_depth, two_readings
+from derivant.notation.reading.tokens import WIDE, tokenize
+from derivant.notation.tree import (
+    ONE,
+    STATEMENTS,
+    TWO,
+    And,
+    Comparison,
+    ForAll,
+    Line,
+    Name,
+    Node,
+    Or,
+    Relation,
+    Unsupported,
+)
+
+
+class Head(NamedTuple):
+    """What stands before the `=` of a definition, or alone in a declaration."""
+
+    name: Written
+    parameters: tuple[Written, ...]
+    squared: bool
+    word: str  # the run of letters that spells the name, if there is one
+    end: int  # the place of the token after it
+
+
+@lru_cache(maxsize=4096)
+def parse(text: str, vocabulary: Vocabulary, skip: int = 0) -> Draft:
+    """Leaves out the first `skip` tokens. Callers must not change the draft's facts."""
+    p = _Parser(text, vocabulary)
+    p.move_to(skip)
+    opener = None if skip else p.opener()
+    start = p.token.start
+    try:
+        body = p.line()
+    except Unchecked as unchecked:
+        span = (start, p.tokens[-1].start)
+        return Draft(text, Line(Unsupported(p.written(span), unchecked.reason, span=span), opener), Facts())
+    if len(p.tokens) > MAX_DEPTH:
+        limit_depth(body, body.span)
+    return Draft(text, Line(body, opener), p.facts)
+
+
+@lru_cache(maxsize=1024)
+def parse_head(text: str) -> Head:
+    p = _Parser(text, Vocabulary())
+    try:
+        return p.head()
+    except Unchecked as unchecked:
+        raise Misread((0, len(text)), "this cannot be a name", unchecked.reason) from None
+
+
+def parse_heads(text: str) -> tuple[Head, ...]:
+    """A declared name, or several in one bracket."""
+    tokens = tokenize(text)
+    pieces = [(0, len(text))]
+    if tokens[0].text == "(" and tokens[-2].text == ")":
+        p = _Parser(text, Vocabulary())
+        cuts = [tokens[0], *(tokens[k] for k in p.level(1) if tokens[k].kind in (",", ")"))]
+        pieces = [(before.end, after.start) for before, after in pairwise(cuts)] or pieces
+    heads = []
+    for start, end in pieces:
+        piece = " " * start + text[start:end]
+        heads.append(parse_head(piece))
+        if tokenize(piece)[heads[-1].end].kind != "end":
+            raise Misread((start, end), "this is not a name", "list names with commas between them")
+    return tuple(heads)
+
+
+class _Parser(Expressions):
+    def opener(self) -> Any:
+        while self.token.kind == "remark":
+            self.advance()
+        if self.token.kind in ("relation", "arrow", "to"):
+            sign = self.advance()
+            return "⇒" if sign.kind == "to" else sign.text
+        return None
+
+    def line(self) -> Node:
+        self._drop_reason()
+        for token in self.tokens[self.position :]:
+            if token.kind == "unchecked" and not self._is_label(token.start):
+                raise Unchecked(token.text)
+        if "!=" in self.text:
+            self._refuse_doubtful_factorial()
+        is_system = self.token.text.endswith("cases") and self.closing(self.position) == len(self.tokens) - 2
+        if is_system:
+            self.tokens[-2:] = self.tokens[-1:]
+            self.advance()
+        body = self.statement()
+        if self.token.kind != "end":
+            raise self.unexpected()
+        return body
+
+    def _drop_reason(self) -> None:
+        """Cuts the line at `∵`, and at a closing bracket that opens with words."""
+        for k, token in enumerate(self.tokens):
+            if k > self.position and token.kind in ("reason", "remark"):
+                k -= self.tokens[k - 1].kind == "("
+                if token.kind == "reason" or (
+                    self.tokens[k].kind == "(" and self.closing(k) >= len(self.tokens) - 2
+                ):
+                    k -= self.tokens[k - 1].kind == ","
+                    self.tokens[k:] = [self.tokens[-1]._replace(start=self.tokens[k - 1].end)]
+                    self.move_to(min(self.position, k))
+                    return
+
+    def _is_label(self, start: int) -> bool:
+        r"""`x_{\max}` takes no maximum."""
+        return self.text[:start].rstrip(" {").endswith("_") and self.text.startswith(
+            (r"\max", r"\min"), start
+        )
+
+    def _refuse_doubtful_factorial(self) -> None:
+        for token, after in zip(self.tokens, self.tokens[1:], strict=False):
+            if self.shown(token) == "!=" and not token.gap and any(t.kind == "!" for t in self.tokens):
+                raise two_readings((token.start, after.start), "!=", "! =", r"\neq")
+
+    def _keyword(self, kind: str) -> bool:
+        """Takes `and`, `or` or `for` in any spelling, with the comma that may precede it."""
+        position = self.position
+        self.accept(",")
+        if self.accept(kind):
+            return True
+        if lexicon.KEYWORDS.get(self.token.run) == kind:
+            return bool(self.advance(len(self.token.run)))
+        self.move_to(position)
+        return False
+
+    def statement(self) -> Node:
+        outer, self.is_right_side = self.is_right_side, False
+        start = self.token.start
+        first = self.comparison()
+        if self.token.kind not in (")", "}", "end", "over"):
+            first = self._guarded(self._alternatives(first, start), start)
+        self.is_right_side = outer
+        return first
+
+    def comparison(self) -> Node:
+        start = self.token.start
+        self.is_right_side = False
+        first = self.terms()
+        if self.token.kind != "relation":
+            return first
+        sides, signs = [first], []
+        self.is_right_side = True
+        while self.token.kind == "relation":
+            signs.append(cast(Comparison, self.advance().text))
+            sides.append(self.terms())
+        return Relation(tuple(sides), tuple(signs), span=self.since(start))
+
+    def _alternatives(self, first: Node, start: int) -> Node:
+        cases = [self._conjunction(first, start)]
+        while self._keyword("or"):
+            begin = self.token.start
+            cases.append(self._conjunction(self.comparison(), begin))
+        return self._statements(Or, cases, start)
+
+    def _conjunction(self, first: Node, start: int) -> Node:
+        parts = [first]
+        while True:
+            if self._keyword("and"):
+                parts.append(self.comparison())
+            elif self._starts_guard() or not self._is_listed(parts[-1]):
+                return self._statements(And, self._shared(parts), start)
+            else:
+                self.accept(",")
+                parts.append(self.comparison())
+                self._refuse_list_of_roots(parts[-2], parts[-1])
+
+    def _is_listed(self, last: Node) -> bool:
+        """Whether a comma or a wide space brings another comparison."""
+        if self.token.kind != ",":
+            return isinstance(last, STATEMENTS) and self._starts_afresh_here()
+        after = self.peek()
+        if after.kind in ("or", "for") or after.run in ("or", "for", "forall"):
+            return False
+        has_comparison = any(self.tokens[k].kind == "relation" for k in self.level(self.position))
+        if isinstance(last, Relation) and not has_comparison and after.kind != "remark":
+            left, right = (self.written(side.span) for side in last.args[:2])
+            cure = f"write each in full, as in `{left} = {right} or {left} = ...`; decimals take a point"
+            raise Misread((self.token.start, self.token.end), "a list of values is not read", cure)
+        return has_comparison
+
+    def _starts_afresh_here(self) -> bool:
+        return self.token.gap == WIDE and self.token.kind not in (
+            "end",
+            "or",
+            "for",
+            ")",
+            "}",
+            "remark",
+            "arrow",
+        )
+
+    def _shared(self, parts: list[Node]) -> list[Node]:
+        """`a, b > 0` is about both."""
+        last = parts[-1]
+        if (
+            isinstance(last, Relation)
+            and len(last.args) == 2
+            and all(isinstance(n, Written) for n in parts[:-1])
+        ):
+            shared = (Relation((name, last.args[1]), last.operators, span=name.span) for name in parts[:-1])
+            return [*shared, last]
+        return parts
+
+    def _refuse_list_of_roots(self, first: Node, second: Node) -> None:
+        if not (isinstance(first, Relation) and isinstance(second, Relation) and first.span and second.span):
+            return
+        if first.args[0] == second.args[0] and "≠" not in first.operators:
+            a, b, span = self.written(first.span), self.written(second.span), (first.span[0], second.span[1])
+            raise two_readings(span, self.written(span), f"{a} or {b}", f"{a} and {b}")
+
+    def _statements(self, kind: type[And | Or], parts: list[Node], start: int) -> Node:
+        if len(parts) == 1:
+            return parts[0]
+        for part in parts:
+            if not isinstance(part, STATEMENTS):
+                cure = "write each in full, as in `x = 1 or x = 2`"
+                raise Misread(part.span, "`and` and `or` join statements, and this is an expression", cure)
+        return kind(tuple(parts), span=self.since(start))
+
+    def _starts_guard(self) -> bool:
+        """Whether `, i ≠ j`, `, i = 1, ..., n` or `(i ≠ j)` follows."""
+        if self.token.text == "(" and self._is_aside():
+            return True
+        if self.token.kind != "," and self.token.gap != WIDE:
+            return False
+        rest = self.tokens[self.position + (self.token.kind == ",") :]
+        if len(rest) < 3 or rest[0].kind not in ("letter", "number") or rest[1].kind not in ("relation", ","):
+            return False
+        if rest[1].text == "=" and any(token.kind == "dots" for token in rest):
+            return True
+        subscripts = {letter_of(piece) for name in self.facts.subscripted for piece in name.pieces}
+        return Name(rest[2 if rest[0].kind == "number" else 0].text) in subscripts & DEFAULT_INDICES
+
+    def _guarded(self, statement: Node, start: int) -> Node:
+        if not (self._keyword("for") or self._starts_guard()):
+            return statement
+        self.accept(",")
+        opening = self.advance() if self.token.text == "(" and self._is_aside() else None
+        guards: list[Node] = []
+        while True:
+            self._keyword("for")
+            if self.token.run in ("all", "every", "each", "any"):
+                self.advance(len(self.token.run))
+            guards += self._guard()
+            if not (self._keyword("and") or self._keyword("for") or self.accept(",") or self.accept(":")):
+                break
+        if opening:
+            self.close(opening)
+        if not guards:
+            return statement
+        if not isinstance(statement, STATEMENTS):
+            raise Misread(guards[0].span, "only a statement can have a condition", "move it under `assume`")
+        guard = guards[0] if len(guards) == 1 else And(tuple(guards), span=self.since(start))
+        return ForAll(statement, guard, span=self.since(start))
+
+    def _guard(self) -> list[Node]:
+        """Nothing, for a bare letter or the usual range: every statement is about those."""
+        if self.token.kind == "end":
+            return []
+        start = self.token.start
+        has_dots = any(self.tokens[k].kind == "dots" for k in self.level(self.position))
+        if not (has_dots and self.peek().text == "="):
+            guard = self.comparison()
+            if isinstance(guard, Relation) or letter_of(guard):
+                return [guard] if isinstance(guard, Relation) else []
+            raise Misread(guard.span, "this is no condition on an index", "move words to `why`")
+        letter = self.argument()
+        self.advance()
+        values = [self.factor()]
+        while self.accept(",") and self.token.kind != "dots":
+            values.append(self.terms())
+        steps = [getattr(value, "value", None) for value in values]
+        if not self.accept("dots") or (len(steps) > 1 and (steps[0] is None or steps[1] != steps[0] + 1)):
+            raise Misread(self.since(start), "this range is not read", r"write it as `i = 1, \dots, n`")
+        self.accept(",")
+        upper = self.terms()
+        self.facts.bound.update(filter(None, [letter_of(letter)]))
+        self.facts.limits.append(upper)
+        if values[0] == ONE and letter_of(upper) == N.name:
+            return []
+        return [Relation((values[0], letter, upper), ("≤", "≤"), span=self.since(start))]
+
+    def head(self) -> Head:
+        self.is_head = True
+        word = self._spell_whole_run()
+        name = names.name(self)
+        if not isinstance(name, Written):
+            raise Misread(name.span, "this cannot be a name", r"use letters, as in `m` or `\mathrm{RSS}`")
+        squared = self._squared()
+        name = names.suffixed(self, name)
+        for _ in range(self._primes()):
+            name = names.with_accent(self, name, "prime")
+        if self.token.kind == "^" and self.peek(2).text == "(":  # x^{(i)}
+            self.advance()
+            name = names.with_pieces(self, name, [self.argument()])
+        parameters = self.arguments() if self.token.kind == "(" else []
+        for parameter in parameters:
+            if not isinstance(parameter, Written) or parameters.count(parameter) > 1:
+                cure = "give each argument a name of its own, as in `S(a, b)`"
+                raise Misread(parameter.span, "this cannot be the name of an argument", cure)
+        squared = squared or self._squared()
+        return Head(name, cast(tuple[Written, ...], tuple(parameters)), squared, word, self.position)
+
+    def _squared(self) -> bool:
+        if self.token.kind != "^" or self.peek(2).text == "(" or "'" in (self.peek().kind, self.peek(2).kind):
+            return False
+        start = self.advance().start
+        if operators.script(self) != TWO:
+            raise Misread(
+                self.since(start), "the only power that a name may have is 2", "move it to the other side"
+            )
+        return True
+
+    def _spell_whole_run(self) -> str:
+        """In a head, a run of letters is one name."""
+        first = next((k for k, token in enumerate(self.tokens) if token.kind not in ("accent", "{")), 0)
+        if (
+            self.tokens[first].run in lexicon.ACCENT_WORDS
+            and self.tokens[first + len(self.tokens[first].run)].text == "("
+        ):
+            first += len(self.tokens[first].run) + 1
+        token = self.tokens[first]
+        word = token.text if token.kind == "word" else token.run if token.kind == "letter" else ""
+        if token.kind == "letter":
+            word = next((word[: -len(a)] for a in lexicon.ACCENT_WORDS if word[1:].endswith(a)), word)
+            word = token.text if word == "upright" else word
+        if word in lexicon.OPEN_FUNCTIONS or word == "Cov" or token.kind == "function":
+            span = (token.start, max(token.end, token.start + len(word)))
+            cure = "choose another name; a known value belongs under `assume`"
+            raise Misread(span, f"`{self.written(span)}` is a known function, and cannot be a name", cure)
+        if len(word) < 2 or word in lexicon.GREEK:
+            return ""
+        base, _, label = names.word_name(self, word, 0).name
+        self.words = {word: (base, label)}
+        return word

@@ -1,0 +1,212 @@
+"""The ranges that a file gives its indices and its data, and the limits that follow from them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from derivant.notation.reading.drafts import Limit, N, letter_of
+from derivant.notation.reading.faults import Misread
+from derivant.notation.reading.offsets import joined, shifted, split
+from derivant.notation.reading.scope import letters_in
+from derivant.notation.reading.series import Averaged, Summed
+from derivant.notation.symbols import Family, family
+from derivant.notation.tree import ONE, Add, Div, Name, Neg, Node, Series, Span, Symbol
+from derivant.notation.walk import free_symbols, map_children, walk
+
+Range = tuple[Node, Node]
+# One of the indices of some data.
+Axis = tuple[Family, int]
+ONE_TO_N: Range = (ONE, N)
+
+
+def _slot(place: int) -> Symbol:
+    """In the range of one index of some data, stands for another of its indices: the i of n_i."""
+    return Symbol(Name("#", (), str(place)))
+
+
+def _put(node: Node, values: Mapping[Node, Node]) -> Node:
+    if isinstance(node, Symbol) and node in values:
+        return values[node]
+    return map_children(node, lambda child: _put(child, values))
+
+
+def _unplaced(node: Node) -> Node:
+    """A copy without spans, for use in other lines."""
+    children = [_unplaced(child) for child in node.children]
+    return replace(node.rebuilt(children), span=None)
+
+
+def count(limits: Range) -> Node:
+    lower, upper = limits
+    base, offset = split(lower)
+    return shifted(upper if base is None else Add((upper, Neg(base))), 1 - offset)
+
+
+def hull(ranges: Sequence[Range]) -> Range:
+    """The first range, widened by those that differ from it by whole numbers only."""
+    (start, low), (stop, high) = map(split, ranges[0])
+    for lower, upper in ranges[1:]:
+        (other_start, other_low), (other_stop, other_high) = split(lower), split(upper)
+        if (other_start, other_stop) == (start, stop):
+            low, high = min(low, other_low), max(high, other_high)
+    return joined(start, low), joined(stop, high)
+
+
+class Ranges:
+    def __init__(self, sums: Iterable[Summed], indices: frozenset[Name], sizes: Mapping[Axis, Node]) -> None:
+        """`indices` are the letters that sums bind; `sizes` are those of declared vectors and matrices."""
+        self._indices = indices
+        self._of_letter: dict[Name, list[Range]] = defaultdict(list)
+        # What the file sums each index of its data over, and that together with shifted uses.
+        self._summed: dict[Axis, list[Range]] = defaultdict(list)
+        self._reached: dict[Axis, list[Range]] = defaultdict(list)
+        self._sizes = sizes
+        general = [summed for summed in sums if summed.is_general]
+        unfinished = []
+        for summed in general:
+            series = summed.series
+            if any(isinstance(limit, Limit) for limit in (series.lower, series.upper)):
+                unfinished.append(summed)
+                if isinstance(series.upper, Limit):
+                    continue
+            lower = ONE if isinstance(series.lower, Limit) else series.lower
+            self._note(summed, (lower, series.upper), is_own=summed.is_written)
+        completed = [(summed, self.limits(summed.series, summed.entries)) for summed in unfinished]
+        for summed, limits in completed:
+            if summed.is_written:
+                self._note(summed, limits, is_own=False)
+
+    def _is_partial(self, limit: Node) -> bool:
+        """Whether it depends on another index directly, as in j = 1..i, and so covers only some of a range."""
+        if isinstance(limit, Symbol):
+            return not limit.indices and limit.name in self._indices
+        return any(map(self._is_partial, limit.children))
+
+    def _note(self, summed: Summed, limits: Range, *, is_own: bool) -> None:
+        index = summed.series.index
+        if limits != ONE_TO_N:
+            if any(map(self._is_partial, limits)):
+                return
+            limits = (_unplaced(limits[0]), _unplaced(limits[1]))
+        else:
+            limits = ONE_TO_N
+        if is_own:
+            _add(self._of_letter[index.name], limits)
+        for entry in summed.entries:
+            for place, position in enumerate(entry.indices):
+                base, offset = (position, 0) if isinstance(position, Symbol) else split(position)
+                if base != index:
+                    continue
+                lower, upper = limits
+                if len(entry.indices) > 1 and limits is not ONE_TO_N:
+                    slots: dict[Node, Node] = {
+                        other: _slot(k)
+                        for k, other in enumerate(entry.indices)
+                        if letter_of(other) in self._indices
+                    }
+                    lower, upper = _put(lower, slots), _put(upper, slots)
+                if limits is not ONE_TO_N and self._indices & letters_in((lower, upper)):
+                    continue
+                axis = (family(entry), place)
+                _add(self._reached[axis], (shifted(lower, offset), shifted(upper, offset)))
+                if not offset:
+                    _add(self._summed[axis], (lower, upper))
+
+    def lengths(self, axis: Axis) -> list[Range]:
+        """The whole ranges of one index of some data. A sum with an end peeled off counts as the whole."""
+        if axis in self._sizes:
+            return [(ONE, self._sizes[axis])]
+        ranges = self._summed.get(axis, [])
+        tops = [N, *(upper for _, upper in ranges)]
+        wholes: list[Range] = []
+        for lower, upper in ranges:
+            (start, low), (stop, high) = split(lower), split(upper)
+            is_short = stop is not None and high < 0 and stop in tops
+            _add(wholes, (ONE if start is None and low > 1 else lower, stop if is_short and stop else upper))
+        return wholes
+
+    def _of_data(self, letter: Name, entries: Iterable[Symbol], *, is_whole: bool) -> list[Range]:
+        """The ranges of the data that the letter indexes among these entries."""
+        found: list[Range] = []
+        for entry in entries:
+            for place, position in enumerate(entry.indices):
+                if letter_of(position) == letter:
+                    axis = (family(entry), place)
+                    reached = [] if is_whole or axis in self._sizes else self._reached.get(axis, [])
+                    for limits in (*self.lengths(axis), *reached):
+                        _add(found, at_entry(limits, entry.indices))
+        return found
+
+    def limits(self, series: Series, entries: Sequence[Symbol]) -> Range:
+        """The limits of a sum, with any that it leaves out filled in."""
+        lower, upper = series.lower, series.upper
+        if isinstance(upper, Limit):
+            usual = self.usual(upper.letter, entries, series.index.name)
+            return usual[0] if isinstance(lower, Limit) else lower, usual[1]
+        if isinstance(lower, Limit):
+            starts = {start for start, _ in self._of_letter.get(lower.letter, [])}
+            return starts.pop() if len(starts) == 1 and self._is_partial(upper) else ONE, upper
+        return lower, upper
+
+    def usual(self, like: Name, entries: Sequence[Symbol], index: Name | None = None) -> Range:
+        """The one range that the file gives the letter, or else the data that it indexes, or else 1 to n."""
+        own = self._of_letter.get(like, [])
+        if len(own) == 1 and not self._indices & letters_in(own[0]):
+            return own[0]
+        of_data = self._of_data(index or like, entries, is_whole=True) or self._of_data(
+            like, entries, is_whole=True
+        )
+        return of_data[0] if len(of_data) == 1 else own[0] if len(own) == 1 else ONE_TO_N
+
+    def of_free(self, letter: Name, entries: Iterable[Symbol]) -> Range:
+        """The range of a free index: that of its data, or else that of its sums."""
+        own = self._of_letter.get(letter, [])
+        found = self._of_data(letter, entries, is_whole=False) or own or [ONE_TO_N]
+        found = [limits for limits in found if letter not in letters_in(limits)] or [ONE_TO_N]
+        preferred = [limits for limits in (*own[:1], ONE_TO_N) if limits in found]
+        return hull([*preferred, *found])
+
+    def filled(self, root: Node) -> Node:
+        """The tree with every limit in place."""
+        node = map_children(root, self.filled) if root.children else root
+        if isinstance(node, Series) and (isinstance(node.lower, Limit) or isinstance(node.upper, Limit)):
+            entries = [symbol for symbol in free_symbols(node.body) if symbol.indices]
+            return type(node)(
+                node.index, *self.limits(node, entries), node.body, node.excluded, span=node.span
+            )
+        if isinstance(node, Averaged):
+            return self._averaged(node)
+        return node
+
+    def _averaged(self, node: Averaged) -> Node:
+        (total,) = node.args
+        assert isinstance(total, Series)
+        entries = [symbol for symbol in walk(total.body) if isinstance(symbol, Symbol) and symbol.indices]
+        lengths = self._of_data(total.index.name, entries, is_whole=True) or [(total.lower, total.upper)]
+        if len(lengths) > 1:
+            raise two_lengths(node.span, lengths)
+        whole = replace(total, lower=lengths[0][0], upper=lengths[0][1])
+        return Div(whole, count(lengths[0]), span=node.span)
+
+
+def at_entry(limits: Range, indices: Sequence[Node]) -> Range:
+    """A range of one index of some data, where the others have these values."""
+    if len(indices) < 2:
+        return limits
+    values: dict[Node, Node] = {_slot(k): index for k, index in enumerate(indices)}
+    return _put(limits[0], values), _put(limits[1], values)
+
+
+def two_lengths(span: Span | None, lengths: Sequence[Range]) -> Misread:
+    from derivant.notation.printing import to_unicode
+
+    first, second = (to_unicode(count(limits)) for limits in lengths[:2])
+    message = f"this could be the mean of {first} values or of {second}, since the file sums over both"
+    return Misread(span, message, r"say which under `define`, as in `\bar{x} = \frac{1}{n} \sum_{i=1}^n x_i`")
+
+
+def _add(ranges: list[Range], limits: Range) -> None:
+    if limits not in ranges:
+        ranges.append(limits)

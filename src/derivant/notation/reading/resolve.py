@@ -1,0 +1,350 @@
+"""A draft and a scope give the tree: names get their meaning, and sums their index and their reach."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from derivant.notation.reading import series
+from derivant.notation.reading.drafts import (
+    DEFAULT_INDICES,
+    Applied,
+    Draft,
+    Evaluated,
+    Marked,
+    Mean,
+    Numbered,
+    Ranged,
+    Word,
+    Written,
+    label_of,
+    letter_of,
+)
+from derivant.notation.reading.faults import MAX_DEPTH, Misread, Unchecked, limit_depth, two_readings
+from derivant.notation.reading.scope import Scope, unbarred
+from derivant.notation.reading.series import Summed, Sums
+from derivant.notation.symbols import Family, family
+from derivant.notation.tree import (
+    STATEMENTS,
+    Add,
+    And,
+    Apply,
+    At,
+    Call,
+    Constant,
+    Derivative,
+    Div,
+    ForAll,
+    Identity,
+    Line,
+    Matrix,
+    Mul,
+    Name,
+    Neg,
+    Node,
+    Number,
+    Or,
+    Pow,
+    Relation,
+    Symbol,
+    Unsupported,
+    number,
+)
+from derivant.notation.walk import conjuncts, free_symbols, map_children, walk
+
+_E, _PI, _I = Name("e"), Name("π"), Name("I")
+
+
+class Reading(NamedTuple):
+    """A line that still lacks the limits which were left out."""
+
+    line: Line
+    sums: Sequence[Summed] = ()
+
+
+def resolve(
+    draft: Draft, scope: Scope, indices: Sequence[Name] = (), parameters: Sequence[Name] = ()
+) -> Reading:
+    """`indices` and `parameters` are those of the definition whose body this is."""
+    line = draft.line
+    try:
+        resolver = _Resolver(draft.text, scope, indices, parameters, frozenset(indices))
+        body = resolver.statement(line.body)
+        if resolver.paired:
+            # Where i is free elsewhere in the line, a sum over i ≠ j is over j alone.
+            free = resolver.paired & {symbol.name for symbol in free_symbols(body) if not symbol.indices}
+            if free:
+                resolver = _Resolver(draft.text, scope, indices, parameters, frozenset(indices) | free)
+                body = resolver.statement(line.body)
+    except Unchecked as unchecked:
+        span = line.body.span
+        text = draft.text[slice(*span)] if span else draft.text
+        return Reading(Line(Unsupported(text, unchecked.reason, span=span), line.opener))
+    if len(draft.text) > MAX_DEPTH and len(resolver.sums) > 3:
+        limit_depth(body, line.body.span)
+    return Reading(Line(body, line.opener), resolver.sums)
+
+
+class _Resolver(Sums):
+    def __init__(
+        self,
+        text: str,
+        scope: Scope,
+        indices: Sequence[Name],
+        parameters: Sequence[Name],
+        given: frozenset[Name],
+    ) -> None:
+        subscripts = scope.subscripts
+        if indices or parameters:
+            subscripts = replace(
+                subscripts,
+                indices=subscripts.indices | set(indices),
+                positions=subscripts.positions | set(parameters),
+            )
+        super().__init__(
+            text, subscripts, given, frozenset(parameters) | frozenset(indices) - DEFAULT_INDICES
+        )
+        self.scope = scope
+        self.locals = {*indices, *parameters}
+
+    def statement(self, node: Node) -> Node:
+        if isinstance(node, Relation):
+            return Relation(tuple(map(self.expression, node.args)), node.operators, span=node.span)
+        if isinstance(node, And | Or):
+            return map_children(node, self.statement)
+        if isinstance(node, ForAll):
+            statement, guard = self.statement(node.statement), self.statement(node.guard)
+            free = {symbol.name for symbol in free_symbols(statement)} & self.subscripts.indices
+            for piece in conjuncts(guard):
+                symbols = free_symbols(piece)
+                if any(
+                    s.indices and s.name not in self.subscripts.positions
+                    for s in symbols
+                    if s.name.base != "n"
+                ):
+                    raise Unchecked("conditions on data after `for`")
+                if not any(symbol.name in free for symbol in symbols):
+                    message = "this condition is not about an index of the line"
+                    raise Misread(piece.span or guard.span, message, "move it under `assume`")
+            return ForAll(statement, guard, span=node.span)
+        return self.expression(node)
+
+    def expression(self, node: Node) -> Node:
+        rule = _RULES.get(type(node))
+        return rule(self, node) if rule else map_children(node, self.expression)
+
+    def misplaced_statement(self, node: Node) -> Node:
+        raise Unchecked("probabilities and indicators of events")
+
+    def misplaced_word(self, node: Word) -> Node:
+        raise Misread(node.span, f"`{node.text}` cannot be an index")
+
+    # Names
+
+    def name(self, node: Written) -> Node:
+        name, scope = node.name, self.scope
+        if node.pieces:
+            return self._subscripted(node)
+        if name in self.locals or name in self.bound:
+            return Symbol(name, span=node.span)
+        if scope.unknown_functions.get(name):
+            variables = tuple(self.symbol(variable) for variable in scope.unknown_functions[name])
+            return Apply(name, variables, span=node.span)
+        if (name == _E or name == _PI) and name not in scope.variables:
+            return Constant("e" if name == _E else "π", span=node.span)
+        if name == _I and self._has_identity():
+            return Identity(span=node.span)
+        return Symbol(name, span=node.span)
+
+    def _has_identity(self) -> bool:
+        return self.scope.vocabulary.has_matrices and _I not in self.scope.variables
+
+    def symbol(self, node: Node) -> Symbol:
+        """A name that is a variable, whatever else it might be taken for."""
+        found = self._subscripted(node) if isinstance(node, Written) else self.expression(node)
+        if not isinstance(found, Symbol):
+            raise Misread(node.span, "a symbol is needed here")
+        return found
+
+    def _subscripted(self, node: Written) -> Node:
+        scope = self.scope
+        name, pieces = self.subscripts.entry(node)
+        if node.stem == _I and len(node.pieces) == 1 and self._has_identity():
+            if letter_of(node.pieces[0]) not in self.subscripts.indices - {Name("k")}:
+                return Identity(self.expression(node.pieces[0]), span=node.span)
+        if not pieces:
+            if node.style == "square" and not all(isinstance(piece, Number) for piece in node.pieces):
+                whole, stem = self.written(node), self.written(node).partition("[")[0]
+                raise two_readings(node.span, whole, f"{stem}_{{{name.label}}}", f"{stem} * ({name.label})")
+            return Symbol(name, span=node.span)
+        indices = tuple(self.symbol(p) if letter_of(p) else self.expression(p) for p in pieces)
+        diagonal = Name(name.base, name.accents, name.label + series.DIAGONAL)
+        if len(indices) == 2 and indices[0] == indices[1] and Family(diagonal, 1) in scope.defined:
+            return Symbol(diagonal, indices[:1], span=node.span)
+        self._check_indices(node, name, len(indices))
+        if parameters := scope.defined.get(Family(name, len(indices))):  # f_i for f_i(x)
+            return Apply(name, (*indices, *map(self.symbol, parameters)), span=node.span)
+        return Symbol(name, indices, span=node.span)
+
+    def _check_indices(self, node: Written, name: Name, count: int) -> None:
+        scope = self.scope
+        needed = scope.matrices.get(name)
+        if needed is None and Family(name, count) not in scope.defined and not unbarred(name):
+            needed = next((rank for other, rank in scope.defined if other == name and rank), None)
+        if needed is not None and needed != count:
+            takes = "1 index" if needed == 1 else f"{needed} indices"
+            kind = "declared" if scope.matrices.get(name) else "defined"
+            message = f"`{self.written(node)}` has {count}, but that name is {kind} with {takes}"
+            raise Misread(node.span, message, "use as many indices, or another name")
+
+    def numbered(self, node: Numbered) -> Node:
+        written, above = node.args
+        assert isinstance(written, Written)
+        name, pieces = self.subscripts.entry(written)
+        if written.stem not in self.scope.numbered:
+            return Pow(self.name(written), self.expression(above), span=node.span)
+        if Family(name, len(pieces) + 1) in self.subscripts.data:
+            indices = (*pieces, above)
+            return Symbol(name, tuple(map(self.expression, indices)), span=node.span)
+        labelled = name._replace(label=f"{name.label}({label_of([above])})")
+        return Symbol(labelled, tuple(map(self.expression, pieces)), span=node.span)
+
+    def applied(self, node: Applied) -> Node:
+        written, *args = node.args
+        assert isinstance(written, Written)
+        name, indices = self.subscripts.entry(written)
+        parameters = self.scope.defined.get(Family(name, len(indices)))
+        if parameters is not None and len(parameters) != len(args):
+            takes = f"{len(parameters)} argument{'s' * (len(parameters) != 1)}"
+            message = f"`{self.written(written)}` is defined with {takes}, and here has {len(args)}"
+            raise Misread(node.span, message, "give them all, or write the name alone")
+        if node.primes and len(args) + len(indices) > 1:
+            message = "a prime does not say which argument it differentiates by"
+            raise Misread(node.span, message, r"write `\frac{\partial}{\partial x}` before the function")
+        return Apply(name, tuple(map(self.expression, (*indices, *args))), node.primes, span=node.span)
+
+    def _has_matrix(self, root: Node) -> bool:
+        return self.scope.vocabulary.has_matrices and any(
+            isinstance(node, Matrix | Identity)
+            or (isinstance(node, Symbol | Apply) and node.name in self.scope.matrices)
+            for node in walk(root)
+        )
+
+    def marked(self, node: Marked) -> Node:
+        base, mark, span = self.expression(node.args[0]), node.mark, node.span
+        is_entry = isinstance(base, Symbol) and base.indices and self.scope.matrices.get(base.name)
+        if is_entry and mark[0] != "'":
+            raise Misread(span, "an entry is a number, and has no transpose", "swap its indices instead")
+        if self._has_matrix(base) and not is_entry:
+            for _ in range(2 - mark.count("'") % 2 if "'" in mark else 1):
+                base = Call("transpose", (base,), span=span)
+            return Pow(base, number(-1), span=span) if mark[0] == "-" else base
+        if mark.endswith("T"):
+            power = Symbol(Name("T"), span=span and (span[1] - 1, span[1]))
+            return Pow(base, Neg(power, span=power.span) if mark[0] == "-" else power, span=span)
+        if mark.endswith("⊤"):
+            message = f"`{self.written(node.args[0])}` is transposed, but has no matrix or vector in it"
+            raise Misread(span, message, "give shapes under `declare`, as in `matrix: {X: [n, p]}`")
+        return self._primed(node, base, len(mark))
+
+    def _primed(self, node: Marked, base: Node, primes: int) -> Node:
+        """`x'` is another symbol; on a function or a bracket, a prime differentiates."""
+        if isinstance(base, Symbol):
+            primed = Symbol(
+                base.name._replace(accents=base.name.accents + ("prime",) * primes),
+                base.indices,
+                span=node.span,
+            )
+            parameters = self.scope.defined.get(family(base), ())
+            if len(parameters) == 1:
+                return Apply(base.name, (self.symbol(parameters[0]),), primes, span=node.span)
+            is_function = family(base) in self.scope.defined or base.name in self.scope.unknown_functions
+            if not is_function or family(primed) in self.scope.defined:
+                return primed
+        elif isinstance(base, Apply) and len(base.args) == 1 and isinstance(node.args[0], Written):
+            return Apply(base.name, base.args, primes, span=node.span)
+        elif len(variables := set(free_symbols(base))) == 1 and primes < 5:
+            (variable,) = variables
+            if family(variable) not in self.scope.defined:
+                for _ in range(primes):
+                    base = Derivative(base, variable, span=node.span)
+                return base
+        cure = r"for a derivative, write `\frac{d}{dx}`; for a transpose, give shapes under `declare`"
+        raise Misread(node.span, "it is unclear what this prime means", cure)
+
+    # Derivatives
+
+    def derivative(self, node: Derivative) -> Node:
+        body, variable = self.expression(node.body), node.variable
+        symbol = self.symbol(variable.base if isinstance(variable, Pow) else variable)
+        if isinstance(body, Symbol) and body.name != symbol.name and self._is_unknown(body):
+            name, by = self.written(node.body), self.written(variable)
+            message = f"nothing says whether `{name}` depends on `{by}`"
+            cure = f"put `{name} = ...` under `define`, or list `{name}` under `declare` as a `function` or a `constant`"
+            raise Misread(node.body.span, message, cure)
+        squared = Pow(symbol, variable.exponent, span=variable.span) if isinstance(variable, Pow) else None
+        return Derivative(body, squared or symbol, span=node.span)
+
+    def _is_unknown(self, symbol: Symbol) -> bool:
+        """Data, its means and counts are constants without saying."""
+        name, scope = symbol.name, self.scope
+        if family(symbol) in scope.defined or family(symbol) in scope.known or name in self.locals:
+            return False
+        if symbol.indices:
+            return "hat" in name.accents and name not in scope.matrices
+        return not (unbarred(name) or name in self.subscripts.positions or name in self.bound)
+
+    def evaluated(self, node: Evaluated) -> Node:
+        body, below = self.expression(node.args[0]), node.args[1]
+        if (
+            not isinstance(below, STATEMENTS)
+            and isinstance(body, Derivative)
+            and isinstance(body.variable, Symbol)
+        ):
+            return At(body, (body.variable,), (self.expression(below),), span=node.span)
+        equations = conjuncts(below)
+        if not all(
+            isinstance(e, Relation) and e.operators == ("=",) and isinstance(e.args[0], Written)
+            for e in equations
+        ):
+            raise Misread(
+                below.span, "this does not say what is put for what", r"write it like `|_{a = \hat a}`"
+            )
+        variables = tuple(self.symbol(equation.children[0]) for equation in equations)
+        return At(body, variables, tuple(self.expression(e.children[1]) for e in equations), span=node.span)
+
+    def call(self, node: Call) -> Node:
+        args = tuple(map(self.expression, node.args))
+        inside = args[0]
+        is_square = isinstance(inside, Matrix) or (
+            isinstance(inside, Symbol) and not inside.indices and self.scope.matrices.get(inside.name) == 2
+        )
+        return Call("det" if node.function == "abs" and is_square else node.function, args, span=node.span)
+
+
+def _itself(_: _Resolver, node: Node) -> Node:
+    return node
+
+
+_RULES: dict[type[Node], Callable[[_Resolver, Any], Node]] = {
+    **dict.fromkeys((Number, Symbol, Unsupported), _itself),
+    **dict.fromkeys(STATEMENTS, _Resolver.misplaced_statement),
+    Written: _Resolver.name,
+    Word: _Resolver.misplaced_word,
+    Numbered: _Resolver.numbered,
+    Applied: _Resolver.applied,
+    Marked: _Resolver.marked,
+    Derivative: _Resolver.derivative,
+    Evaluated: _Resolver.evaluated,
+    Call: _Resolver.call,
+    Add: _Resolver.terms,
+    Ranged: _Resolver.series,
+    Mean: _Resolver.mean,
+    Mul: _Resolver.factors,
+    Neg: lambda self, node: Neg(self.expression(node.arg), span=node.span),
+    Div: lambda self, node: Div(
+        self.expression(node.numerator), self.expression(node.denominator), span=node.span
+    ),
+    Pow: lambda self, node: Pow(self.expression(node.base), self.expression(node.exponent), span=node.span),
+}

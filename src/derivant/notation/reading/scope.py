@@ -1,0 +1,212 @@
+"""What a file's names are, worked out from all of its drafts, and so what each subscript means."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from derivant.notation.reading.drafts import (
+    DEFAULT_INDICES,
+    DOT,
+    Facts,
+    N,
+    Vocabulary,
+    Word,
+    Written,
+    label_of,
+    letter_of,
+)
+from derivant.notation.symbols import Family
+from derivant.notation.tree import ONE, Mul, Name, Node, Number, Symbol, number
+from derivant.notation.walk import walk
+
+
+class Entry(NamedTuple):
+    """A name with its label, and the pieces of its subscript that are indices."""
+
+    name: Name
+    indices: tuple[Node, ...] = ()
+
+    @property
+    def family(self) -> Family:
+        return Family(self.name, len(self.indices))
+
+
+def unbarred(name: Name) -> Name | None:
+    """The data that a name with a bar would be the mean of."""
+    if name.accents[-1:] != ("bar",):
+        return None
+    return Name(name.base, name.accents[:-1], "" if "·" in name.label else name.label)
+
+
+def letters_in(nodes: Iterable[Node]) -> set[Name]:
+    return {letter for root in nodes for node in walk(root) if (letter := letter_of(node))}
+
+
+@dataclass(frozen=True, eq=False)
+class Subscripts:
+    """File-wide: which letters are indices and which names are data."""
+
+    indices: frozenset[Name] = DEFAULT_INDICES
+    # Letters that pick an entry of data, but make no name data: n and the other limits.
+    positions: frozenset[Name] = frozenset({N.name})
+    data: frozenset[Family] = frozenset()
+    # Defined or declared anywhere.
+    named: frozenset[Family] = frozenset()
+    # The indices that some sum names.
+    bound: frozenset[Name] = frozenset()
+
+    def entry(self, written: Written) -> Entry:
+        """Splits a subscript into label and indices."""
+        if not written.pieces or Family(written.name) in self.named:
+            return Entry(written.name)
+        stem, pieces = written.stem, self._fitted(written)
+        if DOT in pieces:
+            return self._dotted(written, pieces)
+        is_index = [self._is_index(piece) for piece in pieces]
+        is_word = written.style == "run" and len(pieces) > 2 and all(map(letter_of, pieces))
+        if is_word and not all(is_index) and Family(stem, len(pieces)) not in self.data:
+            return Entry(written.name)  # the i of x_{min} is no index
+        if any(is_index) and (named := _divided(stem, pieces, is_index)).family in self.named:
+            return named
+        is_kept = [index or self._is_position(stem, p) for p, index in zip(pieces, is_index, strict=True)]
+        entry = _divided(stem, pieces, is_kept)
+        if entry.family in self.data:
+            return entry
+        return _flattened(entry) if any(is_index) else Entry(written.name)
+
+    def _is_index(self, piece: Node) -> bool:
+        if isinstance(piece, Symbol):  # the index that stands for dots
+            return True
+        if piece.children:
+            return any(map(self._is_index, piece.children))
+        return isinstance(piece, Written) and piece.name in self.indices
+
+    def _is_position(self, stem: Name, piece: Node) -> bool:
+        if not isinstance(piece, Written):
+            return not isinstance(piece, Word)
+        if piece.name.base in ("m", "N") and Family(stem, 1) in self.named:
+            return True
+        return piece.stem in self.positions
+
+    def _fitted(self, written: Written) -> Sequence[Node]:
+        """`a_{12}` has two indices if `a` is a table, and `x_{2i}` has one if `x` is a list."""
+        pieces, stem = written.pieces, written.stem
+        first = pieces[0]
+        if not isinstance(first, Number) or written.style != "run":
+            return pieces
+        is_list, is_table = (Family(stem, rank) in self.data for rank in (1, 2))
+        if len(pieces) == 1 and is_table and not is_list and 10 < first.value < 100:
+            return [number(int(digit)) for digit in str(first.value)]
+        if len(pieces) == 2 and is_list and not is_table and first != ONE and letter_of(pieces[1]):
+            return [Mul(pieces, span=written.span)]
+        return pieces
+
+    def _dotted(self, written: Written, pieces: Sequence[Node]) -> Entry:
+        """Dots at the end of a mean go without saying. Any others stay in the label, by their places."""
+        kept = tuple(piece for piece in pieces if piece != DOT)
+        pattern = "".join("·" if piece == DOT else "○" for piece in pieces)
+        if unbarred(written.name):
+            pattern = pattern.rstrip("·")
+        label = pattern.rstrip("○")
+        return Entry(written.stem._replace(label=label), kept)
+
+
+def _divided(stem: Name, pieces: Sequence[Node], is_index: Sequence[bool]) -> Entry:
+    if all(is_index):
+        return Entry(stem, tuple(pieces))
+    words = [piece for piece, index in zip(pieces, is_index, strict=True) if not index]
+    is_one_word = all(map(letter_of, words))
+    label = "".join(label_of([word]) for word in words) if is_one_word else label_of(words)
+    return Entry(
+        stem._replace(label=label), tuple(p for p, index in zip(pieces, is_index, strict=True) if index)
+    )
+
+
+def _flattened(entry: Entry) -> Entry:
+    """`σ_{x_i}` is the σ labelled x, at i; `x_{n_i}` stays the entry at n_i."""
+    piece = entry.indices[0]
+    if (
+        len(entry.indices) > 1
+        or not isinstance(piece, Written)
+        or not piece.pieces
+        or piece.name.base in "nmNijk"
+    ):
+        return entry
+    return Entry(entry.name._replace(label=entry.name.label + label_of([Written(piece.stem)])), piece.pieces)
+
+
+def survey(
+    facts: Sequence[Facts], heads: Sequence[Entry], declared: Sequence[Written], tables: Iterable[Family]
+) -> Subscripts:
+    """`heads` are the defined names and `tables` the entries of the declared vectors and matrices."""
+    indices = index_letters(facts)
+    positions = {N.name} | letters_in(limit for found in facts for limit in found.limits)
+    bare = Subscripts(indices, frozenset(positions))
+    named = frozenset(head.family for head in heads) | {bare.entry(name).family for name in declared}
+    data = {family for family in (*named, *tables) if family.rank}
+    written = list({(w.name, w.style): w for found in facts for w in found.subscripted}.values())
+    # `x_{2i}` waits until the other uses of x are known.
+    for starts_with_number in (False, True):
+        known = Subscripts(indices, bare.positions, frozenset(data), named)
+        data.update(
+            known.entry(name).family
+            for name in written
+            if isinstance(name.pieces[0], Number) == starts_with_number
+        )
+    for found in facts:
+        for name, above in (node.args for node in found.numbered):
+            if isinstance(name, Written) and letter_of(above) in indices:
+                entry = known.entry(name)
+                data.add(Family(entry.name, len(entry.indices) + 1))
+    data = {family for family in data if family.rank}
+    data |= _data_under_bars(facts, {family.name for family in data})
+    data |= {
+        Family(name._replace(accents=(*name.accents, "bar")), fewer)
+        for name, rank in data
+        for fewer in range(1, rank)
+    }
+    bound = frozenset(letter for found in facts for letter in found.bound)
+    return Subscripts(indices, bare.positions, frozenset(data), named, bound)
+
+
+def index_letters(facts: Sequence[Facts]) -> frozenset[Name]:
+    bound = DEFAULT_INDICES.union(*(found.bound for found in facts))
+    squares = (w for found in facts for w in found.subscripted if w.style == "square")
+    limits = {N.name} | letters_in(limit for found in facts for limit in found.limits)
+    return bound | {
+        letter for w in squares for letter in map(letter_of, w.pieces) if letter and letter not in limits
+    }
+
+
+def _data_under_bars(facts: Sequence[Facts], data: set[Name]) -> set[Family]:
+    """`\\overline{xy}` makes x and y data, unless the file shows which of them is."""
+    barred = set().union(*(found.barred for found in facts))
+    made: set[Name] = set()
+    for inside in (inside for found in facts for inside in found.means):
+        written = [node for node in walk(inside) if isinstance(node, Written)]
+        if not any(node.pieces for node in written):
+            letters = {node.name for node in written if not node.name.accents}
+            made |= letters & (barred | data) or letters
+    return {Family(name, 1) for name in made - data}
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """What the lines of one part can see."""
+
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    subscripts: Subscripts = field(default_factory=Subscripts)
+    # Each defined name, with the names of its arguments.
+    defined: Mapping[Family, tuple[Written, ...]] = field(default_factory=dict)
+    # Declared, or named by the first line of a part.
+    known: frozenset[Family] = frozenset()
+    # Each unknown function, with the variables it depends on where it is written bare.
+    unknown_functions: Mapping[Name, tuple[Node, ...]] = field(default_factory=dict)
+    # Names whose value may be a matrix. Those declared have their number of indices: 1 for a vector.
+    matrices: Mapping[Name, int | None] = field(default_factory=dict)
+    # Where `e` or `π` is among these, it is no constant.
+    variables: frozenset[Name] = frozenset()
+    # Names with a letter in `^{(..)}`, for which that is never a power.
+    numbered: frozenset[Name] = frozenset()

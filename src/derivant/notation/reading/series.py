@@ -1,0 +1,366 @@
+"""Which index a sum runs over, and which terms it covers."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from derivant.notation.reading.drafts import DEFAULT_INDICES, Limit, Mean, Ranged, Written, letter_of
+from derivant.notation.reading.faults import Misread, Unchecked
+from derivant.notation.reading.offsets import shifted
+from derivant.notation.reading.scope import Subscripts, letters_in
+from derivant.notation.symbols import Family
+from derivant.notation.tree import (
+    ONE,
+    Add,
+    Div,
+    Mul,
+    Name,
+    Node,
+    Relation,
+    Series,
+    Span,
+    Sum,
+    Symbol,
+)
+from derivant.notation.walk import free_symbols, map_children, walk
+
+# Ends the label of a name that is defined on the diagonal alone, as `h_{ii}` is.
+DIAGONAL = "="
+_UNNAMED = Name("")
+_I, _J = Name("i"), Name("j")
+_MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "=": "=", "≠": "≠"}
+
+
+class Summed(NamedTuple):
+    """A sum or product, for the survey of ranges."""
+
+    series: Series
+    # The entries of data in its body.
+    entries: Sequence[Symbol]
+    # Its limits say something about the file: they are not those of one call of a definition.
+    is_general: bool
+    # Its index was written, not chosen for dots or a bar.
+    is_written: bool
+
+
+@dataclass
+class _Range:
+    index: Name
+    lower: Node | None = None
+    upper: Node | None = None
+    excluded: list[Node] = field(default_factory=list)
+    # The index whose usual range fills in what is left out.
+    like: Name | None = None
+
+
+def _letters(symbols: Sequence[Symbol]) -> list[Name]:
+    return list(dict.fromkeys(symbol.name for symbol in symbols if not symbol.indices))
+
+
+class Sums(ABC):
+    def __init__(
+        self, text: str, subscripts: Subscripts, given: frozenset[Name], local: frozenset[Name]
+    ) -> None:
+        self.text = text
+        self.subscripts = subscripts
+        # Letters with a value from outside the line, and those of them that vary from use to use.
+        self.given, self.local = given, local
+        self.bound: list[Name] = []
+        # The terms after the one in hand, last first, and how many sums enclose them.
+        self.later: list[Node] = []
+        self.enclosing = 0
+        self.paired: set[Name] = set()
+        self.sums: list[Summed] = []
+
+    @abstractmethod
+    def expression(self, node: Node) -> Node: ...
+
+    def written(self, node: Node) -> str:
+        return self.text[slice(*node.span)] if node.span else ""
+
+    def terms(self, node: Add) -> Node:
+        """From right to left, so that a sum can see which of the later terms have its index free."""
+        outer = self.later, self.enclosing
+        self.later = done = []
+        self.enclosing = len(self.bound)
+        for term in reversed(node.args):
+            count = len(done)
+            found = self.expression(term)
+            if len(done) < count:
+                found = _stretched(found)
+            done.append(found)
+        self.later, self.enclosing = outer
+        return done[0] if len(done) == 1 else Add(tuple(reversed(done)), span=node.span)
+
+    def factors(self, node: Mul) -> Node:
+        factors = [self.expression(factor) for factor in node.args]
+        if isinstance(node.args[-1], Ranged) and isinstance(factors[-1], Mul):
+            factors[-1:] = factors[-1].args
+        return Mul(tuple(factors), span=node.span)
+
+    def series(self, node: Ranged) -> Node:
+        ranges = self._ranges(node)
+        is_unnamed = not ranges
+        stacked = [node]
+        while is_unnamed and isinstance(inner := stacked[-1].body, Ranged) and not inner.below:
+            stacked.append(inner)  # ΣΣ x_{ij}
+        names = [found.index for found in ranges] or [_UNNAMED]
+        self.bound += names
+        body = self.expression(stacked[-1].body)
+        del self.bound[-len(names) :]
+        ranges = ranges or self._unnamed_ranges(stacked, body)
+        indices = [found.index for found in ranges]
+        count = len(self.later)
+        if stacked[-1].is_open:
+            body = self._extended(body, indices)
+        whole = body
+        if len(self.later) == count:
+            body = _before_next_series(stacked[-1], body, indices)
+        span = node.span
+        if span and body.span and (body is not whole or body.span[1] > span[1]):
+            span = (span[0], body.span[1])
+        kinds = [found.kind for found in stacked] if is_unnamed else [node.kind] * len(ranges)
+        series = body
+        for kind, found in zip(kinds[::-1], ranges[::-1], strict=True):
+            series = self._built(kind, found, series, span, is_written=not _is_made(node))
+        if body is whole:
+            return series
+        if isinstance(whole, Div):
+            return Div(series, whole.denominator, span=node.span)
+        return Mul((series, *whole.children[len(stacked[-1].body.children) - 1 :]), span=node.span)
+
+    def _built(
+        self, kind: type[Series], found: _Range, body: Node, span: Span | None, *, is_written: bool
+    ) -> Series:
+        like = found.like or found.index
+        lower, upper = found.lower or Limit(like, False), found.upper or Limit(like, True)
+        series = kind(Symbol(found.index, span=span), lower, upper, body, tuple(found.excluded), span=span)
+        is_general = not (self.local and self.local & letters_in([lower, upper]))
+        entries = [symbol for symbol in free_symbols(body) if symbol.indices]
+        self.sums.append(Summed(series, entries, is_general, is_written))
+        return series
+
+    def _may_take_later(self) -> list[Name] | None:
+        """The indices that belong to sums around the whole run of terms; None if one is still unnamed."""
+        outer = self.bound[: self.enclosing]
+        return None if _UNNAMED in outer else outer
+
+    def _extended(self, body: Node, indices: Sequence[Name]) -> Node:
+        outer = self._may_take_later()
+        own = set(indices) - set(outer) if outer is not None else set()
+        for k, term in enumerate(self.later):
+            if own and not own.isdisjoint(_letters(free_symbols(term))):
+                terms = (body, *self.later[k:][::-1])
+                del self.later[k:]
+                return Add(terms, span=body.span and term.span and (body.span[0], term.span[1]))
+        return body
+
+    def _candidates(self, bodies: Sequence[Node]) -> list[Name]:
+        """The free indices that a sum with no index of its own could run over."""
+        symbols = [symbol for body in bodies for symbol in free_symbols(body)]
+        free = [letter for letter in _letters(symbols) if letter in self.subscripts.indices]
+        used = letters_in(index for symbol in symbols for index in symbol.indices)
+        in_subscripts = [letter for letter in free if letter in used]
+        return in_subscripts or [letter for letter in free if letter in (_I, _J, *self.subscripts.bound)]
+
+    def _unnamed_ranges(self, stacked: Sequence[Ranged], body: Node) -> list[_Range]:
+        node = stacked[0]
+        found = self._candidates([body])
+        if not found and node.is_open and self._may_take_later() is not None:
+            found = [c for c in self._candidates(self.later) if c not in self.bound and c not in self.given]
+        if len(found) > len(stacked):
+            found = [
+                letter for letter in found if letter not in self.bound and letter not in self.given
+            ] or found
+        if len(found) > len(stacked):
+            first, second = (letter.base for letter in found[:2])
+            sign = r"\sum" if node.kind is Sum else r"\prod"
+            message = f"this could mean `{sign}_{first}` or `{sign}_{second}`, or both"
+            raise Misread(node.span, message, "name the index under the sign")
+        if not found:
+            self._refuse_unnamed_index(node, body)
+        taken = {*self.bound, *self.given, *found, *letters_in([body])}
+        spare = [letter for letter in map(Name, "ijkl") if letter not in taken] + [Name("i", ("dot",))] * len(
+            stacked
+        )
+        ranges = [
+            _Range(letter, like=letter if letter in found else _I)
+            for letter in (found + spare)[: len(stacked)]
+        ]
+        for found_range, sign_node in zip(ranges, stacked, strict=True):
+            found_range.upper = sign_node.above and self.expression(sign_node.above)
+        if node.below:  # \sum_1^n
+            ranges[0].lower = self.expression(node.below[0])
+        return ranges
+
+    def _refuse_unnamed_index(self, node: Ranged, body: Node) -> None:
+        for symbol in free_symbols(body):
+            if symbol.name.label in ("t", "l"):
+                message = f"`{symbol.name.label}` could be this sum's index, or a label on a constant"
+                raise Misread(symbol.span, message, rf"name the index, as in `\sum_{symbol.name.label}`")
+
+    def _ranges(self, node: Ranged) -> list[_Range]:
+        """The indices that stand under the sign, outermost first. None do in `Σ` and `Σ_1^n`."""
+        if not node.below or (
+            len(node.below) == 1 and not node.below[0].children and not letter_of(node.below[0])
+        ):
+            return []
+        ranges: list[_Range] = []
+        for condition in node.below:
+            if letter := letter_of(condition):
+                ranges.append(_Range(letter))
+            elif not isinstance(condition, Relation):
+                raise Unchecked("sums with conditions of this form")
+            elif len(condition.args) > 2:
+                ranges += self._chain(condition)
+            else:
+                self._condition(node, condition, ranges)
+        if node.above is not None:
+            upper = self.expression(node.above)
+            if any(found.upper is not None for found in ranges[:1]) and ranges[0].lower is not None:
+                raise Misread(node.above.span, "this sum has two upper limits", "remove one of them")
+            for found in ranges:
+                found.upper = found.upper or upper
+        for found in ranges:
+            if found.index in letters_in(limit for limit in (found.lower, found.upper) if limit):
+                message = f"`{found.index.base}` is both the index of this sum and in its limit"
+                raise Misread(node.span, message, "use another letter for the index")
+        return ranges
+
+    def _chain(self, chain: Relation) -> list[_Range]:
+        """`1 ≤ i ≤ n`, `1 ≤ i < j ≤ n` and `1 ≤ i ≠ j ≤ n`."""
+        sides, signs = chain.args, chain.operators
+        letters = [letter for side in sides[1:-1] if (letter := letter_of(side))]
+        is_known = signs[0] in "<≤" and signs[-1] in "<≤" and all(sign in "<≤≠" for sign in signs)
+        if len(letters) != len(sides) - 2 or not is_known or (len(letters) > 2 and "≠" in signs):
+            raise Unchecked("sums with conditions of this form")
+        if letter_of(sides[0]) in DEFAULT_INDICES - {*self.bound, *self.given}:
+            return self._chain(Relation((ONE, *sides), ("≤", *signs)))  # i < j ≤ n
+        lower = shifted(self.expression(sides[0]), signs[0] == "<")
+        upper = shifted(self.expression(sides[-1]), -(signs[-1] == "<"))
+        ranges = [_Range(letters[-1], lower, upper)]
+        for letter, sign in zip(letters[-2::-1], signs[-2:0:-1], strict=True):
+            outer = Symbol(ranges[-1].index)
+            is_unequal = sign == "≠"
+            ranges.append(
+                _Range(
+                    letter,
+                    lower,
+                    upper if is_unequal else shifted(outer, -(sign == "<")),
+                    [outer] * is_unequal,
+                )
+            )
+        return ranges
+
+    def _condition(self, node: Ranged, condition: Relation, ranges: list[_Range]) -> None:
+        (left, right), sign = condition.args, condition.operators[0]
+        first, second = letter_of(left), letter_of(right)
+        own = {found.index: found for found in ranges}
+        outside = {*self.bound, *self.given}
+        is_swapped = (
+            second in own and (first not in own or list(own).index(first) < list(own).index(second))
+            if own
+            else sign != "="
+            and second in self.subscripts.indices
+            and second not in outside
+            and (first is None or first in outside)
+        )
+        if is_swapped and sign != "=":
+            first, second, right, sign = second, first, left, _MIRRORED[sign]  # type: ignore[assignment]
+        if first is None:
+            raise Unchecked("sums with conditions of this form")
+        if sign == "=":
+            if first not in own:
+                ranges.append(_Range(first))
+            for found in ranges:  # i, j = 1
+                found.lower = found.lower or self.expression(right)
+            return
+        if first not in own:
+            if second and second not in outside and not own and self._is_pair(node, first, second):
+                self.paired |= {first, second}
+                if sign == "≠":
+                    ranges += [
+                        _Range(first),
+                        _Range(second, excluded=[Symbol(first, span=left.span)], like=first),
+                    ]
+                    return
+                ranges.append(_Range(second, like=first))
+            ranges.append(_Range(first))
+        found = own.get(first) or ranges[-1]
+        limit = self.expression(right)
+        if sign == "≠":
+            found.excluded.append(limit)
+        elif sign in "<≤":
+            found.upper = shifted(limit, -(sign == "<"))
+        elif not limit.children and not letter_of(limit) and node.above is None:
+            raise Unchecked("infinite sums and limits")
+        elif found.lower in (None, ONE):
+            found.lower = shifted(limit, sign == ">")
+        else:
+            raise Unchecked("sums with conditions of this form")
+
+    def _is_pair(self, node: Ranged, first: Name, second: Name) -> bool:
+        """`i ≠ j` runs over pairs; `j ≠ i`, and `j ≠ k` with no k in the term, leave the second letter free."""
+        if second not in self.subscripts.indices or second.base <= first.base:
+            return False
+        inside = letters_in([node.body])
+        is_count = second in self.subscripts.positions - self.subscripts.bound and second not in inside
+        return (first, second) == (_I, _J) or second in inside or (first not in inside and not is_count)
+
+    def mean(self, node: Mean) -> Node:
+        inside = node.args[0]
+        taken = letters_in([inside])
+        index = next(letter for letter in (*map(Name, "ijkl"), Name("i", ("dot",))) if letter not in taken)
+
+        def indexed(piece: Node) -> Node:
+            if isinstance(piece, Written):
+                is_data = not piece.pieces and Family(piece.name, 1) in self.subscripts.data
+                return Written(piece.name, (Symbol(index),), span=piece.span) if is_data else piece
+            return map_children(piece, indexed)
+
+        body = self.expression(inside)
+        found = self._candidates([body])
+        if not found:
+            body, found = self.expression(indexed(inside)), [index]
+        if len(found) > 1 or not any(isinstance(piece, Symbol) and piece.indices for piece in walk(body)):
+            raise Misread(node.span, "it is unclear what this is the mean over", r"write it with `\sum`")
+        total = self._built(Sum, _Range(found[0]), body, node.span, is_written=False)
+        return Averaged((total,), span=node.span)
+
+
+@dataclass(frozen=True, slots=True)
+class Averaged(Mean):
+    """A sum to be divided by its number of terms, once its limits are known."""
+
+
+def _is_made(node: Ranged) -> bool:
+    """Whether it stands for dots."""
+    return any(isinstance(side, Symbol) for below in node.below for side in below.children)
+
+
+def _stretched(term: Node) -> Node:
+    """The term with its span, and those down its right-hand edge, covering what its sum took in."""
+    if isinstance(term, Series) or not term.children or not term.span:
+        return term
+    children = list(term.children)
+    last = max(range(len(children)), key=lambda k: (children[k].span or (0, 0))[1])
+    children[last] = _stretched(children[last])
+    end = max(term.span[1], (children[last].span or term.span)[1])
+    return replace(term.rebuilt(children), span=(term.span[0], end))
+
+
+def _before_next_series(node: Ranged, body: Node, indices: Sequence[Name]) -> Node:
+    """`Πxᵢ Πyᵢ` and `Σxᵢ / Σyᵢ` are two series side by side, not one inside the other."""
+    if not node.ends_in_series or not isinstance(body, Mul | Div):
+        return body
+    count = len(node.body.children) - 1
+    head, (following, *rest) = body.children[:count], body.children[count:]
+    if not isinstance(following, node.kind) or (node.kind is Sum and following.index.name not in indices):
+        return body
+    if any(index in _letters(free_symbols(later)) for later in (following, *rest) for index in indices):
+        return body
+    span = head[0].span and head[-1].span and (head[0].span[0], head[-1].span[1])
+    return head[0] if count == 1 else Mul(head, span=span)

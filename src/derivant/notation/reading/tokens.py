@@ -1,0 +1,358 @@
+"""Text to tokens. Layout ends here, and LaTeX, Unicode and plain text become one alphabet."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from derivant.notation.reading import lexicon
+from derivant.notation.reading.faults import MAX_LINE, Misread
+from derivant.notation.reading.lexicon import SIGNS
+
+TIGHT, SPACED, WIDE = range(3)
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    start: int
+    end: int
+    gap: int  # the space before it
+    # Each letter is a token, since only the file's names tell which ones spell a word.
+    # This is the rest of the run of letters, from this one on.
+    run: str = ""
+
+
+_PIECE = re.compile(
+    r"(\s*)(?:([A-Za-z]+)|((?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    r"|(\\[A-Za-z]+|\\.|<==?>|==>|[<>=!:]=|[=<-]>|\*\*|!!(?!=)|\.\.\.?|···|\+/-|-/\+|\S))",
+    re.DOTALL,
+)
+_LONGEST_WORD = 64
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_ARGUMENT = re.compile(r"\*?\s*(?:\[[^\]]{0,20}\]\s*)?(\\[A-Za-z]+|\S)")
+_NEXT = re.compile(r"\s*(\\[A-Za-z]+|\S?)")
+_NAME = re.compile(r"[^\W\d_][^\W_]*\.?")
+_KEYWORD = re.compile(
+    rf"[\s,;(~]*(?:(or|and)\b[\s,~]*$|({lexicon.CONDITION_WORDS})\b(?:\s+(?:all|every|each|any|that)\b)?"
+    rf"|({lexicon.REASON_WORDS})\b)",
+    re.IGNORECASE,
+)
+_QUOTED = re.compile(r"\s*[“‘„«](.*)[”’“»]\s*", re.DOTALL)
+_TAKES_ARGUMENT = frozenset({"^", "_", "accent", "frac", "binom", "root"})
+_OWN_LETTERS = frozenset([*lexicon.GREEK.values(), *lexicon.SCRIPT_CAPITALS.values()])
+# Modifier letters that Unicode does not decompose into the letter they show.
+_ODD_SCRIPTS = {"ᵅ": "α", "ᵋ": "ε", "ᶿ": "θ"}
+
+
+@lru_cache(maxsize=4096)
+def tokenize(text: str) -> tuple[Token, ...]:
+    """The last token is of kind `end`."""
+    if len(text) > MAX_LINE:
+        message = f"this line has {len(text):,} characters, and the limit is {MAX_LINE:,}"
+        raise Misread((0, 1), message, "give pieces of it names under `define`")
+    scanner = _Scanner(text if text.isascii() else "".join(map(_plain, text)))
+    quoted = _QUOTED.fullmatch(text)
+    scanner.scan(*(quoted.span(1) if quoted else (0, len(text))))
+    tokens = scanner.tokens
+    while tokens and tokens[-1].kind in (".", ",", "remark"):
+        tokens.pop()
+    if "||" in text:
+        _join_double_bars(tokens)
+    end = tokens[-1].end if tokens else 0
+    return (*tokens, Token("end", "", end, end + 1, SPACED))
+
+
+@lru_cache(maxsize=1024)
+def _plain(character: str) -> str:
+    """Italic, bold and full-width characters as the ordinary ones."""
+    if character in SIGNS or character in _OWN_LETTERS or _shift(character):
+        return character
+    plain = unicodedata.normalize("NFKC", character)
+    return plain if len(plain) == 1 else character
+
+
+def _shift(character: str) -> str:
+    form = unicodedata.decomposition(character)
+    return "_" if form.startswith("<sub>") else "^" if form.startswith("<super>") else ""
+
+
+def _join_double_bars(tokens: list[Token]) -> None:
+    """`||v||` is a norm, but the bars of `||a| - |b||` stay single."""
+    bars = [k for k, token in enumerate(tokens) if token.kind == "|"]
+    pairs = list(zip(bars[::2], bars[1::2], strict=False))
+    if len(bars) % 4 == 0 and all(tokens[a].end == tokens[b].start for a, b in pairs):
+        for a, b in reversed(pairs):
+            tokens[a : b + 1] = [tokens[a]._replace(kind="‖", end=tokens[b].end)]
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens: list[Token] = []
+        self.gap = TIGHT
+        self.side = ""  # of the delimiter that comes next, after \left or \right
+        self.skips: dict[int, int] = {}  # from a closing brace that is layout to what follows it
+        self.environments: list[str] = []
+        self.empty_lefts: list[int] = []  # where each `\left.` stood among the tokens
+
+    def scan(self, position: int, end: int) -> None:
+        text, tokens, match, new = self.text, self.tokens, _PIECE.match, tuple.__new__
+        while found := match(text, position, end):
+            space, letters, digits, sign = found.groups()
+            start, position = found.end(1), found.end()
+            gap = self.gap or (SPACED if space else TIGHT)
+            if letters:
+                for k, letter in enumerate(letters):
+                    run = letters[k : k + _LONGEST_WORD]
+                    tokens.append(new(Token, ("letter", letter, start + k, start + k + 1, gap, run)))
+                    gap = TIGHT
+            elif digits:
+                tokens.append(new(Token, ("number", digits, start, position, gap, "")))
+            elif sign in SIGNS and not self.side and sign not in "&" and start not in self.skips:
+                if sign == "}" and tokens and tokens[-1].kind == "{" and self._drop_empty_braces():
+                    continue
+                tokens.append(new(Token, (*SIGNS[sign], start, position, gap, "")))
+            else:
+                self.gap = gap
+                position = self._other(sign, start, position)
+                continue
+            self.gap = TIGHT
+
+    def _drop_empty_braces(self) -> bool:
+        if len(self.tokens) > 1 and self.tokens[-2].kind in _TAKES_ARGUMENT - {"^", "_"}:
+            return False
+        self.gap = self.tokens.pop().gap
+        if self.tokens and self.tokens[-1].kind in ("^", "_"):
+            self.tokens.pop()
+        return True
+
+    def _emit(self, kind: str, text: str, start: int, end: int, run: str = "") -> int:
+        self.tokens.append(Token(kind, text, start, end, self.gap, run))
+        self.gap = TIGHT
+        return end
+
+    def _other(self, sign: str, start: int, end: int) -> int:
+        """Deals with anything but a plain sign, and returns where to go on."""
+        if start in self.skips:
+            return self.skips.pop(start)
+        if self.side:
+            return self._delimiter(sign, start, end)
+        if sign in ("&", "\\\\", r"\cr"):
+            return self._table_mark(sign, start, end)
+        if sign in lexicon.LEFT or sign in lexicon.RIGHT:
+            self.side = "left" if sign in lexicon.LEFT else "right"
+        elif sign in lexicon.WIDE_SPACES:
+            self.gap = WIDE
+        elif sign in lexicon.SPACES or sign[1:].isspace():
+            self.gap = self.gap or SPACED
+        elif sign not in lexicon.INVISIBLE:
+            return self._command(sign, start, end) if sign[0] == "\\" else self._character(sign, start)
+        return end
+
+    def _delimiter(self, sign: str, start: int, end: int) -> int:
+        side, self.side = self.side, ""
+        kind, text = SIGNS.get(sign, ("unknown", sign))
+        if sign == ".":
+            if side == "left":
+                self.empty_lefts.append(len(self.tokens))
+            return end
+        if kind == "|" and side == "right" and self.empty_lefts and self._next(end)[0] == "_":
+            # `\left. ... \right|_{a = b}` groups what it evaluates.
+            first = min(self.empty_lefts.pop(), len(self.tokens))
+            opening = self.tokens[first].start if first < len(self.tokens) else start
+            self.tokens.insert(first, Token("{", "{", opening, opening, SPACED))
+            self._emit("}", "}", start, start)
+        return self._emit(kind, side if kind in ("|", "‖") else text, start, end, "sized")
+
+    def _table_mark(self, sign: str, start: int, end: int) -> int:
+        if sign != "&" and (spacing := re.match(r"\[[-.0-9]+(pt|em|ex|mm|cm)\]", self.text[end : end + 12])):
+            end += spacing.end()
+        if self.environments and self.environments[-1] in lexicon.MATRICES:
+            return self._emit("&" if sign == "&" else "row", sign, start, end)
+        self.gap = (self.gap or SPACED) if sign == "&" else WIDE
+        return end
+
+    def _next(self, position: int) -> tuple[str, int]:
+        found = _NEXT.match(self.text, position)
+        return (found[1], found.end()) if found else ("", position)
+
+    def _argument(self, command: str, position: int) -> tuple[int, int, int]:
+        """Where the content of a command's argument starts and ends, and where the argument ends."""
+        found = _ARGUMENT.match(self.text, position)
+        if not found:
+            raise Misread((position - len(command), position), f"`{command}` lacks its argument")
+        if found[1] != "{":
+            return found.start(1), found.end(), found.end()
+        depth = 0
+        for brace in _BRACE.finditer(self.text, found.start(1)):
+            depth += (brace[0] == "{") - (brace[0] == "}")
+            if not depth:
+                return found.end(), brace.start(), brace.end()
+        raise Misread(found.span(1), "this `{` is never closed", "add the `}` that ends it")
+
+    def _command(self, command: str, start: int, end: int) -> int:
+        if command in lexicon.SWITCHES:
+            return self._switch(command, start, end)
+        if command in lexicon.DROPPING:
+            return self._argument(command, end)[2]
+        if command in lexicon.DROPPING_THEN_KEEPING:
+            return self._keep(command, self._argument(command, end)[2])
+        if command in lexicon.KEEPING:
+            return self._keep(command, end)
+        if command in lexicon.UPRIGHT:
+            return self._upright(command, start, end)
+        if command in (r"\begin", r"\end"):
+            return self._environment(command, start, end)
+        if command in lexicon.SCRIPT or command in lexicon.BLACKBOARD:
+            first, last, after = self._argument(command, end)
+            content = self.text[first:last].strip()
+            if command in lexicon.BLACKBOARD:
+                return self._emit(*SIGNS[lexicon.BLACKBOARD_SIGNS.get(content, "ℝ")], start, after)
+            if content in lexicon.SCRIPT_CAPITALS:
+                return self._emit("letter", lexicon.SCRIPT_CAPITALS[content], start, after)
+            return self._keep(command, end)
+        if command == r"\not" and self._next(end)[0] == "=":
+            return self._emit("relation", "≠", start, self._next(end)[1])
+        return self._emit("unknown", command, start, end)
+
+    def _is_argument(self, place: int) -> bool:
+        """Whether braces that open at this place among the tokens hold the argument of something."""
+        if not place:
+            return False
+        if self.tokens[place - 1].kind != "}":
+            return self.tokens[place - 1].kind in _TAKES_ARGUMENT
+        depth = 0
+        for k in range(place - 1, 0, -1):
+            depth += (self.tokens[k].kind == "}") - (self.tokens[k].kind == "{")
+            if not depth:
+                return self.tokens[k - 1].kind in ("frac", "binom")
+        return False
+
+    def _keep(self, command: str, position: int) -> int:
+        """Goes on into the argument as if neither the command nor its braces were there."""
+        first, last, after = self._argument(command, position)
+        if command in (r"\mathbf", r"\boldsymbol", r"\bm") and self.text[first:last] == "1":
+            return self._emit(*SIGNS["𝟏"], first, after)
+        if last == after:
+            return first
+        if self._is_argument(len(self.tokens)):
+            return first - 1
+        if command.endswith("brace") and (note := self._next(after))[0] in ("_", "^"):
+            after = self._argument(note[0], note[1])[2]
+        self.skips[last] = after
+        return first
+
+    def _switch(self, command: str, start: int, end: int) -> int:
+        r"""`{\bf x}` and `{\color{red} + x}`: the braces only say how far the style reaches."""
+        if command == r"\color":
+            end = self._argument(command, end)[2]
+        tokens = self.tokens
+        if command == r"\rm" and (word := re.compile(r"\s*([A-Za-z]{2,})").match(self.text, end)):
+            in_braces = bool(tokens) and tokens[-1].kind == "{"
+            end = self._emit("word", word[1], start, word.end())
+            place = len(tokens) - 2 if in_braces else -1
+        else:
+            place = len(tokens) - 1 if tokens and tokens[-1].kind == "{" else -1
+        if (
+            place >= 0
+            and tokens[place].text == self.text[tokens[place].start]
+            and not self._is_argument(place)
+        ):
+            _, last, after = self._argument("{", tokens.pop(place).start)
+            self.skips[last] = after
+        elif command == r"\color" and self._next(end)[0] == "{":
+            return self._keep(command, end)
+        return end
+
+    def _upright(self, command: str, start: int, end: int) -> int:
+        first, last, after = self._argument(command, end)
+        content = self.text[first:last]
+        word = re.sub(r"\\[ ,;!]|~", " ", content).strip()
+        is_prose = command.startswith((r"\text", r"\mbox"))
+        kinds = [token.kind for token in self.tokens[-2:]]
+        if is_prose and word and (kinds[-1:] == ["_"] or kinds == ["_", "{"]):
+            return self._emit("word", word, start, after)
+        if (keyword := _KEYWORD.match(content)) and (is_prose or keyword[1]):
+            if keyword[1]:
+                return self._emit(keyword[1].lower(), word, start, after)
+            if keyword[2] and "(" not in keyword[0]:
+                self._emit("for", keyword[2].lower(), start, first + keyword.end())
+                self.skips[last] = after
+                return first + keyword.end()
+            if keyword[3] and self.tokens and self._ends_the_line(content):
+                return len(self.text)
+        stands_off = content != content.strip() or self.gap == WIDE
+        if _NAME.fullmatch(word) and not (is_prose and stands_off and self._is_aside(word, after)):
+            if len(word) == 1 and word != "E":
+                return self._emit("letter", word, start, after, "upright" if word == "d" else "")
+            return self._emit("word", word, start, after, "operator" if command == r"\operatorname" else "")
+        if not word:
+            self.gap = self.gap or SPACED
+            return after
+        if word.replace(" ", "") in lexicon.UNCHECKED_FUNCTIONS:
+            return self._emit("word", word.replace(" ", ""), start, after)
+        if is_prose and (re.search(r"[^\W\d_]{2}|\(.*\)|\w\.\w", word) or word in ".,;"):
+            return self._emit("," if word in ",;" else "remark", word, start, after)
+        return self._keep(command, end)
+
+    def _ends_the_line(self, remark: str) -> bool:
+        """A reason runs on to the end, unless it is shut in its own brackets."""
+        return not remark.rstrip().endswith(")")
+
+    def _is_aside(self, word: str, after: int) -> bool:
+        """Whether a lone word, set off by space, stands where no factor is needed."""
+        if len(word) == 1 or word.isupper():
+            return False
+        if not self.tokens:
+            return word.islower()
+        return self.tokens[-1].kind in ("letter", "number", ")", "}", ",") and self._next(after)[0] != "("
+
+    def _environment(self, command: str, start: int, end: int) -> int:
+        first, last, after = self._argument(command, end)
+        name = self.text[first:last].strip().rstrip("*")
+        if command == r"\end":
+            self.environments = self.environments[:-1]
+        else:
+            self.environments.append(name)
+            if name in ("array", "alignat", "alignedat"):
+                after = self._argument(command, after)[2]
+        if name in lexicon.MATRICES or name.endswith("cases"):
+            return self._emit("begin" if command == r"\begin" else "close", name, start, after)
+        return after
+
+    def _character(self, character: str, start: int) -> int:
+        if shift := _shift(character):
+            return self._raised_or_lowered(shift, start)
+        if unicodedata.decomposition(character).startswith("<fraction>"):
+            above, _, below = unicodedata.normalize("NFKC", character).partition("⁄")
+            self._emit("frac", "frac", start, start + 1)
+            for digits in (above, below):
+                for kind, text in (("{", "{"), ("number", digits or "1"), ("}", "}")):
+                    self._emit(kind, text, start, start + 1)
+            return start + 1
+        letter, *marks = unicodedata.normalize("NFD", character)
+        if (letter in _OWN_LETTERS or (letter.isascii() and letter.isalpha())) and all(
+            mark in SIGNS for mark in marks
+        ):
+            self._emit("letter", letter, start, start + 1)
+            for mark in marks:
+                self._emit(*SIGNS[mark], start, start + 1)
+            return start + 1
+        return self._emit("unknown", character, start, start + 1)
+
+    def _raised_or_lowered(self, shift: str, start: int) -> int:
+        """`xᵢ₊₁` becomes the tokens of `x_{i+1}`."""
+        end = start
+        while end < len(self.text) and _shift(self.text[end]) == shift:
+            end += 1
+        shown = (_ODD_SCRIPTS.get(c) or unicodedata.normalize("NFKC", c)[0] for c in self.text[start:end])
+        inner = _Scanner("".join(shown))
+        inner.scan(0, end - start)
+        self.gap = TIGHT
+        self._emit(shift, shift, start, start)
+        self._emit("{", "{", start, start)
+        self.tokens += (t._replace(start=t.start + start, end=t.end + start) for t in inner.tokens)
+        return self._emit("}", "}", end, end)
