@@ -47,19 +47,18 @@ def text(value: Value, digits: int = DIGITS) -> str:
     value = simplest(value)
     if type(value) is not Real:
         is_short = bit_size(value) <= (200 if type(value) is int else 20)
-        return str(value) if is_short else _decimal(Fraction(value), digits, is_exact=True)
+        return str(value) if is_short else _decimal(Fraction(value), digits)
     with suppress(Unknown):
         if len(exact := to_unicode(_form(value.form())).replace("−", "-")) <= _SHORT:
             return exact
-    close = approximate(value, min(64 + 4 * digits + 2 * value.spread, 20_000))
-    return _decimal(close, digits, is_exact=False)
+    return "≈" + value.decimal(digits)
 
 
-def _decimal(value: Fraction, digits: int, is_exact: bool) -> str:
+def _decimal(value: Fraction, digits: int) -> str:
     context = Context(prec=digits)
     rounded = context.divide(Decimal(value.numerator), Decimal(value.denominator)).normalize(context)
     written = format(rounded, "f" if -7 < rounded.adjusted() < digits else "e").replace("e+", "e")
-    return written if is_exact and Fraction(rounded) == value else "≈" + written
+    return written if Fraction(rounded) == value else "≈" + written
 
 
 def digits_to_tell_apart(a: Value, b: Value) -> int:
@@ -78,6 +77,8 @@ def _form(form: closed_forms.Form) -> Node:
 
 
 def _polynomial(polynomial: closed_forms.Polynomial) -> Node:
+    if len(polynomial) > 4 or any(bit_size(coefficient) > 64 for _, coefficient in polynomial):
+        raise Unknown
     terms = [(sorted((_factor(*f) for f in monomial), key=to_unicode), c) for monomial, c in polynomial]
     return _sum(sorted(terms, key=lambda term: (term[1] < 0, [to_unicode(factor) for factor in term[0]])))
 

@@ -57,7 +57,10 @@ class Evaluation:
 
     def shared(self, node: Node, bound: Bound) -> Value:
         """The value of a tree that is likely to be asked for again."""
-        return self._remembered(node, bound, self.value)
+        try:
+            return self._remembered(node, bound, self.value)
+        except RecursionError:
+            raise Unknown from None
 
     def whole(self, node: Node, bound: Bound) -> int:
         value = self.value(node, bound)

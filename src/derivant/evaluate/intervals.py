@@ -82,3 +82,7 @@ def middle(x: Interval) -> Fraction:
         raise Unknown
     top, bottom = libmp.to_rational(libmpi.mpi_mid(x, max(x[0][3], x[1][3]) + 2))
     return Fraction(int(top), int(bottom))
+
+
+def decimal(x: Interval, digits: int) -> str:
+    return str(libmp.to_str(x[0], digits)).replace("e+", "e") if sign(x) else "0"

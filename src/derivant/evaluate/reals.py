@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from types import ModuleType
@@ -45,6 +46,11 @@ class Real:
             self._enclosure = kernel.enclose(self.operation, parts, bits)
             self._bits = bits
         return self._enclosure
+
+    def decimal(self, digits: int) -> str:
+        with suppress(Unknown):
+            self.enclosure(min(_FIRST_BITS + 4 * digits + 2 * self.spread, 2 * _MOST_BITS))
+        return str(_intervals().decimal(self._enclosure, digits))
 
     def form(self) -> Form:
         if self._form is None:

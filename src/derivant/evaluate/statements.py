@@ -32,6 +32,14 @@ class Gap(NamedTuple):
     bound: Bound
     component: int = 0
 
+    def difference(self, evaluation: Evaluation) -> Value:
+        found = components(
+            evaluation.shared(self.left, self.bound) - evaluation.shared(self.right, self.bound)
+        )
+        if self.component >= len(found):
+            raise Unknown
+        return found[self.component]
+
     def opposite(self) -> Gap:
         return self._replace(operator=OPPOSITE[self.operator])
 
