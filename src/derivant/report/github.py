@@ -21,6 +21,7 @@ def render(reports: Sequence[Report], *, strict: bool = False) -> str:
 
 
 def _annotations(report: Report, strict: bool) -> Iterator[Annotation]:
+    limits = wording.shows_limits(report)
     for problem in report.errors:
         yield "error", problem.place, "Cannot be read", [problem.message, problem.help]
     for part in report.parts:
@@ -28,9 +29,14 @@ def _annotations(report: Report, strict: bool) -> Iterator[Annotation]:
             if step.verdict in ("wrong", "unproved", "blank"):
                 level = "warning" if step.verdict == "unproved" else "error"
                 kind = f" ({step.mistake.kind})" if step.mistake else ""
-                yield level, step.place, f"{step.verdict.capitalize()} step{kind}", _explanation(step)
+                yield level, step.place, f"{step.verdict.capitalize()} step{kind}", _explanation(step, limits)
             if step.conditions:
-                yield "error" if strict else "notice", step.place, "Condition", [wording.proviso(step)]
+                yield (
+                    "error" if strict else "notice",
+                    step.place,
+                    "Condition",
+                    [wording.proviso(step, limits)],
+                )
         if part.unfinished:
             yield (
                 "error",
@@ -42,12 +48,12 @@ def _annotations(report: Report, strict: bool) -> Iterator[Annotation]:
         yield "error", Place(1, 1), "Not finished", [wording.tally(report)]
 
 
-def _explanation(step: StepReport) -> list[str]:
+def _explanation(step: StepReport, limits: bool) -> list[str]:
     lines = [step.mistake.message if step.mistake else "", wording.reason(step)]
     if example := step.counterexample:
         lines += [f"counterexample: {wording.point(example)}", wording.outcome(example)]
     if step.mended:
-        lines.append(f"should be: {to_unicode(step.mended)}")
+        lines.append(f"should be: {to_unicode(step.mended, limits=limits)}")
     return [*lines, step.advice]
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from derivant.document.interpret import interpret
-from derivant.document.source import InvalidFile, PartSource, Source, StepSource, Text
+from derivant.document.interpret import read
+from derivant.document.source import InvalidFile
 from derivant.notation.printing import to_unicode
 from derivant.notation.tree import Line
 
@@ -34,6 +34,6 @@ def paragraphs(prose: str) -> list[str]:
 @lru_cache(maxsize=1024)
 def _read(formula: str) -> Line | None:
     try:
-        return interpret(Source((PartSource((StepSource((Text(formula),)),)),))).parts[0].steps[0].math
+        return read(formula)
     except InvalidFile:
         return None

@@ -51,11 +51,12 @@ def _file(report: Report) -> Iterator[Row]:
     yield from _errors(report)
     if report.title:
         yield [(prose.plain(report.title), "heading")]
-    yield from _facts(("define", report.definitions), ("assume", report.assumptions))
+    limits = wording.shows_limits(report)
+    yield from _facts(("define", report.definitions), ("assume", report.assumptions), limits=limits)
     if report.title or report.definitions or report.assumptions:
         yield []
     for part in report.parts:
-        yield from _part(part)
+        yield from _part(part, limits)
         yield []
     verdict = f"{wording.MARKS[report.verdict]} {report.verdict}"
     yield [(verdict, report.verdict), "  ", (report.path, "heading"), f": {wording.tally(report)}"]
@@ -74,14 +75,14 @@ def _errors(report: Report) -> Iterator[Row]:
         yield []
 
 
-def _facts(*groups: tuple[str, Iterable[Node | str]]) -> Iterator[Row]:
+def _facts(*groups: tuple[str, Iterable[Node | str]], limits: bool = False) -> Iterator[Row]:
     for label, facts in groups:
         for k, fact in enumerate(facts):
             margin = f"        {'' if k else label}".ljust(len(_MARGIN))
-            yield [(margin, "aside"), fact if isinstance(fact, str) else to_unicode(fact)]
+            yield [(margin, "aside"), fact if isinstance(fact, str) else to_unicode(fact, limits=limits)]
 
 
-def _part(part: PartReport) -> Iterator[Row]:
+def _part(part: PartReport, limits: bool) -> Iterator[Row]:
     if heading := ": ".join(filter(None, (part.name, prose.plain(part.title)))):
         yield [(heading, "heading")]
     yield from _facts(
@@ -89,10 +90,11 @@ def _part(part: PartReport) -> Iterator[Row]:
         ("define", part.definitions),
         ("assume", part.assumptions),
         ("constant", _in_one_row(map(to_unicode, part.constants))),
+        limits=limits,
     )
     for step in part.steps:
-        yield from _step(step)
-    goals = [to_unicode(part.goal)] if part.goal else []
+        yield from _step(step, limits)
+    goals = [to_unicode(part.goal, limits=limits)] if part.goal else []
     goals += (f"solve for {names}" for names in _in_one_row(map(to_unicode, part.solve_for)))
     if part.unfinished:
         yield from _facts(("goal", goals))
@@ -106,37 +108,37 @@ def _in_one_row(names: Iterable[str]) -> list[str]:
     return [row] if (row := ", ".join(names)) else []
 
 
-def _step(step: StepReport) -> Iterator[Row]:
+def _step(step: StepReport, limits: bool) -> Iterator[Row]:
     verdict = f"{wording.MARKS[step.verdict]} {step.verdict}"
     margin: Row = [(f"{step.place.line:4}  ", "aside"), (f"{verdict:12}", step.verdict)]
     if step.math is None:
         yield [*margin, step.text]
     for row in wording.rows(step.math) if step.math else ():
-        text, fault = to_unicode_marked(row, step.fault)
+        text, fault = to_unicode_marked(row, step.fault, limits=limits)
         yield [*margin, text]
         if fault:
             yield [_MARGIN, *_underline(text[: fault[0]], text[fault[0] : fault[1]], "~")]
         margin = [("and ".rjust(len(_MARGIN)), "aside")]
-    for note in _notes(step):
+    for note in _notes(step, limits):
         yield [_MARGIN, "  ", *note]
 
 
-def _notes(step: StepReport) -> Iterator[Row]:
+def _notes(step: StepReport, limits: bool) -> Iterator[Row]:
     if step.why:
         yield [(f"“{prose.plain(step.why)}”", "aside")]
     if reason := wording.reason(step):
         yield [reason if step.verdict in ("wrong", "unproved") else (reason, "aside")]
     if step.conditions:
-        yield [(wording.proviso(step), "condition")]
+        yield [(wording.proviso(step, limits), "condition")]
     if step.mistake:
         yield [(f"{step.mistake.kind}: ", "wrong"), step.mistake.message]
     if example := step.counterexample:
         yield [("counterexample: ", "heading"), wording.point(example)]
         for piece, value in example.working:
-            yield [f"  {to_unicode(piece)}", (" is ", "aside"), value]
+            yield [f"  {to_unicode(piece, limits=limits)}", (" is ", "aside"), value]
         yield [f"  {wording.outcome(example)}"]
     if step.mended:
-        yield [("should be: ", "proved"), to_unicode(step.mended)]
+        yield [("should be: ", "proved"), to_unicode(step.mended, limits=limits)]
     if step.advice:
         yield [("help: ", "condition"), step.advice]
 

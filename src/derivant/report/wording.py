@@ -7,10 +7,18 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from derivant.check.verdicts import Counterexample, FileVerdict, Report, Shown, StepReport, StepVerdict
+from derivant.check.verdicts import (
+    Counterexample,
+    FileVerdict,
+    PartReport,
+    Report,
+    Shown,
+    StepReport,
+    StepVerdict,
+)
 from derivant.document.load import lines_of
 from derivant.document.source import Problem
-from derivant.notation.printing import to_unicode
+from derivant.notation.printing import needs_limits, to_unicode
 from derivant.notation.tree import And, Line
 
 # Each verdict has a shape as well as a colour.
@@ -85,8 +93,17 @@ def reason(step: StepReport) -> str:
     return step.reason or {"given": "not checked", "blank": "a gap to fill in"}.get(step.verdict, "")
 
 
-def proviso(step: StepReport) -> str:
-    return "provided that " + " and ".join(map(to_unicode, step.conditions))
+def shows_limits(report: Report) -> bool:
+    """A bare Σ always runs from 1 to n. In a file that has other ranges too, that is spelled out."""
+    owners: tuple[Report | PartReport, ...] = (report, *report.parts)
+    facts = [fact for owner in owners for fact in (*owner.definitions, *owner.assumptions)]
+    return needs_limits([*facts, *(step.math.body for step in report.steps if step.math)])
+
+
+def proviso(step: StepReport, limits: bool) -> str:
+    return "provided that " + " and ".join(
+        to_unicode(condition, limits=limits) for condition in step.conditions
+    )
 
 
 def shown(value: Shown) -> str:

@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from derivant.notation.printing.latex import Latex, escape_latex
-from derivant.notation.printing.layout import Layout
+from derivant.notation.printing.layout import Layout, runs_to_n
 from derivant.notation.printing.mathml import MathML
 from derivant.notation.printing.unicode import MARK, Unicode
-from derivant.notation.tree import Line, Node, Span
+from derivant.notation.tree import Line, Node, Series, Span
+from derivant.notation.walk import walk
 
-__all__ = ["escape_latex", "to_latex", "to_mathml", "to_unicode", "to_unicode_marked"]
-
-
-def to_unicode(math: Node | Line) -> str:
-    return Layout(Unicode(), math).text()
+__all__ = ["escape_latex", "needs_limits", "to_latex", "to_mathml", "to_unicode", "to_unicode_marked"]
 
 
-def to_unicode_marked(math: Node | Line, highlight: Span | None) -> tuple[str, Span | None]:
+def to_unicode(math: Node | Line, *, limits: bool = False) -> str:
+    """Unless `limits` are asked for, a sum from 1 to n over its term's one index is a bare Σ."""
+    return Layout(Unicode(), math, limits=limits).text()
+
+
+def needs_limits(formulas: Iterable[Node]) -> bool:
+    """Whether a bare Σ could mislead among these formulas, since some sum has another range."""
+    return not all(runs_to_n(node) for root in formulas for node in walk(root) if isinstance(node, Series))
+
+
+def to_unicode_marked(
+    math: Node | Line, highlight: Span | None, *, limits: bool = False
+) -> tuple[str, Span | None]:
     """The text, and the range within it of the node that has the span `highlight`."""
-    before, *marked = Layout(Unicode(), math, highlight).text().split(MARK)
+    before, *marked = Layout(Unicode(), math, highlight, limits).text().split(MARK)
     return "".join((before, *marked)), (len(before), len(before) + len(marked[0])) if marked else None
 
 

@@ -67,7 +67,7 @@ class Latex(Spelling):
         text = rf"\mathrm{{{self.label(name.base)}}}" if long else self.label(name.base)
         for accent in name.accents:
             wide = {"hat": "widehat", "tilde": "widetilde", "bar": "overline"}.get(accent) if long else None
-            text = rf"\{wide or accent}{{{text}}}"
+            text = f"{{{text}^*}}" if accent == "star" else rf"\{wide or accent}{{{text}}}"
         return text
 
     def label(self, label: str) -> str:

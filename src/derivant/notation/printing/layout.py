@@ -45,7 +45,10 @@ _ALWAYS_BRACKETED = {
 
 
 class Layout:
-    def __init__(self, spelling: Spelling, math: Node | Line, highlight: Span | None = None) -> None:
+    def __init__(
+        self, spelling: Spelling, math: Node | Line, highlight: Span | None = None, limits: bool = False
+    ) -> None:
+        self.limits = limits or spelling.stacked
         self.spell = spelling
         self.line = math if isinstance(math, Line) else Line(math)
         self.highlight = highlight
@@ -86,9 +89,8 @@ class Layout:
         inside = self._bracketed(self._list(args, ",", Binding.GUARDED), fences)
         return Piece(self.spell.applied(head, inside.text, bracketed=True), binding, inside.tall)
 
-    def _prefixed(self, operator: str, body: Node, reach: frozenset[Name] = frozenset()) -> Piece:
+    def _prefixed(self, operator: str, operand: Piece, reach: frozenset[Name] = frozenset()) -> Piece:
         """Σ, Π or ∂/∂a before the product that it covers."""
-        operand = self.piece(body, Binding.PRODUCT)
         text = self.spell.applied(operator, operand.text, bracketed=operand.bracket_first)
         return self._left_open(Piece(text, Binding.PRODUCT, tall=True, reach=reach | operand.reach))
 
@@ -141,8 +143,14 @@ class Layout:
         pieces: list[Piece] = []
         for k, factor in enumerate(node.args):
             piece = self.piece(factor, Binding.CALL if isinstance(factor, tree.Mul) else Binding.PRODUCT)
-            after_sum = k > 0 and isinstance(node.args[k - 1], tree.Series)
-            pieces.append(_closed(piece) if k + 1 < len(node.args) or after_sum else piece)
+            is_last, after_series = (
+                k + 1 == len(node.args),
+                k > 0 and isinstance(node.args[k - 1], tree.Series),
+            )
+            stays_open = (is_last and not after_series) or (
+                k + 2 >= len(node.args) and _ends_in_twin_sums(node)
+            )
+            pieces.append(piece if stays_open else _closed(piece))
         text, last = pieces[0].text, pieces[-1]
         for left, right, piece in zip(node.args, node.args[1:], pieces[1:], strict=False):
             dot = self._needs_dot(left, right, piece)
@@ -172,7 +180,7 @@ class Layout:
             above, below = self.piece(node.numerator), self.piece(node.denominator)
             return Piece(self.spell.fraction(above.text, below.text), Binding.CALL, tall=True)
         above = _closed(self.piece(node.numerator, Binding.PRODUCT))
-        below = _closed(self.piece(node.denominator, Binding.CALL))
+        below = self.piece(node.denominator, Binding.CALL)
         return Piece(self.spell.fraction(above.text, below.text), Binding.QUOTIENT)
 
     def power(self, node: tree.Pow) -> Piece:
@@ -233,21 +241,21 @@ class Layout:
     def series(self, node: tree.Series) -> Piece:
         spell = self.spell
         operator = spell.sign("Σ" if isinstance(node, tree.Sum) else "∏")
-        if spell.stacked or not self._limits_go_without_saying(node):
+        if self.limits or not self._limits_go_without_saying(node):
             index = self.symbol(node.index).text
             ranges = [("=", node.lower), *(("≠", skipped) for skipped in node.excluded)]
             below = spell.sign(",").join(index + spell.sign(s) + self.piece(n).text for s, n in ranges)
             operator = spell.limits(operator, below, self.piece(node.upper).text)
         reach = frozenset([node.index.name] if isinstance(node, tree.Sum) else [])
-        return self._prefixed(operator, node.body, reach)
+        body = self.piece(node.body, Binding.PRODUCT)
+        last = node.body.args[-1] if isinstance(node.body, tree.Mul) else None
+        if isinstance(last, type(node)) and (last.index == node.index or isinstance(last, tree.Product)):
+            body = self._bracketed(body)  # or it would read as a second series beside this one
+        return self._prefixed(operator, body, reach)
 
     def _limits_go_without_saying(self, node: tree.Series) -> bool:
         index = node.index.name
-        if node.excluded or index not in _INDEX_LETTERS:
-            return False
-        if any(
-            other.index == node.index and (other.lower, other.upper) != _ONE_TO_N for other in self._series
-        ):
+        if node.excluded or index not in _INDEX_LETTERS or not all(map(runs_to_n, self._series)):
             return False
         letters = _INDEX_LETTERS | {other.index.name for other in self._series}
         subscripts = [i for n in _shown(node.body) if isinstance(n, Symbol) for i in n.indices]
@@ -266,7 +274,7 @@ class Layout:
         if isinstance(body.use if isinstance(body, tree.Named) else body, Symbol):
             binding = Binding.CALL if spell.stacked else Binding.QUOTIENT
             return Piece(spell.fraction(above + self.piece(body).text, below), binding, tall=True)
-        piece = self._prefixed(spell.fraction(above, below), body)
+        piece = self._prefixed(spell.fraction(above, below), self.piece(body, Binding.PRODUCT))
         return piece if spell.stacked else piece._replace(binding=Binding.QUOTIENT)
 
     def at(self, node: tree.At) -> Piece:
@@ -304,6 +312,19 @@ class Layout:
             for child in (node.children[-1:] if isinstance(node, tree.Mul) else node.children)
             if isinstance(child, Symbol) and not child.indices and not isinstance(node, tree.Derivative)
         }
+
+
+def runs_to_n(series: tree.Series) -> bool:
+    return (series.lower, series.upper) == _ONE_TO_N
+
+
+def _ends_in_twin_sums(product: tree.Mul) -> bool:
+    """Σxᵢ Σyᵢ needs no brackets: the second Σ over the same index ends the first."""
+    first, second = product.args[-2:]
+    if not (isinstance(first, tree.Sum) and isinstance(second, tree.Sum) and first.index == second.index):
+        return False
+    is_simple = not any(isinstance(n, tree.Series | tree.Derivative) for n in _shown(first.body))
+    return is_simple and first.index.name not in _free_names(second)
 
 
 def _closed(piece: Piece) -> Piece:

@@ -44,8 +44,10 @@ class MathML(Spelling):
         base = name.base
         text = _upright(base) if "Α" <= base[0] <= "Ω" else f"<mi>{escape(base)}</mi>"
         for accent in name.accents:
-            sign = escape(_ACCENTS.get(accent, accent))
-            text = f'<mover accent="true">{text}<mo stretchy="false">{sign}</mo></mover>'
+            if accent == "star":
+                text = self.scripts(text, above=self.sign("∗"))
+            else:
+                text = f'<mover accent="true">{text}<mo stretchy="false">{_ACCENTS[accent]}</mo></mover>'
         # A word needs room, or it runs into the factor beside it.
         return _row(_THIN + text + _THIN) if len(base) > 1 else text
 

@@ -23,7 +23,7 @@ _SPELT_OUT = {"Σ": "Sigma", "Π": "Pi"}
 # Neighbours that would read as one name: `xi`, `Sx`, `ln`, `2e`, or anything with a longer word.
 _RUNS_TOGETHER = re.compile(
     r"[A-Za-z]{2}\0[A-Za-z]|[A-Za-z]\0[A-Za-z]{2}|[A-Z]\0[a-z]|[A-Za-z]\0[ijk]|d\0[A-Za-z]"
-    r"|[mn]\0u|l\0[ng]|[ot]\0r|\d\0[eE]|[_^][^\s(){}]\0[^(]|[^\W_]\0[a-z]{2}|[)\]]\0[a-z]{2}|\0[Σ∏]_|\|\0|\0\|"
+    r"|[mn]\0u|l\0[ng]|[ot]\0r|\d\0[eE]|[_^][^\s(){}]\0[^(]|[^\W_]\0[a-z]{2}|[)\]]\0[a-z]{2}|\0[Σ∏]_|[ᵢⱼₖ].?\0[Σ∏]|\|\0|\0\|"
 )
 
 
@@ -37,7 +37,10 @@ class Unicode(Spelling):
         text = _SPELT_OUT.get(name.base, name.base)
         for accent in name.accents:
             on_letter = accent in ACCENTS and len(name.base) == 1 and name.base not in _SPELT_OUT
-            text = text + ACCENTS[accent] if on_letter else f"{accent}({text})"
+            if accent == "star":
+                text += "^*"
+            else:
+                text = text + ACCENTS[accent] if on_letter and "*" not in text else f"{accent}({text})"
         return unicodedata.normalize("NFC", text) if name.base.isascii() else text
 
     def label(self, label: str) -> str:
