@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from derivant.algebra import matrices
 from derivant.algebra.context import Context
 from derivant.algebra.elimination import attempted, equation_of
-from derivant.algebra.forms import Atom, Change, Form, total
+from derivant.algebra.forms import ZERO, Atom, Change, Form, total
 from derivant.algebra.formulas import TRUE, Formula, Literal, atoms_inside
 from derivant.algebra.leaves import replacing
 from derivant.algebra.matrices import (
@@ -50,7 +50,18 @@ def complete(context: Context, goal: Formula, facts: list[Formula]) -> Formula:
         for other in (*cancelling, *rules):
             queue.extend((*_overlaps(context, rule, other), *_overlaps(context, other, rule)))
         goal = attempted(goal, _rewriter(context, rules))
+    if isinstance(goal, Literal) and matrices.is_matrix(goal.form):
+        return TRUE if ZERO in map(_rewriter(context, rules), _cleared(context, goal.form)) else goal
     return goal
+
+
+def _cleared(context: Context, matrix: Form) -> Iterator[Form]:
+    """The matrix times M, for each M⁻¹ that stands at an end of one of its words."""
+    for spelled in (matrix, matrices.transpose(context, matrix)):
+        for first, transposed in sorted({letters[0] for letters in matrices.words(spelled) if letters}):
+            if isinstance(first, Inverse):
+                factor = matrices.transpose(context, first.parts[0]) if transposed else first.parts[0]
+                yield matrices.multiply(context, (factor, spelled))
 
 
 def _cancellations(context: Context, atoms: frozenset[Atom]) -> Iterator[Rule]:

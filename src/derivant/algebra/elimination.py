@@ -207,6 +207,7 @@ def _replacer(context: Context, lead: Form, value: Form) -> Change:
     ((monomial, scale),) = lead.terms.items()
 
     def reduced(form: Form) -> Form:
+        form = inward(form)
         result = Form(form.terms)
         while True:
             spend(len(result.terms) + 10)
@@ -220,4 +221,9 @@ def _replacer(context: Context, lead: Form, value: Form) -> Change:
             result *= reduced(factor) ** -k
         return result
 
+    inward = replacing(
+        context,
+        lambda atom: lead.atoms <= atom.inside - {atom},
+        lambda atom, _: atom.rebuilt(context, reduced),
+    )
     return reduced

@@ -20,7 +20,7 @@ from derivant.algebra.formulas import (
     literals,
 )
 from derivant.algebra.instances import instances
-from derivant.algebra.lemmas import about_means, through_exp_and_log
+from derivant.algebra.lemmas import about_means, by_entries, through_exp_and_log
 from derivant.algebra.matrices import is_matrix
 from derivant.algebra.polynomials import divide
 from derivant.algebra.reals import Model, refute, same_sign
@@ -99,7 +99,7 @@ def with_lemmas(context: Context, goal: Formula) -> tuple[Context, Formula]:
     ground = [fact for fact in _with_instances(context, goal).facts if not isinstance(fact, Every)]
     atoms = frozenset(atom for f in (goal, *ground) for piece in literals(f) for atom in piece.form.atoms)
     forms = [piece.form for piece in literals(goal) if not is_matrix(piece.form)]
-    lemmas = list(about_means(context, forms, atoms))
+    lemmas = [*about_means(context, forms, atoms), *by_entries(context, atoms_inside(All((goal, *ground))))]
     lemmas += [same for fact in ground if isinstance(fact, Literal) for same in _restated(context, fact)]
     pieces = [
         disjunction([p, *_restated(context, p)]) if isinstance(p, Literal) else p for p in conjuncts(goal)

@@ -11,7 +11,7 @@ from derivant.algebra.budget import spend
 from derivant.algebra.forms import ZERO, Atom, Form, product
 from derivant.algebra.formulas import Literal
 from derivant.algebra.leaves import indices_of
-from derivant.algebra.polynomials import powers
+from derivant.algebra.polynomials import Monomial, powers
 from derivant.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, PRODUCT, SUM, Signs
 
 if TYPE_CHECKING:
@@ -29,6 +29,8 @@ class KnownSigns:
         self.table: dict[Form, Signs] = dict(inherited.table) if inherited else {}
         self.contradictory: bool = inherited.contradictory if inherited else False
         self._found: dict[tuple[Form, int], Signs] = {}
+        # Forms whose sign is being worked out, in case the argument comes round to one of them.
+        self._asking: set[tuple[Form, int]] = set()
 
     def learn(self, fact: Literal) -> None:
         if not fact.form or any(atom.is_matrix for atom in fact.form.atoms):
@@ -49,14 +51,13 @@ class KnownSigns:
             if form.integer and after in (NEGATIVE, POSITIVE):
                 self.learn(Literal(form.shifted(1 if after == NEGATIVE else -1), after | NULL))
 
-    def core(self, form: Form) -> tuple[Signs, Form]:
+    def core(self, form: Form, depth: int = _DEPTH) -> tuple[Signs, Form]:
         """The form as something of a strict sign, times a polynomial."""
         scale, factors = form.factors()
         outer, rest = sign.of_number(scale), []
         last = max(factors, key=lambda factor: (factors[factor] > 0, len(factor.terms)), default=None)
         for factor, k in factors.items():
-            depth = 0 if factor is last and not factor.atom else _DEPTH
-            signs = sign.of_power(self.signs(factor, depth), k)
+            signs = sign.of_power(self.signs(factor, 0 if factor is last and not factor.atom else depth), k)
             if signs in (NEGATIVE, POSITIVE):
                 outer = PRODUCT[outer][signs]
             else:
@@ -67,33 +68,36 @@ class KnownSigns:
         if (value := form.number) is not None:
             return sign.of_number(value)
         key = form, depth
-        if key not in self._found:
-            spend(5 + len(form.terms))
-            # Stands in while the answer is worked out, in case the argument comes round to this form.
-            self._found[key] = self.table.get(form, ANY)
-            found = self.table.get(form, ANY)
+        found = self.table.get(form, ANY)
+        if key in self._found or key in self._asking or found in _DECIDED:
+            return found & self._found.get(key, ANY)
+        spend(5 + len(form.terms))
+        self._asking.add(key)
+        try:
             for signs in self._arguments(form, depth):
                 found &= signs
                 if found in _DECIDED:
                     break
-            self._found[key] = found
-        return self._found[key]
+        finally:
+            self._asking.remove(key)
+        self._found[key] = found
+        return found
 
     def _arguments(self, form: Form, depth: int) -> Iterator[Signs]:
         """Sets that each hold the sign of the form, the cheapest first."""
         if form.atom is not None:
-            yield form.atom.signs(self._context)
+            yield self.signs(form, 0) if depth else form.atom.signs(self._context)
         else:
             if not form.below:
                 yield sign.of_sum(
-                    PRODUCT[sign.of_number(c)][self._of_monomial(powers(m))] for m, c in form.terms.items()
+                    PRODUCT[sign.of_number(c)][self._of_monomial(m, depth)] for m, c in form.terms.items()
                 )
             scale, factors = form.factors()
             if scale != 1 or form not in factors:
                 of_factors = (sign.of_power(self.signs(f, depth), k) for f, k in factors.items())
                 yield PRODUCT[sign.of_number(scale)][sign.of_product(of_factors)]
                 if len(factors) > 1:
-                    outer, core = self.core(form)
+                    outer, core = self.core(form, depth)
                     yield PRODUCT[outer][self.table.get(core, ANY)]
                 return
         if form.integer and form.offset % (gcd(*(int(c) for m, c in form.terms.items() if m))):
@@ -102,8 +106,10 @@ class KnownSigns:
             yield from self._from_bounds(form, depth - 1)
             yield from self._from_squares(form, depth - 1)
 
-    def _of_monomial(self, atoms: dict[Atom, int]) -> Signs:
-        return sign.of_product(sign.of_power(self.signs(atom.form), k) for atom, k in atoms.items())
+    def _of_monomial(self, monomial: Monomial, depth: int) -> Signs:
+        return sign.of_product(
+            sign.of_power(self.signs(a.form, depth), k) for a, k in powers(monomial).items()
+        )
 
     def _from_bounds(self, form: Form, depth: int) -> Iterator[Signs]:
         """Write the form as a polynomial in something of known sign: 2n − 1 is 2(n − 1) + 1."""

@@ -12,13 +12,14 @@ from derivant.algebra.context import Context
 from derivant.algebra.expectation import Expected
 from derivant.algebra.forms import ONE, ZERO, Atom, Form, total
 from derivant.algebra.formulas import Every, Formula, literal
-from derivant.algebra.leaves import Index, fresh_index, substitution
-from derivant.algebra.matrices import Trace, is_matrix, reverse, word
+from derivant.algebra.leaves import Index, Value, fresh_index, substitution
+from derivant.algebra.matrices import Declared, Trace, is_matrix, reverse, word
 from derivant.algebra.normal import Normaliser
 from derivant.algebra.powers import Exp, Log, exp, log
 from derivant.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Signs
-from derivant.algebra.sums import Moment
+from derivant.algebra.sums import Moment, summed_over
 from derivant.notation import tree
+from derivant.notation.symbols import Family
 from derivant.notation.tree import Node
 
 _MAX_MINORS = 40
@@ -133,6 +134,24 @@ def _of_inner_products(context: Context, atoms: frozenset[Atom]) -> Iterator[For
                 lengths = word(context, row + reverse(row)), word(context, reverse(column) + column)
                 if all(length.atoms <= atoms for length in lengths):
                     yield literal(lengths[0] * lengths[1] - atom.form**2, NONNEGATIVE)
+
+
+def by_entries(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
+    """uᵀv is Σuᵢvᵢ, for the vectors and matrices whose entries are written."""
+    written = {atom.tag.name for atom in atoms if isinstance(atom, Value) and atom.parts}
+    for atom in sorted(atoms):
+        if isinstance(atom, Trace) and all(
+            isinstance(u.letter, Declared) and u.letter.tag in written for u in atom.tag
+        ):
+            joints = [None if use.rows == ONE else fresh_index(context, ONE, use.rows) for use in atom.tag]
+            term = ONE
+            for (letter, transposed), *ends in zip(atom.tag, joints, joints[1:] + joints[:1], strict=True):
+                assert isinstance(letter, Declared)
+                place = tuple(
+                    index.form for index in (ends[::-1] if transposed else ends) if index is not None
+                )
+                term *= context.make(Value, Family(letter.tag, len(place)), place).form
+            yield literal(atom.form - summed_over(context, term, [j for j in joints if j is not None]), NULL)
 
 
 def through_exp_and_log(context: Context, form: Form) -> Iterator[Form]:

@@ -7,6 +7,7 @@ the words eᵣeᶜᵀ in unit vectors, so it needs no arithmetic of its own.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from derivant.algebra.budget import OutOfReach, spend
@@ -345,7 +346,7 @@ def _blocks(context: Context, matrix: Form, size: Form) -> tuple[Form, list[tupl
         return scale, [(block, flipped)]
     ((letters, scale),) = terms.items()
     cuts = [0, *(k + 1 for k, use in enumerate(letters) if use.columns == size)]
-    pieces = [letters[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    pieces = [letters[start:end] for start, end in pairwise(cuts)]
     return scale, [(word(context, min(piece, reverse(piece))), reverse(piece) < piece) for piece in pieces]
 
 

@@ -6,7 +6,7 @@ from derivant.algebra.budget import OutOfReach
 from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, ZERO, Change, Form, constant, product
 from derivant.algebra.functions import factorial
-from derivant.algebra.leaves import Bound, Index, delta, fresh_index, solved_for, substitution
+from derivant.algebra.leaves import Bound, Index, delta, solved_for, substitution
 from derivant.algebra.powers import Multiplicative, Power, exp, log, power
 from derivant.algebra.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, Signs
 from derivant.algebra.sums import MAX_WRITTEN_OUT, summed
@@ -19,7 +19,7 @@ class Chain(Multiplicative):
     topic = "products of factors that may be 0 or negative"
 
     def opened(self, context: Context, change: Change = lambda form: form) -> tuple[Form, Index]:
-        index = fresh_index(context, *map(change, self.parts[1:]))
+        index = context.make(Index, ("factor of", self), tuple(map(change, self.parts[1:])))
         return change(substitution(context, {self.tag: index.form})(self.parts[0])), index
 
     def rebuilt(self, context: Context, change: Change) -> Form:

@@ -86,7 +86,11 @@ class Prover:
             context, formula = self._pose(self._reread(base, premises), given, goal)
             if entails(context, formula) or entails(*with_lemmas(context, formula)):
                 return True
-        usable = (d for d in doubts if not d.form.random and d not in base.facts and _is_about_the_goal(d))
+        usable = (
+            d
+            for d in doubts
+            if not d.form.random and {d, d.negated()}.isdisjoint(base.facts) and _is_about_the_goal(d)
+        )
         doubt = next(usable, None) if splits else None
         return doubt is not None and all(
             self._by_cases(base.assuming([case]), premises, given, goal, splits - 1)

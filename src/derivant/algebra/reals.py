@@ -22,7 +22,8 @@ _WORK = 300_000
 _MILLISECONDS = 2_000
 _MAX_ATOMS, _MAX_TERMS, _MAX_PAIRS = 30, 3_000, 10
 _OPERATORS = {
-    OF_COMPARISON[ours]: theirs for ours, theirs in zip("=≠<≤>≥", ["=", "distinct", "<", "<=", ">", ">="], strict=True)
+    OF_COMPARISON[ours]: theirs
+    for ours, theirs in zip("=≠<≤>≥", ["=", "distinct", "<", "<=", ">", ">="], strict=True)
 }
 
 _FLOAT_RANGE: dict[type[Atom], int] = {Log: 10**300, Exp: 700}

@@ -37,12 +37,18 @@ class Moment(Atom):
     tag: tuple[Bound, ...]
     topic = "sums"
 
-    def opened(self, context: Context, change: Change = lambda form: form) -> tuple[list[Index], Form]:
-        """New indices, and the term in them. The change is applied to the limits alone."""
+    def set_up(self, context: Context) -> None:
+        self.integer = self.parts[0].integer
+
+    def opened(
+        self, context: Context, change: Change = lambda form: form, tag: object = None
+    ) -> tuple[list[Index], Form]:
+        """Indices, new unless tagged, and the term in them. The change is applied to the limits alone."""
         renamed: dict[Atom, Form] = {}
         indices = []
         for bound in self.tag:
-            indices.append(fresh_index(context, ONE, change(substitution(context, renamed)(bound.upper))))
+            upper = change(substitution(context, renamed)(bound.upper))
+            indices.append(context.make(Index, (tag or context.fresh_tag(), bound), (ONE, upper)))
             renamed[bound] = indices[-1].form
         return indices, substitution(context, renamed)(self.parts[0])
 
@@ -57,7 +63,7 @@ class Moment(Atom):
         return summed_over(context, derive(term), indices)
 
     def signs(self, context: Context) -> Signs:
-        indices, term = self.opened(context)
+        indices, term = self.opened(context, tag=self)
         never_empty = all(context.shows(index.upper, POSITIVE) for index in indices)
         return of_average(context.signs(term)) | (0 if never_empty else NULL)
 

@@ -1,0 +1,86 @@
+"""The prover against the evaluator: python -m benchmarks.soundness STEPS [SEED]
+
+Whatever the checker calls proved is searched for a counterexample all the same, and the prover is given
+whatever it calls wrong. Steps are laws with up to three random changes, and changed library derivations.
+"""
+
+from __future__ import annotations
+
+import random
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from itertools import cycle
+from pathlib import Path
+
+from benchmarks.steps import LAWS, mutated, true_steps
+from derivant.check.parts import CheckedStep, check
+from derivant.document.interpret import interpret
+from derivant.document.load import load
+from derivant.document.source import InvalidFile
+
+LIBRARY = sorted((Path(__file__).parent.parent / "derivations").rglob("*.yaml"))
+
+
+def checked_steps(text: str) -> list[CheckedStep]:
+    try:
+        return [step for part in check(interpret(load(text))) for step in part.steps]
+    except InvalidFile:
+        return []
+
+
+def disagrees(step: CheckedStep) -> bool:
+    """Whether one engine proves what the other refutes, or either failed."""
+    outcome, setting = step.outcome, step.following.setting
+    if outcome.verdict == "proved":
+        return any(setting.search(o.given, o.goal).point is not None for o in outcome.obligations)
+    if outcome.verdict == "wrong" and outcome.decision is not None and outcome.decision.open is not None:
+        return setting.attempt(outcome.decision.open, 2).proved
+    return outcome.flaw == "our fault"
+
+
+def spoiled_library(rng: random.Random) -> Iterator[str]:
+    """Each line of mathematics in the library in turn, changed."""
+    for path in cycle(LIBRARY):
+        lines = path.read_text(encoding="utf-8").splitlines()
+        for k, line in enumerate(lines):
+            if line.lstrip().startswith("- ") and "name:" not in line:
+                head, dash, math = line.rpartition("  - ")
+                changed = mutated(math + " + 0", rng).removesuffix(" + 0")
+                yield "\n".join([*lines[:k], head + dash + changed, *lines[k + 1 :]])
+
+
+def files(seed: int) -> Iterator[str]:
+    rng = random.Random(seed)
+    library = spoiled_library(rng)
+    laws = [true_steps(fragment, seed) for fragment in LAWS]
+    while True:
+        yield next(library)
+        for steps in laws * 6:
+            text = next(steps).text
+            for _ in range(rng.randint(0, 3)):
+                text = mutated(text, rng)
+            yield text
+
+
+def main(count: int, seed: int = 0) -> int:
+    verdicts: Counter[str] = Counter()
+    disagreements = 0
+    for text in files(seed):
+        for step in checked_steps(text):
+            if step.outcome.verdict != "given":
+                verdicts[step.outcome.verdict] += 1
+            if disagrees(step):
+                disagreements += 1
+                print(
+                    f"--- {step.outcome.verdict} {step.outcome.detail}: {step.report.text}\n{text}",
+                    flush=True,
+                )
+        if verdicts.total() >= count:
+            break
+    print(f"{verdicts.total()} steps, {dict(verdicts)}, {disagreements} disagreements")
+    return int(disagreements > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))
