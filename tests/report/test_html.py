@@ -15,7 +15,8 @@ def test_the_page_shows_the_fault_and_its_counterexample(page, report):
     assert page.title() == "The spread of xᵢ"
     assert page.locator(".step > .verdict").all_inner_texts() == ["· given", "✓ proved", "✗ wrong"]
     assert page.locator(".fault").text_content() == "(∑i=1nxi)2"
-    assert page.locator(".counterexample td").all_inner_texts() == ["2", "(1, 2)", "9", "1/2", "9/2"]
+    cells = [text.strip() for text in page.locator(".counterexample td:not(:empty)").all_text_contents()]
+    assert cells == ["n = 2", "1", "2", "9", "1/2", "9/2"]
     assert page.locator(".why math").count() == 1
     assert page.locator(".text").inner_text() == report.text
     square, base = (page.locator(f".why msup > mrow:nth-child({k})").bounding_box() for k in (2, 1))

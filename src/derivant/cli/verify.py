@@ -62,15 +62,9 @@ def verify(paths: tuple[str, ...], form: str, strict: bool, hints: bool, watch: 
 def _as_asked(report: Report, hints: bool) -> Report:
     from dataclasses import replace
 
-    def is_open(steps: Iterable[str]) -> bool:
-        return any(verdict not in ("given", "proved") for verdict in steps)
+    from derivant.report.wording import is_done
 
-    parts = (
-        part
-        if hints and (part.unfinished or is_open(step.verdict for step in part.steps))
-        else replace(part, hints=())
-        for part in report.parts
-    )
+    parts = (part if hints and not is_done(part) else replace(part, hints=()) for part in report.parts)
     return replace(report, parts=tuple(parts))
 
 

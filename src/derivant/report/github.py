@@ -29,7 +29,12 @@ def _annotations(report: Report, strict: bool) -> Iterator[Annotation]:
             if step.verdict in ("wrong", "unproved", "blank"):
                 level = "warning" if step.verdict == "unproved" else "error"
                 kind = f" ({step.mistake.kind})" if step.mistake else ""
-                yield level, step.place, f"{step.verdict.capitalize()} step{kind}", _explanation(step, limits)
+                yield (
+                    level,
+                    step.place,
+                    f"{step.verdict.capitalize()} step{kind}",
+                    _explanation(step, limits, step is part.steps[0]),
+                )
             if step.conditions:
                 yield (
                     "error" if strict else "notice",
@@ -48,10 +53,11 @@ def _annotations(report: Report, strict: bool) -> Iterator[Annotation]:
         yield "error", Place(1, 1), "Not finished", [wording.tally(report)]
 
 
-def _explanation(step: StepReport, limits: bool) -> list[str]:
+def _explanation(step: StepReport, limits: bool, first: bool) -> list[str]:
     lines = [step.mistake.message if step.mistake else "", wording.reason(step)]
     if example := step.counterexample:
-        lines += [f"counterexample: {wording.point(example)}", wording.outcome(example)]
+        lines.append(f"counterexample: {wording.point(example)}")
+        lines += map(": ".join, wording.outcomes(example, first))
     if step.mended:
         lines.append(f"should be: {to_unicode(step.mended, limits=limits)}")
     return [*lines, step.advice]

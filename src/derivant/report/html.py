@@ -38,7 +38,9 @@ def environment() -> Environment:
         auto_reload=False,
         keep_trailing_newline=True,
     )
-    templates.filters.update(math=_math, prose=_prose, plain=prose.plain, paragraphs=prose.paragraphs)
+    templates.filters.update(
+        math=_math, prose=_prose, symbol=_symbol, plain=prose.plain, paragraphs=prose.paragraphs
+    )
     templates.globals.update(wording=wording)
     return templates
 
@@ -48,6 +50,12 @@ def _math(math: Node | Line, highlight: Span | None = None, inline: bool = False
 
 
 def _prose(text: str) -> Markup:
-    return Markup().join(
-        escape(p) if isinstance(p, str) else _math(p, inline=True) for p in prose.pieces(text)
-    )
+    return Markup().join(map(_inline, prose.pieces(text)))
+
+
+def _symbol(name: str) -> Markup:
+    return _inline(prose.symbol(name))
+
+
+def _inline(piece: str | Line) -> Markup:
+    return escape(piece) if isinstance(piece, str) else _math(piece, inline=True)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from derivant.document.interpret import read
 from derivant.document.source import InvalidFile
 from derivant.notation.printing import to_unicode
-from derivant.notation.tree import Line
+from derivant.notation.tree import Line, Symbol
 
 # As in Pandoc, so that "$5 and $6" stays as it is.
 _FORMULA = re.compile(r"(?<!\\)(\$\$[^$]+\$\$|\$(?!\s)[^$]+(?<![\s\\])\$(?!\d))")
@@ -25,6 +25,12 @@ def pieces(prose: str) -> list[str | Line]:
 
 def plain(prose: str) -> str:
     return "".join(piece if isinstance(piece, str) else to_unicode(piece) for piece in pieces(prose))
+
+
+def symbol(name: str) -> str | Line:
+    """A name from a counterexample: typeset if it is a symbol, and as it stands if it is a word."""
+    line = _read(name)
+    return line if line and isinstance(line.body, Symbol) else name
 
 
 def paragraphs(prose: str) -> list[str]:

@@ -83,8 +83,9 @@ def _facts(*groups: tuple[str, Iterable[Node | str]], limits: bool = False) -> I
 
 
 def _part(part: PartReport, limits: bool) -> Iterator[Row]:
-    if heading := ": ".join(filter(None, (part.name, prose.plain(part.title)))):
-        yield [(heading, "heading")]
+    title, name = wording.heading(part)
+    if title:
+        yield [(prose.plain(title), "heading"), "  ", (name, "aside")]
     yield from _facts(
         ("using", _in_one_row(part.using)),
         ("define", part.definitions),
@@ -92,15 +93,14 @@ def _part(part: PartReport, limits: bool) -> Iterator[Row]:
         ("constant", _in_one_row(map(to_unicode, part.constants))),
         limits=limits,
     )
-    for step in part.steps:
+    for k, step in enumerate(part.steps):
         yield from _step(step, limits)
+        yield from ([_MARGIN, "  ", *note] for note in _notes(step, limits, first=k == 0))
     goals = [to_unicode(part.goal, limits=limits)] if part.goal else []
     goals += (f"solve for {names}" for names in _in_one_row(map(to_unicode, part.solve_for)))
+    yield from _facts(("goal met" if wording.is_done(part) else "goal", goals))
     if part.unfinished:
-        yield from _facts(("goal", goals))
         yield [_MARGIN, (f"not finished: {part.unfinished}", "unfinished")]
-    else:
-        yield from _facts(("goal met", goals))
     yield from _facts(("hint", map(prose.plain, part.hints)))
 
 
@@ -119,11 +119,9 @@ def _step(step: StepReport, limits: bool) -> Iterator[Row]:
         if fault:
             yield [_MARGIN, *_underline(text[: fault[0]], text[fault[0] : fault[1]], "~")]
         margin = [("and ".rjust(len(_MARGIN)), "aside")]
-    for note in _notes(step, limits):
-        yield [_MARGIN, "  ", *note]
 
 
-def _notes(step: StepReport, limits: bool) -> Iterator[Row]:
+def _notes(step: StepReport, limits: bool, *, first: bool) -> Iterator[Row]:
     if step.why:
         yield [(f"“{prose.plain(step.why)}”", "aside")]
     if reason := wording.reason(step):
@@ -136,7 +134,8 @@ def _notes(step: StepReport, limits: bool) -> Iterator[Row]:
         yield [("counterexample: ", "heading"), wording.point(example)]
         for piece, value in example.working:
             yield [f"  {to_unicode(piece, limits=limits)}", (" is ", "aside"), value]
-        yield [f"  {wording.outcome(example)}"]
+        for label, outcome in wording.outcomes(example, first):
+            yield [(f"  {label}:".ljust(15), "aside"), outcome]
     if step.mended:
         yield [("should be: ", "proved"), to_unicode(step.mended, limits=limits)]
     if step.advice:

@@ -114,8 +114,20 @@ def point(counterexample: Counterexample) -> str:
     return ", ".join(f"{name} = {shown(value)}" for name, value in counterexample.values)
 
 
-def outcome(counterexample: Counterexample) -> str:
-    return f"before the step: {counterexample.before}; after it: {counterexample.after}"
+def outcomes(example: Counterexample, first: bool) -> tuple[tuple[str, str], tuple[str, str]]:
+    """A first line has none before it, so what differs are its two sides."""
+    before, after = ("left side", "right side") if first else ("line before", "this line")
+    return (before, example.before), (after, example.after)
+
+
+def heading(part: PartReport) -> tuple[str, str]:
+    """The part's title, and its name if that is worth showing too."""
+    is_numbered = re.fullmatch(r"part \d+", part.name)
+    return part.title or part.name, part.name if part.title and not is_numbered else ""
+
+
+def is_done(part: PartReport) -> bool:
+    return not part.unfinished and all(step.verdict in ("given", "proved") for step in part.steps)
 
 
 def excerpts(report: Report) -> list[tuple[Problem, Excerpt | None]]:

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from derivant.notation.printing.latex import Latex, escape_latex
-from derivant.notation.printing.layout import Layout, runs_to_n
+from derivant.notation.printing.layout import Layout, needs_limits
 from derivant.notation.printing.mathml import MathML
 from derivant.notation.printing.unicode import MARK, Unicode
-from derivant.notation.tree import Line, Node, Series, Span
-from derivant.notation.walk import walk
+from derivant.notation.tree import Line, Node, Span
 
 __all__ = ["escape_latex", "needs_limits", "to_latex", "to_mathml", "to_unicode", "to_unicode_marked"]
 
@@ -17,11 +14,6 @@ __all__ = ["escape_latex", "needs_limits", "to_latex", "to_mathml", "to_unicode"
 def to_unicode(math: Node | Line, *, limits: bool = False) -> str:
     """Unless `limits` are asked for, a sum from 1 to n over its term's one index is a bare Σ."""
     return Layout(Unicode(), math, limits=limits).text()
-
-
-def needs_limits(formulas: Iterable[Node]) -> bool:
-    """Whether a bare Σ could mislead among these formulas, since some sum has another range."""
-    return not all(runs_to_n(node) for root in formulas for node in walk(root) if isinstance(node, Series))
 
 
 def to_unicode_marked(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Context, Decimal, Inexact
 from enum import IntEnum
 from functools import cached_property
@@ -255,7 +255,12 @@ class Layout:
 
     def _limits_go_without_saying(self, node: tree.Series) -> bool:
         index = node.index.name
-        if node.excluded or index not in _INDEX_LETTERS or not all(map(runs_to_n, self._series)):
+        if (
+            node.excluded
+            or (node.lower, node.upper) != _ONE_TO_N
+            or index not in _INDEX_LETTERS
+            or self._has_rival_ranges
+        ):
             return False
         letters = _INDEX_LETTERS | {other.index.name for other in self._series}
         subscripts = [i for n in _shown(node.body) if isinstance(n, Symbol) for i in n.indices]
@@ -300,6 +305,10 @@ class Layout:
         return Piece(text, Binding.RELATION, any(side.tall for side in sides))
 
     @cached_property
+    def _has_rival_ranges(self) -> bool:
+        return needs_limits([self.line.body])
+
+    @cached_property
     def _series(self) -> list[tree.Series]:
         return [node for node in _shown(self.line.body) if isinstance(node, tree.Series)]
 
@@ -314,8 +323,14 @@ class Layout:
         }
 
 
-def runs_to_n(series: tree.Series) -> bool:
-    return (series.lower, series.upper) == _ONE_TO_N
+def needs_limits(formulas: Iterable[Node]) -> bool:
+    """Whether a bare Σ could mislead here, since its index or its data is also summed over another range."""
+    to_n: set[Name] = set()
+    otherwise: set[Name] = set()
+    for node in (node for formula in formulas for node in _shown(formula) if isinstance(node, tree.Series)):
+        data = (entry.name for entry in _shown(node.body) if isinstance(entry, Symbol) and entry.indices)
+        (to_n if (node.lower, node.upper) == _ONE_TO_N else otherwise).update([node.index.name], data)
+    return bool(to_n & otherwise)
 
 
 def _ends_in_twin_sums(product: tree.Mul) -> bool:

@@ -47,7 +47,8 @@ class MathML(Spelling):
             if accent == "star":
                 text = self.scripts(text, above=self.sign("∗"))
             else:
-                text = f'<mover accent="true">{text}<mo stretchy="false">{_ACCENTS[accent]}</mo></mover>'
+                sign = f'<mo class="{accent}" stretchy="{str(len(base) > 1).lower()}">{_ACCENTS[accent]}</mo>'
+                text = f'<mover accent="true">{text}{sign}</mover>'
         # A word needs room, or it runs into the factor beside it.
         return _row(_THIN + text + _THIN) if len(base) > 1 else text
 
