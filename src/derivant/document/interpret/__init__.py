@@ -1,14 +1,14 @@
-"""A file's texts to mathematics. What a name means depends on the whole file, so all of it is read together."""
+"""A file's texts to mathematics. What a name means depends on the whole file, so it is read as one."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
+from derivant.document.interpret.parts import PartReader
 from derivant.document.interpret.problems import Problems
 from derivant.document.interpret.reader import Reader
-from derivant.document.model import Derivation, Part
-from derivant.document.source import InvalidFile, PartSource, Place, Source, StepSource, Text
-from derivant.notation.reading.faults import Misread
+from derivant.document.model import Derivation
+from derivant.document.source import InvalidFile, PartSource, Place, Source, Text
 from derivant.notation.tree import Line
 
 __all__ = ["interpret", "read", "read_in"]
@@ -18,7 +18,7 @@ def interpret(source: Source) -> Derivation:
     """Raises `InvalidFile` with every problem, in the order of the file."""
     problems = Problems(source.problems)
     reader = Reader(source, problems)
-    parts = tuple(reader.part(section) for section in reader.parts)
+    parts = tuple(PartReader(reader, section).part() for section in reader.parts)
     problems.raise_any()
     return Derivation(source, parts)
 

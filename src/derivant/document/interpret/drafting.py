@@ -11,11 +11,14 @@ from derivant.document.interpret.problems import Problems
 from derivant.document.source import Text
 from derivant.notation.reading.drafts import ANY_INDEX, Draft, Facts, Vocabulary, letter_of
 from derivant.notation.reading.faults import Misread
+from derivant.notation.reading.lexicon import GREEK
 from derivant.notation.reading.parser import parse
 from derivant.notation.tree import Name
 
 RANDOM_KINDS = ("random", "independent", "uncorrelated")
 SHAPED_KINDS = ("vector", "matrix")
+
+_INDEX_LIKE = frozenset(map(Name, "ijklmnt"))
 
 
 @dataclass(eq=False)
@@ -69,9 +72,7 @@ def _vocabulary(sections: tuple[Section, ...]) -> Vocabulary:
             words.add((name.base + name.label, name.base, name.label))
         if head.parameters or kind == "function":
             functions.add(name)
-            if head.name.pieces and all(
-                letter_of(piece) in map(Name, "ijklmnt") for piece in head.name.pieces
-            ):
+            if head.name.pieces and all(letter_of(piece) in _INDEX_LIKE for piece in head.name.pieces):
                 functions.add(name._replace(label=ANY_INDEX))
         else:
             named.add(name)
@@ -86,24 +87,14 @@ def _vocabulary(sections: tuple[Section, ...]) -> Vocabulary:
 
 
 def _parse_all(views: list[View], problems: Problems) -> None:
-    """`L(a + b)` is first taken for a function. Lines are parsed again where the file shows such a guess wrong."""
+    """`L(a + b)` is first taken for a function. A line is parsed again if the file shows a guess wrong."""
     for view in views:
         for text, skip in view.texts():
             with suppress(Misread):
                 view.drafts[id(text)] = parse(text.value, view.vocabulary, skip)
     facts = [found for view in views for found in view.facts()]
-    values = frozenset(
-        name
-        for found in facts
-        for name in found.values
-        if len(name.base) > 1 or not name.base.islower() or name.base in "fghℓ"
-    )
-    runs = {run for found in facts for run in found.runs if run[0] in "Ss" and len(run) > 2}
-    labelled = (name.name for found in facts for name in found.subscripted) if runs else ()
-    words = {(base + label, base, label) for base, _, label in labelled if base + label in runs}
-    words |= {
-        (name.base, name.base, "") for name in values if len(name.base) > 1 and _hides(name.base, facts)
-    }
+    values = frozenset(name for found in facts for name in found.values)
+    words = _words_in_use(facts)
     spellings = {spelling for spelling, _, _ in words}
     has_matrix = any(found.has_matrix for found in facts)
     for view in views:
@@ -120,6 +111,11 @@ def _parse_all(views: list[View], problems: Problems) -> None:
                     view.drafts[id(text)] = parse(text.value, view.vocabulary, skip)
 
 
-def _hides(word: str, facts: list[Facts]) -> bool:
-    r"""Whether a word written as `\mathrm{SE}` in one line was taken for a product in another."""
-    return any(word in found.runs for found in facts)
+def _words_in_use(facts: list[Facts]) -> set[tuple[str, str, str]]:
+    r"""Names that nothing defines, but that one line shows to be one name: `\mathrm{SE}`, `s_{xy}`."""
+    upright = {word for found in facts for word in found.words if word not in GREEK}
+    labelled = {name.name for found in facts for name in found.subscripted if name.name.base in ("S", "s")}
+    words = {
+        (base + label, base, label) for base, _, label in labelled if len(label) == 2 and label.islower()
+    }
+    return words | {(word, word, "") for word in upright - {word for word, _, _ in words} if len(word) > 1}

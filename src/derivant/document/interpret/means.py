@@ -22,7 +22,7 @@ class Means:
         self._entries = list(entries)
 
     def definition(self, use: Symbol, sources: Sequence[Symbol]) -> Definition | None:
-        """None where the bar is over no data. For defined data, `sources` are the entries in its definition."""
+        """None where the bar is over no data. `sources` are the entries that the data is defined by."""
         data = unbarred(use.name)
         if data is None:
             return None
@@ -61,7 +61,7 @@ class Means:
         return Definition(Symbol(use.name), _mean(entry, [(_LETTERS[0], (ONE, size))]), is_mean=True)
 
     def _kept(self, use: Symbol, family: Family) -> list[int]:
-        """The places of the indices that the mean keeps: by its dots, or by where its letters stand on the data."""
+        """The places of the indices that the mean keeps, by its dots or else by its letters."""
         size = len(use.indices)
         if "·" in use.name.label:
             pattern = use.name.label.ljust(family.rank, "○")
@@ -85,7 +85,7 @@ class Means:
             if all(len(found) == 1 for found in places):
                 readings.add(tuple(found.pop() for found in places))
         if len(readings) > 1:
-            cure = r"put a dot for the index that is averaged over, as in `\bar{y}_{i\cdot}` and `\bar{y}_{\cdot j}`"
+            cure = r"put a dot for the index that is averaged over, as in `\bar{y}_{\cdot j}`"
             raise Misread(
                 use.span, "this could be the mean of a row or of a column, and the file uses both", cure
             )

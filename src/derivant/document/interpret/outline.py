@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from derivant.document.interpret.problems import Problems
 from derivant.document.source import Declaration, PartSource, Preamble, Source, Text
 from derivant.notation.reading.faults import Misread
-from derivant.notation.reading.parser import Head, parse_head, parse_heads
+from derivant.notation.reading.heads import Head, parse_head, parse_heads
 from derivant.notation.reading.tokens import tokenize
-
-_GAP = re.compile(r"[\s$&=]*(?:\\?_){3,}[\s$\\]*")
 
 
 def is_gap(text: Text) -> bool:
-    return bool(_GAP.fullmatch(text.value))
+    """Also `= ___`, and a line with a gap anywhere in it."""
+    return "___" in text.value.replace("\\", "")
 
 
 class Defining(NamedTuple):

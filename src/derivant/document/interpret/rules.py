@@ -104,12 +104,12 @@ def _is_capital(name: Family) -> bool:
     return base.isascii() and base[0].isupper()
 
 
-def check_chain(steps: Sequence[Step], unread: set[int], problems: Problems) -> None:
-    """A chain is of expressions or of statements. `unread` are the steps whose text was refused."""
+def check_chain(steps: Sequence[Step], problems: Problems) -> None:
+    """A chain is of expressions or of statements. After a gap or a refused line, either may follow."""
     is_statement: bool | None = None
     for number, step in enumerate(steps):
         line = step.math
-        if line is None or number in unread or isinstance(line.body, Unsupported):
+        if line is None or isinstance(line.body, Unsupported):
             is_statement = None
             continue
         text, states = step.source.math[0], isinstance(line.body, STATEMENTS)

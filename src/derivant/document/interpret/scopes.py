@@ -9,7 +9,6 @@ from derivant.document.interpret.drafting import SHAPED_KINDS, View
 from derivant.document.interpret.outline import Defining, Section
 from derivant.notation.reading.drafts import Draft, Facts, Ranged, Written, letter_of
 from derivant.notation.reading.scope import Entry, Scope, Subscripts, index_letters, letters_in, survey
-from derivant.notation.reading.series import DIAGONAL
 from derivant.notation.symbols import Family
 from derivant.notation.tree import TWO, Matrix, Name, Node, Pow, Relation
 from derivant.notation.walk import walk
@@ -56,32 +55,12 @@ class Scopes:
         return (self._views.get(section) or views[0]).drafts.get(id(text))
 
     def _head(self, defining: Defining, body: Draft | None) -> Entry:
-        """A letter on a defined name is an index if it is one anywhere, or an upper limit in the definition."""
+        """A letter on a defined name is also an index if it is an upper limit in the definition."""
         written = defining.head.name
-        if not written.pieces:
-            return Entry(written.name)
-        series = [node for node in walk(body.line.body) if isinstance(node, Ranged)] if body else []
-        indices = self._indices | letters_in(node.above for node in series if node.above)
-        is_word = len(written.pieces) > 2 and written.style == "run"
-        kept = [piece for piece in written.pieces if letter_of(piece) in indices]
-        if not kept or (is_word and len(kept) < len(written.pieces)):
-            return (
-                Subscripts(frozenset(), frozenset()).entry(written)
-                if "·" in written.name.label
-                else Entry(written.name)
-            )
-        named = frozenset(
-            Family(name, len(kept))
-            for name in [
-                written.stem._replace(
-                    label=written.rebuilt([p for p in written.pieces if p not in kept]).name.label
-                )
-            ]
-        )
-        entry = Subscripts(indices, frozenset(), named=named).entry(written)
-        if len(entry.indices) == 2 and entry.indices[0] == entry.indices[1]:
-            return Entry(entry.name._replace(label=entry.name.label + DIAGONAL), entry.indices[:1])
-        return entry
+        own = set(filter(None, map(letter_of, written.pieces)))
+        if own and body:
+            own &= letters_in(n.above for n in walk(body.line.body) if isinstance(n, Ranged) and n.above)
+        return Subscripts(self._indices | own).head(written)
 
     def _scope(self, view: View) -> Scope:
         entry = self.subscripts.entry

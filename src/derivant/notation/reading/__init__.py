@@ -1,4 +1,4 @@
-"""Text to trees, in four stages. The last three need to know the whole file, so `document.interpret` drives them.
+"""Text to trees, in four stages. Most need to know the whole file, so `document.interpret` drives them.
 
 1. `tokens` drops layout and gives LaTeX, Unicode and plain text one alphabet.
 2. `parser` makes a draft of each line, knowing only which names are words and functions.

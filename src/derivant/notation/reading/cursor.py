@@ -34,6 +34,7 @@ class Cursor(ABC):
         self.vocabulary = vocabulary
         self.words = _spellings(vocabulary.words)
         self.tokens = list(tokenize(text))
+        self.kinds = {token.kind for token in self.tokens}
         self.position = 0
         self.token = self.tokens[0]
         self.facts = Facts()
@@ -67,6 +68,10 @@ class Cursor(ABC):
     @abstractmethod
     def argument(self) -> Node:
         """What a LaTeX command takes: a group in braces, or else one character."""
+
+    @abstractmethod
+    def script(self) -> Node:
+        """What stands after `^` or `_`. Unlike other arguments, it takes a whole number."""
 
     def advance(self, count: int = 1) -> Token:
         token = self.token
@@ -152,7 +157,7 @@ class Cursor(ABC):
 
     def missing_operand(self) -> Exception:
         token, before = self.token, self.tokens[self.position - 1]
-        if token.kind in ("unknown", "remark", "dots", "to", "."):
+        if token.kind in ("unknown", "remark", "reason", "dots", "to", "."):
             return self.unexpected()
         if not self.position:
             if token.kind == "end":
@@ -172,7 +177,7 @@ class Cursor(ABC):
             return Unchecked("limits")
         if token.kind == "unknown":
             return _unknown(token.text, span)
-        if token.kind == "remark":
+        if token.kind in ("remark", "reason"):
             return Misread(span, "words stand in the middle of the mathematics", "move them to `why`")
         if token.kind in (")", "}", "close"):
             return Misread(span, f"this `{shown}` closes nothing", "remove it, or add the opening bracket")

@@ -80,12 +80,14 @@ def _run(before: list[Node], after: list[Node], index: Symbol) -> tuple[Node, No
     ahead, behind = extent(before[::-1], start, low, -step), extent(after, stop, high, step)
     low, high = low - (ahead - 1) * step, high + (behind - 1) * step
     # A neighbour of the same form that is out of step shows some other rule, as in x_1 + x_3 + ... + x_n.
-    for neighbour in (*before[: len(before) - ahead][-1:], *after[behind:][:1]):
+    neighbours = [(item, start, ahead) for item in before[: len(before) - ahead][-1:]]
+    for neighbour, base, shown in (*neighbours, *((item, stop, behind) for item in after[behind:][:1])):
         other = _Pattern(index)
-        if other.common(_unsigned(neighbour), _unsigned(after[0]), is_subscript=False) == _unsigned(body):
-            alternates = isinstance(neighbour, Neg) != isinstance(body, Neg)
-            if other.ends and other.ends[0][0] == start and (ahead == 1 or not alternates) and ahead < 3:
-                return None
+        far = after[0] if base is start else before[-1]
+        is_alike = other.common(_unsigned(neighbour), _unsigned(far), is_subscript=False) == _unsigned(body)
+        alternates = isinstance(neighbour, Neg) != isinstance(body, Neg)
+        if is_alike and other.ends and other.ends[0][0] == base and shown < (2 if alternates else 3):
+            return None
     if not (pattern.only_subscripts or ahead > 1 or behind > 1 or (start is None and low == 1)):
         return None
     lower, upper = joined(start, low), joined(stop, high)

@@ -143,6 +143,8 @@ class Facts:
     guesses: set[Name] = field(default_factory=set)
     # Runs of letters read as products, which may spell a labelled name of another line.
     runs: set[str] = field(default_factory=set)
+    # Names in upright type, which are one name in italics too.
+    words: set[str] = field(default_factory=set)
     subscripted: list[Written] = field(default_factory=list)
     numbered: list[Numbered] = field(default_factory=list)
     barred: set[Name] = field(default_factory=set)

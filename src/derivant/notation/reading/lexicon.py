@@ -49,7 +49,7 @@ UNCHECKED_FUNCTIONS = _by_spelling({
     "probabilities": "Pr Prob",
     "signs, floors and remainders": "sign sgn floor ceil mod gcd",
     "ranks and diagonals": "rank diag dim ker adj",
-    "functions other than the usual ones": "logit expit sigmoid softmax erf lg arccot arcsec arccsc sech csch",
+    "special functions": "logit expit sigmoid softmax erf lg arccot arcsec arccsc sech csch",
     "summaries other than E, Var and Cov": "Corr corr Cor cor sd SD std se SE Bias bias median",
 })  # fmt: skip
 ACCENT_WORDS = ("hat", "bar", "tilde", "star")

@@ -1,4 +1,4 @@
-"""Names: which letters make a word, and the accents and subscripts that belong to one."""
+"""Names, with the accents and subscripts that belong to them."""
 
 from __future__ import annotations
 
@@ -8,22 +8,15 @@ from fractions import Fraction
 from typing import Literal
 
 from derivant.notation.reading import lexicon
-from derivant.notation.reading.cursor import OPERANDS, SIGNS, Cursor
+from derivant.notation.reading.cursor import SIGNS, Cursor
 from derivant.notation.reading.drafts import DEFAULT_INDICES, DOT, Mean, Word, Written, label_of
 from derivant.notation.reading.faults import MAX_DIGITS, Misread, Unchecked, two_readings
-from derivant.notation.reading.lexicon import FUNCTIONS, GREEK, OPEN_FUNCTIONS, UNCHECKED_FUNCTIONS
+from derivant.notation.reading.lexicon import FUNCTIONS, GREEK
 from derivant.notation.reading.tokens import Token
+from derivant.notation.reading.words import ACCENT_WORD, WHOLE_GREEK, spelling, word_name
 from derivant.notation.tree import Name, Node, Number, Pow
 from derivant.notation.walk import walk
 
-_ACCENT = "|".join(lexicon.ACCENT_WORDS)
-_ACCENT_WORD = re.compile(_ACCENT)
-_GREEK_NAMES = "|".join(sorted(GREEK, key=len, reverse=True))
-_LONG_GREEK = re.compile("|".join(sorted((name for name in GREEK if len(name) > 2), key=len, reverse=True)))
-_WHOLE_GREEK = re.compile(f"({_GREEK_NAMES})(?:{_ACCENT})?")
-_JOINED_FUNCTION = re.compile(f"(ln|log|exp|sqrt|(?:sin|cos|tan)h?)(?:({_GREEK_NAMES}|[A-Za-z])|[a-z]+)")
-_CAPITALS = re.compile("[A-Z]{3,}")
-_SUM_OF_PRODUCTS = re.compile("S[a-z]{2}")
 _SQUARE_INDEX = re.compile(r"\w+(,\w+)*|[\w,+*-]*[ijk][\w,+*-]*|[lmnt][-+]\d+")
 
 
@@ -38,80 +31,6 @@ def numeral(token: Token) -> Number:
     return Number(Fraction(text), span=span)
 
 
-def spelling(p: Cursor) -> tuple[str, str, int]:
-    """What the letters from here on spell: its kind, its text, and how many letters it takes."""
-    token = p.token
-    run, after = token.run, p.peek(len(token.run))
-    if len(run) < 2 or run == "upright":
-        return "name", token.text, 1
-    if run in p.words:
-        return "name", run, len(run)
-    before = p.tokens[p.position - 1]
-    is_whole = before.run[1:] != run or before.end != token.start or p.peek(-2).kind in ("^", "_")
-    if is_whole and run in lexicon.KEYWORDS and (token.gap or not p.position or before.kind == ")"):
-        return lexicon.KEYWORDS[run], run, len(run)
-    is_called = after.kind == "(" or (after.kind == "{" and not after.gap)
-    if (
-        run in UNCHECKED_FUNCTIONS
-        and is_whole
-        and (after.text == "(" or (after.kind == "_" and len(run) > 2))
-    ):
-        raise Unchecked(UNCHECKED_FUNCTIONS[run])
-    takes_operand = after.kind in OPERANDS or after.kind in ("^", "_", "|", "‖")
-    if run in FUNCTIONS and (is_called or (run in OPEN_FUNCTIONS and takes_operand)):
-        return "function", FUNCTIONS[run], len(run)
-    if greek := (is_whole and _WHOLE_GREEK.fullmatch(run)) or _LONG_GREEK.match(run):
-        word = greek[greek.lastindex or 0]
-        return "name", GREEK[word], len(word)
-    return _spelling_of_run(p, token, after, is_whole)
-
-
-def _spelling_of_run(p: Cursor, token: Token, after: Token, is_whole: bool) -> tuple[str, str, int]:
-    run = token.run
-    if (capitals := _CAPITALS.match(run)) and not _splits(p, capitals[0]):
-        p.facts.guesses.update(map(Name, capitals[0]))
-        return "name", capitals[0], capitals.end()
-    if word := max((word for word in p.words if run.startswith(word)), key=len, default=""):
-        return "name", word, len(word)
-    if joined := _JOINED_FUNCTION.fullmatch(run):
-        if joined[2]:
-            return "function", FUNCTIONS[joined[1]], len(joined[1])
-        message = f"`{run}` is no known function or name"
-        cure = f"define or declare it, or write `{joined[1]}({run[joined.end(1) :]})`"
-        raise Misread((token.start, token.start + len(run)), message, cure)
-    if run in ("SS", "MS") and after.kind == "_":
-        return "name", run, 2
-    if _SUM_OF_PRODUCTS.fullmatch(run) and not {Name("S")} & (p.vocabulary.values | p.vocabulary.named):
-        p.facts.guesses.add(Name("S"))
-        return "name", run, 3
-    if is_whole or token.text.isupper():
-        p.facts.runs.add(run)
-    return "name", token.text, 1
-
-
-def _splits(p: Cursor, capitals: str) -> bool:
-    """Whether a run of capitals is made of names that the file knows one by one."""
-    vocabulary = p.vocabulary
-    known = vocabulary.values | vocabulary.named | vocabulary.functions
-    pieces = {name.base for name in known} | set(p.words) | set("I" * vocabulary.has_matrices)
-    reached = {0}
-    for end in range(1, len(capitals) + 1):
-        if any(capitals[start:end] in pieces for start in reached if (start, end) != (0, len(capitals))):
-            reached.add(end)
-    return len(capitals) in reached
-
-
-def word_name(p: Cursor, word: str, start: int) -> Written:
-    """The name that a word spells: `Sxy` is `S_{xy}`."""
-    word = GREEK.get(word, word)
-    base, label = p.words.get(word) or (("S", word[1:]) if _SUM_OF_PRODUCTS.fullmatch(word) else (word, ""))
-    return Written(Name(base, (), label), (Word(label),) if label else (), span=p.since(start))
-
-
-def is_keyword(p: Cursor) -> bool:
-    return p.token.run in lexicon.KEYWORDS and spelling(p)[0] != "name"
-
-
 def name(p: Cursor) -> Node:
     """The name that starts here, in any spelling."""
     token = p.token
@@ -124,6 +43,7 @@ def name(p: Cursor) -> Node:
         found = accented(p, text)
     elif token.kind == "word":
         found = word_name(p, p.advance().text, token.start)
+        p.facts.words.add(token.text)
     elif token.kind == "accent":
         found = accented(p)
     elif token.text in ("Σ", "Π"):
@@ -152,7 +72,7 @@ def lettered(p: Cursor, text: str, length: int) -> Written:
 
 
 def _refuse_unlowered_index(p: Cursor, token: Token) -> None:
-    letter, index = token.run
+    letter, index = token.run[0], token.run[1]
     is_summed = index in p.summed or (index == "i" and "" in p.summed)
     after = p.tokens[p.position + (p.token.run == index)]
     if not is_summed or token.run in p.words or after.kind == "_":
@@ -198,7 +118,7 @@ def suffixed(p: Cursor, name: Written) -> Written:
             name = with_accent(p, name, "star")
         elif token.gap:
             return name
-        elif kind == "letter" and len(token.run) > 2 and (accent := _ACCENT_WORD.match(token.run)):
+        elif kind == "letter" and len(token.run) > 2 and (accent := ACCENT_WORD.match(token.run)):
             p.advance(accent.end())
             name = with_accent(p, name, accent[0])
         elif kind == "number" and not name.pieces and token.text.isdigit() and _ends_in_letter(p):
@@ -265,8 +185,8 @@ def _unbraced(p: Cursor, name: Written) -> list[Node]:
             or after.text == "["
             or rest in FUNCTIONS
             or rest in p.words
-            or _WHOLE_GREEK.fullmatch(rest)
-            or _ACCENT_WORD.fullmatch(rest[1:])
+            or WHOLE_GREEK.fullmatch(rest)
+            or ACCENT_WORD.fullmatch(rest[1:])
         )
         if not is_factor and (run[0] not in "ijk" or len(rest) > 1 or rest in "ijk"):
             span = (_start(name), token.start + len(run))

@@ -1,12 +1,11 @@
-"""Known functions, sums, products and derivatives, and how far each of them reaches."""
+"""Known functions, sums and products, and how far each of them reaches."""
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import cast
 
-from derivant.notation.reading import names
-from derivant.notation.reading.cursor import OPERANDS, SIGNS, Cursor
+from derivant.notation.reading import derivatives, names, words
+from derivant.notation.reading.cursor import SIGNS, Cursor
 from derivant.notation.reading.drafts import (
     DEFAULT_INDICES,
     Marked,
@@ -16,15 +15,13 @@ from derivant.notation.reading.drafts import (
     Written,
     letter_of,
 )
-from derivant.notation.reading.faults import MAX_NESTING, Misread, Unchecked, too_deep, two_readings
+from derivant.notation.reading.faults import Misread, Unchecked, two_readings
 from derivant.notation.reading.lexicon import INVERSES
 from derivant.notation.reading.tokens import WIDE, Token
 from derivant.notation.tree import (
-    TWO,
     Add,
     And,
     Call,
-    Derivative,
     Div,
     Function,
     Mul,
@@ -55,7 +52,7 @@ def function(p: Cursor, name: str, length: int) -> Node:
         kind = Sum if name == "sum" else Product
         return _plain_series(p, kind, first) if p.token.text == "(" else series(p, kind, first)
     if name == "diff":
-        return _plain_derivative(p, first)
+        return derivatives.plain_derivative(p, first)
     base, power = _scripts(p, name)
     if power == _MINUS_ONE:
         if name not in INVERSES:
@@ -81,25 +78,19 @@ def function(p: Cursor, name: str, length: int) -> Node:
 
 def _scripts(p: Cursor, name: str) -> tuple[Node | None, Node | None]:
     """The base of a logarithm, and the power in `sin^2 x`."""
-    base = power = None
+    base: Node | None = None
+    power = None
     if name == "log" and p.token.kind == "number" and not p.token.gap and p.peek().text == "(":
         before = p.tokens[p.position - 1]
         base = names.numeral(p.advance()) if before.run == "g" else None
     while p.token.kind in ("_", "^"):
         if p.advance().kind == "^":
-            power = Neg(p.argument()) if p.accept("-") else script(p)
+            power = Neg(p.argument()) if p.accept("-") else p.script()
         elif name == "log":
-            base = script(p)
+            base = p.script()
         else:
             raise Unchecked(f"subscripts on `{name}`")
     return base, power
-
-
-def script(p: Cursor) -> Node:
-    """What stands after `^` or `_`. Unlike other arguments, it takes a whole number."""
-    if p.token.kind == "number":
-        return names.numeral(p.advance())
-    return p.group() if p.token.text == "(" else p.argument()
 
 
 def _arguments(p: Cursor, name: str, first: Token) -> list[Node]:
@@ -130,7 +121,7 @@ def _refuse_doubtful_power(p: Cursor, name: str, head: str, arg: Node, start: in
     if is_doubtful:
         call = p.written(p.since(start))
         mark = p.advance()
-        script(p)
+        p.script()
         power, inside = p.written(p.since(mark.start)), call[len(head) :].strip()
         raise two_readings(p.since(start), call + power, f"{head}[{inside}{power}]", f"[{call}]{power}")
 
@@ -138,7 +129,7 @@ def _refuse_doubtful_power(p: Cursor, name: str, head: str, arg: Node, start: in
 def _unbracketed_argument(p: Cursor) -> Node:
     start = p.token.start
     factors = [p.factor()]
-    while p.token.kind in _PLAIN_FACTORS and p.token.gap != WIDE and not names.is_keyword(p):
+    while p.token.kind in _PLAIN_FACTORS and p.token.gap != WIDE and not words.is_keyword(p):
         position = p.position
         factor = p.factor()
         base = factor.base if isinstance(factor, Pow) else factor
@@ -150,17 +141,14 @@ def _unbracketed_argument(p: Cursor) -> Node:
     return factors[0] if len(factors) == 1 else Mul(tuple(factors), span=p.since(start))
 
 
-# Sums and products
-
-
 def series(p: Cursor, kind: type[Series], sign: Token) -> Node:
     below: list[Node] = []
     above = None
     while p.token.kind in ("_", "^"):
         if p.advance().kind == "^":
-            above = script(p)
+            above = p.script()
         else:
-            below = _conditions(p) if p.token.kind in ("{", "(") else [script(p)]
+            below = _conditions(p) if p.token.kind in ("{", "(") else [p.script()]
     p.summed.append(_note_range(p, below, above))
     start = p.token.start
     body = p.product(is_operand=True)
@@ -175,7 +163,7 @@ def series(p: Cursor, kind: type[Series], sign: Token) -> Node:
 
 def _conditions(p: Cursor) -> list[Node]:
     opening, bar, p.bar = p.advance(), p.bar, ""
-    conditions = []
+    conditions: list[Node] = []
     while not conditions or p.accept(",") or p.accept(":") or p.accept("and") or p.token.gap == WIDE:
         if p.token.kind == "letter" and len(p.token.run) == 2 and p.peek(2).kind == "}":  # \sum_{ij}
             conditions.append(p.argument())
@@ -234,7 +222,7 @@ def _plain_series(p: Cursor, kind: type[Series], first: Token) -> Node:
     if not ranges and (p.token.kind == "^" or (p.token.kind == "(" and not p.token.gap)):
         call, word = p.written(span), p.text[first.start : opening.start]
         if p.accept("^"):
-            script(p)
+            p.script()
         else:
             p.group()
         rest, whole = p.text[span[1] : p.since(0)[1]], p.since(first.start)
@@ -251,171 +239,3 @@ def _plain_series(p: Cursor, kind: type[Series], first: Token) -> Node:
 
 def _is_range(p: Cursor) -> bool:
     return any(p.tokens[k].kind == "," for k in p.level(p.position + 1))
-
-
-# Derivatives
-
-
-def _is_differential(p: Cursor, position: int) -> bool:
-    token = p.tokens[position]
-    if token.kind != "letter" or token.text != "d":
-        return token.kind == "∂"
-    here = p.position
-    p.move_to(position)
-    is_letter = names.spelling(p) == ("name", "d", 1) and p.peek().kind != "_"
-    p.move_to(here)
-    return is_letter
-
-
-def _starts_variable(p: Cursor, position: int) -> bool:
-    return _is_differential(p, position) and p.tokens[position + 1].kind in (
-        "letter",
-        "accent",
-        "word",
-        "{",
-        "(",
-    )
-
-
-def is_stacked_derivative(p: Cursor) -> bool:
-    """Whether the fraction whose arguments start here has a `d` or `∂` above and below."""
-    is_braced = p.token.kind == "{"
-    if not _is_differential(p, p.position + is_braced):
-        return False
-    below = (p.closing(p.position) if is_braced else p.position) + 1
-    if below + 1 >= len(p.tokens) or p.tokens[below].kind != "{" or not _starts_variable(p, below + 1):
-        return False
-    is_sum = any(p.tokens[k].kind in SIGNS for k in p.level(below + 1))
-    return not is_sum or p.tokens[below + 1].kind == "∂"
-
-
-def is_slashed_derivative(p: Cursor) -> bool:
-    """Whether `dS/da` or `d/da` starts here."""
-    if "/" not in p.text or not _is_differential(p, p.position):
-        return False
-    for k in p.level(p.position + 1):
-        token = p.tokens[k]
-        if token.kind == "/":
-            return _starts_variable(p, k + 1)
-        if token.kind in SIGNS or token.kind in ("relation", "*", ",") or k > p.position + 200:
-            break
-    return False
-
-
-def derivative(p: Cursor, start: int, *, is_stacked: bool) -> Node:
-    opening = p.advance() if is_stacked and p.token.kind == "{" else None
-    p.advance()
-    order = _order(p) if p.accept("^") else 1
-    body = None
-    if is_stacked and opening and p.token.kind != "}":
-        body = p.terms()
-    elif not is_stacked and p.token.kind != "/":
-        body = p.factor()
-    if opening:
-        p.close(opening)
-    if not is_stacked and p.token.kind != "/":
-        raise Misread(p.since(start), "it is unclear what this derivative covers", "put that in brackets")
-    opening = p.advance()
-    variables = _variables(p, order, is_stacked=is_stacked)
-    if is_stacked:
-        p.close(opening)
-    if len(variables) != order:
-        message = f"this derivative is of order {order} above and {len(variables)} below"
-        raise Misread(p.since(start), message, r"write it like `\frac{\partial^2 S}{\partial a \partial b}`")
-    return _differentiated(p, body or p.product(is_operand=True), variables[::-1], start)
-
-
-def _order(p: Cursor) -> int:
-    start = p.token.start
-    return whole_order(p, script(p), start)
-
-
-def whole_order(p: Cursor, order: Node, start: int) -> int:
-    if not isinstance(order, Number):
-        raise Unchecked("derivatives of symbolic order")
-    if order.value.denominator != 1 or not 0 < order.value <= MAX_NESTING // 4:
-        raise Misread(
-            p.since(start), f"the order of a derivative is a whole number from 1 to {MAX_NESTING // 4}"
-        )
-    return int(order.value)
-
-
-def _variable(p: Cursor) -> Node:
-    if p.token.kind == "(":
-        return p.group()
-    variable = names.name(p)
-    return names.noted(p, variable) if isinstance(variable, Written) else variable
-
-
-def _variables(p: Cursor, order: int, *, is_stacked: bool) -> list[Node]:
-    """In `∂σ²` the 2 counts derivatives if the order needs it, and otherwise squares the variable."""
-    found: list[tuple[Node, int]] = []
-    while _is_differential(p, p.position) and (is_stacked or sum(power for _, power in found) < order):
-        p.advance()
-        power = _order(p) if p.accept("^") else 1
-        variable = _variable(p)
-        if p.token.kind == "'" or (p.token.kind == "^" and {p.peek().text, p.peek(2).text} & {"T", "⊤"}):
-            raise Unchecked("derivatives by a transposed vector")
-        if p.accept("^"):
-            power = _order(p)
-            if p.token.kind == "_" and isinstance(variable, Written):
-                p.facts.values.discard(variable.name)
-                variable = names.noted(p, names.suffixed(p, variable))
-        found.append((variable, power))
-    if len(found) == order and all(power <= 2 for _, power in found):
-        return [Pow(v, TWO, span=v.span) if power == 2 else v for v, power in found]
-    return [variable for variable, power in found for _ in range(power)]
-
-
-def _differentiated(p: Cursor, body: Node, variables: list[Node], start: int) -> Node:
-    if len(variables) > MAX_NESTING:
-        raise too_deep(p.since(start))
-    inner = body
-    for variable in variables:
-        is_square = isinstance(variable, Pow) and variable.exponent == TWO
-        if not isinstance(variable.children[0] if is_square else variable, Written):
-            raise Unchecked("derivatives by anything but a symbol or its square")
-        p.facts.derivatives.append((inner, variable))
-        body = Derivative(body, variable, span=p.since(start))
-    return body
-
-
-def _plain_derivative(p: Cursor, first: Token) -> Node:
-    """`diff(S, a)`, `diff(S, a, b)` and `diff(S, a, 2)`."""
-    if p.token.kind != "(":
-        raise p.missing_operand()
-    body, *rest = p.arguments()
-    variables: list[Node] = []
-    for arg in rest:
-        is_order = isinstance(arg, Number) and variables
-        variables += variables[-1:] * (whole_order(p, arg, first.start) - 1) if is_order else [arg]
-    if not variables:
-        raise Misread(p.since(first.start), "this derivative has no variable", "write `diff(S, a)`")
-    return _differentiated(p, body, variables, first.start)
-
-
-def gradient(p: Cursor) -> Node:
-    """`∇_β J` and `∂_a S`."""
-    sign = p.advance()
-    if p.token.kind == "^":
-        raise Unchecked("Hessians")
-    if not p.accept("_"):
-        cure = r"write `\nabla_\beta J`" if sign.kind == "∇" else r"write `\frac{\partial S}{\partial a}`"
-        raise Misread((sign.start, sign.end), "this derivative has no variable", cure)
-    variable = p.argument()
-    if p.token.kind == "^":
-        raise Unchecked("Hessians")
-    if p.token.kind not in OPERANDS and p.token.kind not in ("|", "‖"):
-        raise p.missing_operand()
-    return _differentiated(p, p.product(is_operand=True), [variable], sign.start)
-
-
-def by_subscript(p: Cursor, name: Written, primes: int) -> Node:
-    """`f'_a` is the derivative of f by a, and `f''_{ab}` a second one."""
-    start, pieces = name.span[0] if name.span else 0, list(name.pieces)
-    variables = pieces * primes if len(pieces) == 1 else pieces
-    for variable in variables:
-        if isinstance(variable, Written) and variable.pieces:
-            p.facts.subscripted.append(variable)
-    body = replace(name, name=name.stem, pieces=())
-    return _differentiated(p, p.applied(body, 0) if p.token.text == "(" else body, variables, start)

@@ -1,12 +1,11 @@
-"""The grammar of whole lines: openers, comparisons, `and`, `or` and `for`, and the head of a definition."""
+"""The grammar of whole lines: openers, comparisons, `and`, `or` and `for`."""
 
 from __future__ import annotations
 
 from functools import lru_cache
-from itertools import pairwise
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
-from derivant.notation.reading import lexicon, names, operators
+from derivant.notation.reading import lexicon
 from derivant.notation.reading.drafts import (
     DEFAULT_INDICES,
     Draft,
@@ -18,11 +17,10 @@ from derivant.notation.reading.drafts import (
 )
 from derivant.notation.reading.expressions import Expressions
 from derivant.notation.reading.faults import MAX_DEPTH, Misread, Unchecked, limit_depth, two_readings
-from derivant.notation.reading.tokens import WIDE, tokenize
+from derivant.notation.reading.tokens import WIDE
 from derivant.notation.tree import (
     ONE,
     STATEMENTS,
-    TWO,
     And,
     Comparison,
     ForAll,
@@ -35,20 +33,10 @@ from derivant.notation.tree import (
 )
 
 
-class Head(NamedTuple):
-    """What stands before the `=` of a definition, or alone in a declaration."""
-
-    name: Written
-    parameters: tuple[Written, ...]
-    squared: bool
-    word: str  # the run of letters that spells the name, if there is one
-    end: int  # the place of the token after it
-
-
 @lru_cache(maxsize=4096)
 def parse(text: str, vocabulary: Vocabulary, skip: int = 0) -> Draft:
     """Leaves out the first `skip` tokens. Callers must not change the draft's facts."""
-    p = _Parser(text, vocabulary)
+    p = Parser(text, vocabulary)
     p.move_to(skip)
     opener = None if skip else p.opener()
     start = p.token.start
@@ -62,35 +50,9 @@ def parse(text: str, vocabulary: Vocabulary, skip: int = 0) -> Draft:
     return Draft(text, Line(body, opener), p.facts)
 
 
-@lru_cache(maxsize=1024)
-def parse_head(text: str) -> Head:
-    p = _Parser(text, Vocabulary())
-    try:
-        return p.head()
-    except Unchecked as unchecked:
-        raise Misread((0, len(text)), "this cannot be a name", unchecked.reason) from None
-
-
-def parse_heads(text: str) -> tuple[Head, ...]:
-    """A declared name, or several in one bracket."""
-    tokens = tokenize(text)
-    pieces = [(0, len(text))]
-    if tokens[0].text == "(" and tokens[-2].text == ")":
-        p = _Parser(text, Vocabulary())
-        cuts = [tokens[0], *(tokens[k] for k in p.level(1) if tokens[k].kind in (",", ")"))]
-        pieces = [(before.end, after.start) for before, after in pairwise(cuts)] or pieces
-    heads = []
-    for start, end in pieces:
-        piece = " " * start + text[start:end]
-        heads.append(parse_head(piece))
-        if tokenize(piece)[heads[-1].end].kind != "end":
-            raise Misread((start, end), "this is not a name", "list names with commas between them")
-    return tuple(heads)
-
-
-class _Parser(Expressions):
+class Parser(Expressions):
     def opener(self) -> Any:
-        while self.token.kind == "remark":
+        while self.token.kind == "remark" and self.token.text not in self.words:
             self.advance()
         if self.token.kind in ("relation", "arrow", "to"):
             sign = self.advance()
@@ -98,8 +60,9 @@ class _Parser(Expressions):
         return None
 
     def line(self) -> Node:
-        self._drop_reason()
-        for token in self.tokens[self.position :]:
+        if not self.kinds.isdisjoint(("remark", "reason")):
+            self._drop_remarks()
+        for token in self.tokens[self.position :] if "unchecked" in self.kinds else ():
             if token.kind == "unchecked" and not self._is_label(token.start):
                 raise Unchecked(token.text)
         if "!=" in self.text:
@@ -113,18 +76,23 @@ class _Parser(Expressions):
             raise self.unexpected()
         return body
 
-    def _drop_reason(self) -> None:
-        """Cuts the line at `∵`, and at a closing bracket that opens with words."""
-        for k, token in enumerate(self.tokens):
-            if k > self.position and token.kind in ("reason", "remark"):
-                k -= self.tokens[k - 1].kind == "("
-                if token.kind == "reason" or (
-                    self.tokens[k].kind == "(" and self.closing(k) >= len(self.tokens) - 2
-                ):
-                    k -= self.tokens[k - 1].kind == ","
-                    self.tokens[k:] = [self.tokens[-1]._replace(start=self.tokens[k - 1].end)]
-                    self.move_to(min(self.position, k))
-                    return
+    def _drop_remarks(self) -> None:
+        """Cuts the line at a reason, at a last bracket that opens with words, and at closing words."""
+        tokens = self.tokens
+        end = len(tokens) - 1
+        for k, token in enumerate(tokens):
+            if token.kind == "remark" and token.text in self.words:
+                tokens[k] = token._replace(kind="word")
+            elif token.kind in ("reason", "remark") and self.position < k < end:
+                if tokens[k - 1].kind == "(":
+                    end = k - 1 if self.closing(k - 1) >= len(tokens) - 2 else end
+                elif token.kind == "reason" and "\\\\" not in self.text[token.end : tokens[-1].start]:
+                    end = k
+        while end > self.position and tokens[end - 1].kind in (",", ".", "remark"):
+            end -= 1
+        if end < len(tokens) - 1:
+            tokens[end:] = [tokens[-1]._replace(start=tokens[max(0, end - 1)].end)]
+            self.move_to(self.position)
 
     def _is_label(self, start: int) -> bool:
         r"""`x_{\max}` takes no maximum."""
@@ -304,57 +272,3 @@ class _Parser(Expressions):
         if values[0] == ONE and letter_of(upper) == N.name:
             return []
         return [Relation((values[0], letter, upper), ("≤", "≤"), span=self.since(start))]
-
-    def head(self) -> Head:
-        self.is_head = True
-        word = self._spell_whole_run()
-        name = names.name(self)
-        if not isinstance(name, Written):
-            raise Misread(name.span, "this cannot be a name", r"use letters, as in `m` or `\mathrm{RSS}`")
-        squared = self._squared()
-        name = names.suffixed(self, name)
-        for _ in range(self._primes()):
-            name = names.with_accent(self, name, "prime")
-        if self.token.kind == "^" and self.peek(2).text == "(":  # x^{(i)}
-            self.advance()
-            name = names.with_pieces(self, name, [self.argument()])
-        parameters = self.arguments() if self.token.kind == "(" else []
-        for parameter in parameters:
-            if not isinstance(parameter, Written) or parameters.count(parameter) > 1:
-                cure = "give each argument a name of its own, as in `S(a, b)`"
-                raise Misread(parameter.span, "this cannot be the name of an argument", cure)
-        squared = squared or self._squared()
-        return Head(name, cast(tuple[Written, ...], tuple(parameters)), squared, word, self.position)
-
-    def _squared(self) -> bool:
-        if self.token.kind != "^" or self.peek(2).text == "(" or "'" in (self.peek().kind, self.peek(2).kind):
-            return False
-        start = self.advance().start
-        if operators.script(self) != TWO:
-            raise Misread(
-                self.since(start), "the only power that a name may have is 2", "move it to the other side"
-            )
-        return True
-
-    def _spell_whole_run(self) -> str:
-        """In a head, a run of letters is one name."""
-        first = next((k for k, token in enumerate(self.tokens) if token.kind not in ("accent", "{")), 0)
-        if (
-            self.tokens[first].run in lexicon.ACCENT_WORDS
-            and self.tokens[first + len(self.tokens[first].run)].text == "("
-        ):
-            first += len(self.tokens[first].run) + 1
-        token = self.tokens[first]
-        word = token.text if token.kind == "word" else token.run if token.kind == "letter" else ""
-        if token.kind == "letter":
-            word = next((word[: -len(a)] for a in lexicon.ACCENT_WORDS if word[1:].endswith(a)), word)
-            word = token.text if word == "upright" else word
-        if word in lexicon.OPEN_FUNCTIONS or word == "Cov" or token.kind == "function":
-            span = (token.start, max(token.end, token.start + len(word)))
-            cure = "choose another name; a known value belongs under `assume`"
-            raise Misread(span, f"`{self.written(span)}` is a known function, and cannot be a name", cure)
-        if len(word) < 2 or word in lexicon.GREEK:
-            return ""
-        base, _, label = names.word_name(self, word, 0).name
-        self.words = {word: (base, label)}
-        return word

@@ -27,8 +27,9 @@ def _slot(place: int) -> Symbol:
 
 
 def _put(node: Node, values: Mapping[Node, Node]) -> Node:
-    if isinstance(node, Symbol) and node in values:
-        return values[node]
+    """The limit with other values in its subscripts."""
+    if isinstance(node, Symbol):
+        return node.rebuilt([values.get(index, index) for index in node.indices])
     return map_children(node, lambda child: _put(child, values))
 
 
@@ -59,7 +60,7 @@ class Ranges:
         """`indices` are the letters that sums bind; `sizes` are those of declared vectors and matrices."""
         self._indices = indices
         self._of_letter: dict[Name, list[Range]] = defaultdict(list)
-        # What the file sums each index of its data over, and that together with shifted uses.
+        # What the file sums each index of its data over, and what it reaches with shifted ones too.
         self._summed: dict[Axis, list[Range]] = defaultdict(list)
         self._reached: dict[Axis, list[Range]] = defaultdict(list)
         self._sizes = sizes
@@ -79,7 +80,7 @@ class Ranges:
                 self._note(summed, limits, is_own=False)
 
     def _is_partial(self, limit: Node) -> bool:
-        """Whether it depends on another index directly, as in j = 1..i, and so covers only some of a range."""
+        """Whether it depends on another index directly, as in j = 1..i, and so covers part of a range."""
         if isinstance(limit, Symbol):
             return not limit.indices and limit.name in self._indices
         return any(map(self._is_partial, limit.children))
@@ -102,9 +103,7 @@ class Ranges:
                 lower, upper = limits
                 if len(entry.indices) > 1 and limits is not ONE_TO_N:
                     slots: dict[Node, Node] = {
-                        other: _slot(k)
-                        for k, other in enumerate(entry.indices)
-                        if letter_of(other) in self._indices
+                        other: _slot(k) for k, other in enumerate(entry.indices) if letter_of(other)
                     }
                     lower, upper = _put(lower, slots), _put(upper, slots)
                 if limits is not ONE_TO_N and self._indices & letters_in((lower, upper)):
@@ -167,6 +166,26 @@ class Ranges:
         found = [limits for limits in found if letter not in letters_in(limits)] or [ONE_TO_N]
         preferred = [limits for limits in (*own[:1], ONE_TO_N) if limits in found]
         return hull([*preferred, *found])
+
+    def covering(self, letter: Name, entries: Sequence[Symbol], written: Iterable[Symbol]) -> list[Range]:
+        """Ranges that together reach every entry of the data that the letter indexes.
+
+        `written` are the entries that stand outside sums, such as x_{n+1}.
+        """
+        found = self._of_data(letter, entries, is_whole=False) or [self.of_free(letter, entries)]
+        axes = {
+            (family(e), k) for e in entries for k, index in enumerate(e.indices) if letter_of(index) == letter
+        }
+        for entry in written:
+            for place, index in enumerate(entry.indices):
+                if (family(entry), place) in axes and not letters_in([index]) & self._indices:
+                    end = _unplaced(index)
+                    found += [(lower, end) if split(end)[0] else (end, upper) for lower, upper in found[:1]]
+        hulls: list[Range] = []
+        for limits in found:
+            if limits not in hulls and letter not in letters_in(limits):
+                _add(hulls, hull([limits, *found]))
+        return hulls
 
     def filled(self, root: Node) -> Node:
         """The tree with every limit in place."""

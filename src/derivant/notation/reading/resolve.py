@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from derivant.notation.reading import series
 from derivant.notation.reading.drafts import (
     DEFAULT_INDICES,
     Applied,
@@ -22,7 +21,7 @@ from derivant.notation.reading.drafts import (
     letter_of,
 )
 from derivant.notation.reading.faults import MAX_DEPTH, Misread, Unchecked, limit_depth, two_readings
-from derivant.notation.reading.scope import Scope, unbarred
+from derivant.notation.reading.scope import DIAGONAL, Scope, unbarred
 from derivant.notation.reading.series import Summed, Sums
 from derivant.notation.symbols import Family, family
 from derivant.notation.tree import (
@@ -151,7 +150,7 @@ class _Resolver(Sums):
         if scope.unknown_functions.get(name):
             variables = tuple(self.symbol(variable) for variable in scope.unknown_functions[name])
             return Apply(name, variables, span=node.span)
-        if (name == _E or name == _PI) and name not in scope.variables:
+        if name in (_E, _PI) and name not in scope.variables:
             return Constant("e" if name == _E else "π", span=node.span)
         if name == _I and self._has_identity():
             return Identity(span=node.span)
@@ -170,16 +169,16 @@ class _Resolver(Sums):
     def _subscripted(self, node: Written) -> Node:
         scope = self.scope
         name, pieces = self.subscripts.entry(node)
-        if node.stem == _I and len(node.pieces) == 1 and self._has_identity():
-            if letter_of(node.pieces[0]) not in self.subscripts.indices - {Name("k")}:
-                return Identity(self.expression(node.pieces[0]), span=node.span)
+        is_sized = node.stem == _I and len(node.pieces) == 1 and self._has_identity()
+        if is_sized and letter_of(node.pieces[0]) not in self.subscripts.indices - {Name("k")}:
+            return Identity(self.expression(node.pieces[0]), span=node.span)
         if not pieces:
             if node.style == "square" and not all(isinstance(piece, Number) for piece in node.pieces):
                 whole, stem = self.written(node), self.written(node).partition("[")[0]
                 raise two_readings(node.span, whole, f"{stem}_{{{name.label}}}", f"{stem} * ({name.label})")
             return Symbol(name, span=node.span)
         indices = tuple(self.symbol(p) if letter_of(p) else self.expression(p) for p in pieces)
-        diagonal = Name(name.base, name.accents, name.label + series.DIAGONAL)
+        diagonal = Name(name.base, name.accents, name.label + DIAGONAL)
         if len(indices) == 2 and indices[0] == indices[1] and Family(diagonal, 1) in scope.defined:
             return Symbol(diagonal, indices[:1], span=node.span)
         self._check_indices(node, name, len(indices))
@@ -281,7 +280,7 @@ class _Resolver(Sums):
         if isinstance(body, Symbol) and body.name != symbol.name and self._is_unknown(body):
             name, by = self.written(node.body), self.written(variable)
             message = f"nothing says whether `{name}` depends on `{by}`"
-            cure = f"put `{name} = ...` under `define`, or list `{name}` under `declare` as a `function` or a `constant`"
+            cure = f"define `{name}`, or list it under `declare` as a `function` or a `constant`"
             raise Misread(node.body.span, message, cure)
         squared = Pow(symbol, variable.exponent, span=variable.span) if isinstance(variable, Pow) else None
         return Derivative(body, squared or symbol, span=node.span)

@@ -21,6 +21,9 @@ from derivant.notation.symbols import Family
 from derivant.notation.tree import ONE, Mul, Name, Node, Number, Symbol, number
 from derivant.notation.walk import walk
 
+# Ends the label of a name that is defined on the diagonal alone, as `h_{ii}` is.
+DIAGONAL = "="
+
 
 class Entry(NamedTuple):
     """A name with its label, and the pieces of its subscript that are indices."""
@@ -75,6 +78,19 @@ class Subscripts:
         if entry.family in self.data:
             return entry
         return _flattened(entry) if any(is_index) else Entry(written.name)
+
+    def head(self, written: Written) -> Entry:
+        """Splits the subscript of a name that is being defined. There, a number is a label."""
+        pieces = written.pieces
+        if DOT in pieces:
+            return self._dotted(written, pieces)
+        is_index = [self._is_index(piece) for piece in pieces]
+        if not any(is_index) or (len(pieces) > 2 and written.style == "run" and not all(is_index)):
+            return Entry(written.name)
+        name, indices = _flattened(_divided(written.stem, pieces, is_index))
+        if len(indices) == 2 and indices[0] == indices[1]:
+            return Entry(name._replace(label=name.label + DIAGONAL), indices[:1])
+        return Entry(name, indices)
 
     def _is_index(self, piece: Node) -> bool:
         if isinstance(piece, Symbol):  # the index that stands for dots

@@ -27,8 +27,6 @@ from derivant.notation.tree import (
 )
 from derivant.notation.walk import free_symbols, map_children, walk
 
-# Ends the label of a name that is defined on the diagonal alone, as `h_{ii}` is.
-DIAGONAL = "="
 _UNNAMED = Name("")
 _I, _J = Name("i"), Name("j")
 _MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "=": "=", "≠": "≠"}
@@ -84,7 +82,8 @@ class Sums(ABC):
     def terms(self, node: Add) -> Node:
         """From right to left, so that a sum can see which of the later terms have its index free."""
         outer = self.later, self.enclosing
-        self.later = done = []
+        done: list[Node] = []
+        self.later = done
         self.enclosing = len(self.bound)
         for term in reversed(node.args):
             count = len(done)
@@ -145,7 +144,7 @@ class Sums(ABC):
 
     def _may_take_later(self) -> list[Name] | None:
         """The indices that belong to sums around the whole run of terms; None if one is still unnamed."""
-        outer = self.bound[: self.enclosing]
+        outer = [*self.bound[: self.enclosing], *self.given]
         return None if _UNNAMED in outer else outer
 
     def _extended(self, body: Node, indices: Sequence[Name]) -> Node:
@@ -303,7 +302,7 @@ class Sums(ABC):
             raise Unchecked("sums with conditions of this form")
 
     def _is_pair(self, node: Ranged, first: Name, second: Name) -> bool:
-        """`i ≠ j` runs over pairs; `j ≠ i`, and `j ≠ k` with no k in the term, leave the second letter free."""
+        """`i ≠ j` runs over pairs. `j ≠ i`, and `j ≠ k` with no k in the term, are over j alone."""
         if second not in self.subscripts.indices or second.base <= first.base:
             return False
         inside = letters_in([node.body])

@@ -57,7 +57,7 @@ def tokenize(text: str) -> tuple[Token, ...]:
     quoted = _QUOTED.fullmatch(text)
     scanner.scan(*(quoted.span(1) if quoted else (0, len(text))))
     tokens = scanner.tokens
-    while tokens and tokens[-1].kind in (".", ",", "remark"):
+    while tokens and tokens[-1].kind in (".", ","):
         tokens.pop()
     if "||" in text:
         _join_double_bars(tokens)
@@ -82,10 +82,13 @@ def _shift(character: str) -> str:
 def _join_double_bars(tokens: list[Token]) -> None:
     """`||v||` is a norm, but the bars of `||a| - |b||` stay single."""
     bars = [k for k, token in enumerate(tokens) if token.kind == "|"]
-    pairs = list(zip(bars[::2], bars[1::2], strict=False))
-    if len(bars) % 4 == 0 and all(tokens[a].end == tokens[b].start for a, b in pairs):
-        for a, b in reversed(pairs):
-            tokens[a : b + 1] = [tokens[a]._replace(kind="‖", end=tokens[b].end)]
+    doubles, k = [], 0
+    while k + 3 < len(bars):
+        is_norm = all(tokens[bars[first]].end == tokens[bars[first + 1]].start for first in (k, k + 2))
+        doubles += [bars[k], bars[k + 2]] if is_norm else []
+        k += 4 if is_norm else 2
+    for place in reversed(doubles):
+        tokens[place : place + 2] = [tokens[place]._replace(kind="‖", end=tokens[place + 1].end)]
 
 
 class _Scanner:
@@ -111,7 +114,7 @@ class _Scanner:
                     gap = TIGHT
             elif digits:
                 tokens.append(new(Token, ("number", digits, start, position, gap, "")))
-            elif sign in SIGNS and not self.side and sign not in "&" and start not in self.skips:
+            elif sign in SIGNS and not self.side and sign != "&" and start not in self.skips:
                 if sign == "}" and tokens and tokens[-1].kind == "{" and self._drop_empty_braces():
                     continue
                 tokens.append(new(Token, (*SIGNS[sign], start, position, gap, "")))
@@ -282,13 +285,18 @@ class _Scanner:
                 self._emit("for", keyword[2].lower(), start, first + keyword.end())
                 self.skips[last] = after
                 return first + keyword.end()
-            if keyword[3] and self.tokens and self._ends_the_line(content):
-                return len(self.text)
+            if keyword[3] and self.tokens and not content.rstrip().endswith(")"):
+                return self._emit("reason", word, start, after)
         stands_off = content != content.strip() or self.gap == WIDE
         if _NAME.fullmatch(word) and not (is_prose and stands_off and self._is_aside(word, after)):
             if len(word) == 1 and word != "E":
                 return self._emit("letter", word, start, after, "upright" if word == "d" else "")
-            return self._emit("word", word, start, after, "operator" if command == r"\operatorname" else "")
+            return self._emit(
+                "word",
+                word,
+                start,
+                after,
+            )
         if not word:
             self.gap = self.gap or SPACED
             return after
@@ -298,13 +306,9 @@ class _Scanner:
             return self._emit("," if word in ",;" else "remark", word, start, after)
         return self._keep(command, end)
 
-    def _ends_the_line(self, remark: str) -> bool:
-        """A reason runs on to the end, unless it is shut in its own brackets."""
-        return not remark.rstrip().endswith(")")
-
     def _is_aside(self, word: str, after: int) -> bool:
         """Whether a lone word, set off by space, stands where no factor is needed."""
-        if len(word) == 1 or word.isupper():
+        if len(word) == 1 or word.isupper() or word in lexicon.FUNCTIONS:
             return False
         if not self.tokens:
             return word.islower()
@@ -333,7 +337,7 @@ class _Scanner:
                 for kind, text in (("{", "{"), ("number", digits or "1"), ("}", "}")):
                     self._emit(kind, text, start, start + 1)
             return start + 1
-        letter, *marks = unicodedata.normalize("NFD", character)
+        letter, *marks = list(unicodedata.normalize("NFD", character))
         if (letter in _OWN_LETTERS or (letter.isascii() and letter.isalpha())) and all(
             mark in SIGNS for mark in marks
         ):

@@ -1,0 +1,52 @@
+"""An assumption with a free index is about every entry of its data, whichever letter it is written with."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derivant.document.interpret.kinds import uses
+from derivant.notation.reading.ranges import Range, Ranges
+from derivant.notation.reading.scope import letters_in
+from derivant.notation.substitute import substitute
+from derivant.notation.symbols import Symbols
+from derivant.notation.tree import And, Name, Node, Symbol
+from derivant.notation.walk import conjuncts
+
+_MOST_COPIES = 8
+
+
+def for_every_entry(
+    statement: Node, symbols: Symbols, ranges: Ranges, written: Sequence[Symbol]
+) -> tuple[Node, dict[Name, Range]]:
+    """The statement, and the letters that it needed with their ranges.
+
+    A letter has one range in a part, so data of another length gets a letter of its own.
+    """
+    letters: dict[Name, Range] = {}
+    pieces = []
+    for piece in conjuncts(statement):
+        entries = uses(piece).open_entries
+        copies = [piece]
+        free = letters_in(index for entry in entries for index in entry.indices) & symbols.ranges.keys()
+        for letter in sorted(free):
+            needed = ranges.covering(letter, entries, written)
+            is_tied = any(letters_in(limits) & symbols.ranges.keys() for limits in needed) or any(
+                letter in letters_in(symbols.ranges[other]) for other in free
+            )
+            if is_tied or not needed or len(copies) * len(needed) > _MOST_COPIES:
+                continue
+            names = [
+                letter if limits == symbols.ranges[letter] else _letter(letter, limits) for limits in needed
+            ]
+            letters |= dict(zip(names, needed, strict=True))
+            copies = [substitute(copy, {Symbol(letter): Symbol(name)}) for copy in copies for name in names]
+        pieces += copies
+    if letters.keys() <= symbols.ranges.keys():
+        return statement, {}
+    return pieces[0] if len(pieces) == 1 else And(tuple(pieces), span=statement.span), letters
+
+
+def _letter(letter: Name, limits: Range) -> Name:
+    from derivant.notation.printing import to_unicode
+
+    return letter._replace(label="…".join(to_unicode(limit).replace(" ", "") for limit in limits))

@@ -1,0 +1,263 @@
+"""Puts the trees of a file together into its parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from derivant.document.interpret import kinds, rules
+from derivant.document.interpret.assumptions import for_every_entry
+from derivant.document.interpret.kinds import uses
+from derivant.document.interpret.outline import Section, is_gap
+from derivant.document.interpret.reader import Formula, Reader
+from derivant.document.model import Assumption, Definition, Part, Step
+from derivant.document.source import StepSource, Text
+from derivant.notation.reading.drafts import letter_of
+from derivant.notation.reading.faults import Misread
+from derivant.notation.reading.heads import Head
+from derivant.notation.reading.offsets import split
+from derivant.notation.reading.scope import Entry, letters_in, unbarred
+from derivant.notation.symbols import Family, family
+from derivant.notation.tree import (
+    STATEMENTS,
+    TWO,
+    Add,
+    And,
+    Call,
+    Line,
+    Mul,
+    Neg,
+    Node,
+    Number,
+    Pow,
+    Relation,
+    Span,
+    Symbol,
+    Unsupported,
+)
+from derivant.notation.walk import conjuncts, walk
+
+
+class PartReader:
+    def __init__(self, reader: Reader, section: Section) -> None:
+        assert section.source
+        self.reader, self.section, self.source = reader, section, section.source
+        self.problems = reader.problems
+        self.view = reader.views[section]
+        self.scope = reader.scopes.of[self.view]
+        self.definitions: dict[Family, Definition] = {}
+        self.bodies: dict[Family, Formula] = {}
+        self.read: list[Formula] = []
+
+    def formula(self, text: Text, section: Section | None = None) -> Formula | None:
+        return self.reader.formula(section or self.section, text, self.view)
+
+    def line(self, text: Text, section: Section | None = None) -> Line | None:
+        found = self.formula(text, section)
+        self.read += [found] if found else []
+        return found.line if found else None
+
+    def part(self) -> Part:
+        source, section, problems = self.source, self.section, self.problems
+        for seen in section.sees:
+            self._define(seen)
+        stated = [found for seen in section.sees for found in self._assumptions(seen)]
+        steps = [self._step(step) for step in source.steps]
+        rules.check_chain(steps, problems)
+        goal = self._system(source.goal)
+        solve_for = [found for text in source.solve_for for found in self._unknown(text)]
+        own = len(self.read)
+        for used in section.sees[1:-1]:  # their results are read with this part's symbols
+            assert used.source
+            for text in (text for step in used.source.steps for text in (*step.math, *step.at)):
+                self.line(text, used)
+        written = dict(self.bodies)
+        self._define_means([*self.read, *written.values()])
+        bodies = {name: formula.uses for name, formula in self.bodies.items()}
+        texts = {name: formula.text for name, formula in written.items()}
+        rules.refuse_circles(self.definitions, bodies, texts, problems)
+        symbols, constants = kinds.declared(section.sees, self.scope, self._size, problems)
+        lines = [formula.uses for formula in self.read]
+        symbols = kinds.with_indices(symbols, lines, self.definitions, bodies, self.scope, self.reader.ranges)
+        settled = symbols.random | constants | symbols.counts | self.scope.known & self._named()
+        for name, formula in (*((None, formula) for formula in self.read[:own]), *written.items()):
+            if formula.uses.moments:
+                local = {*map(family, self.definitions[name].parameters)} if name else set()
+                known = settled | local if symbols.random else None
+                rules.check_moments(formula.text, formula.uses, known, self.definitions, bodies, problems)
+        restrictions, assumptions, ranges = [], [], dict(symbols.ranges)
+        written_out = (
+            [s for f in (*lines, *bodies.values()) for s in f.symbols if s.indices] if stated else []
+        )
+        for seen, assumption in stated:
+            if kinds.is_restriction(assumption.statement, symbols):
+                restrictions += conjuncts(assumption.statement)
+                continue
+            statement, letters = for_every_entry(
+                assumption.statement, symbols, self.reader.ranges, written_out
+            )
+            ranges |= letters
+            if seen in (self.reader.top, section):
+                assumptions.append(Assumption(statement, assumption.source))
+        added = (ranges[letter][1] for letter in ranges.keys() - symbols.ranges.keys())
+        counts = symbols.counts | {Family(name) for name in letters_in(added)} - self.definitions.keys()
+        return Part(
+            source,
+            section.name,
+            tuple(steps),
+            replace(symbols, ranges=ranges, counts=counts, restrictions=tuple(restrictions)),
+            self.definitions,
+            tuple(assumptions),
+            tuple(used.name for used in section.using),
+            goal.body if goal else None,
+            tuple(solve_for),
+        )
+
+    def _named(self) -> frozenset[Family]:
+        named = map(self.reader.scopes.named_by_first_line, self.section.sees[1:])
+        return frozenset(self.scope.subscripts.entry(found[0]).family for found in named if found)
+
+    def _size(self, section: Section, text: Text) -> Node | None:
+        found = self.formula(text, section)
+        if found and (found.line.opener or not _is_size(found.line.body)):
+            self.problems.add(
+                text, None, "this is not a size", "write a whole number, a letter or the like of `p + 1`"
+            )
+            return None
+        return found.line.body if found else None
+
+    def _define(self, section: Section) -> None:
+        own: set[Family] = set()
+        for text, head in section.defines:
+            found = self.formula(text, section)
+            with self.problems.within(text):
+                if found:
+                    definition = self._definition(found, head)
+                    name = family(definition.head)
+                    earlier = self.definitions.setdefault(name, definition)
+                    # Two parts may each spell out the same definition.
+                    if name in own or replace(earlier, source=text) != definition:
+                        shown, line = (
+                            text.value[slice(*head.name.span or (0, 0))],
+                            self.bodies[name].text.place().line,
+                        )
+                        cure = "remove one, or give it another name"
+                        raise Misread(head.name.span, f"`{shown}` is already defined, on line {line}", cure)
+                    own.add(name)
+                    self.bodies.setdefault(name, found)
+
+    def _definition(self, formula: Formula, head: Head) -> Definition:
+        body = formula.line.body
+        if isinstance(body, STATEMENTS):
+            cure = "keep one right-hand side; show that the others equal it in steps"
+            raise Misread(body.span, "a definition has one `=` and no other comparison", cure)
+        symbol = _plain_entry(self.reader.scopes.heads[id(formula.text)][0], head.name.span)
+        parameters = tuple(_plain_entry(self.scope.subscripts.entry(p), p.span) for p in head.parameters)
+        if parameters:  # f_i(x) is f(i, x)
+            indices = tuple(index for index in symbol.indices if isinstance(index, Symbol))
+            symbol, parameters = replace(symbol, indices=()), (*indices, *parameters)
+        return Definition(symbol, body, parameters, head.squared, source=formula.text)
+
+    def _define_means(self, formulas: list[Formula]) -> None:
+        for text, _, found in formulas:
+            for symbol in found.symbols:
+                name, data = family(symbol), symbol.name.accents and unbarred(symbol.name)
+                if not data or name in self.definitions or name in self.scope.defined:
+                    continue
+                sources = self.bodies.get(Family(data, 1))
+                with self.problems.within(text):
+                    mean = self.reader.means.definition(symbol, sources.uses.open_entries if sources else [])
+                    if mean and symbol.name not in self.scope.matrices:
+                        self.definitions[name] = mean
+                        self.bodies[name] = Formula(text, Line(mean.body), uses(mean.body))
+
+    def _assumptions(self, section: Section) -> Iterable[tuple[Section, Assumption]]:
+        for text in section.preamble.assume:
+            line = self.line(text, section)
+            if line and isinstance(line.body, Unsupported):
+                cure = "say what you need of it as equations and inequalities, such as `E[X] = 0`"
+                self.problems.add(text, None, f"this cannot be assumed: {line.body.reason}", cure)
+            elif line and (line.opener or not isinstance(line.body, STATEMENTS)):
+                cure = "write one such as `a > 0`; kinds of symbols belong under `declare`"
+                self.problems.add(text, None, "this assumption states nothing", cure)
+            elif line:
+                yield section, Assumption(line.body, text)
+
+    def _system(self, texts: Sequence[Text]) -> Line | None:
+        """One line, or several as a system. None if any of them was refused."""
+        lines = [line for text in texts if (line := self.line(text))]
+        if len(lines) < len(texts) or len(lines) < 2:
+            return lines[0] if len(lines) == len(texts) == 1 else None
+        bodies, offset = [], 0
+        for k, (text, line) in enumerate(zip(texts, lines, strict=True)):
+            is_opened = line.opener and (
+                line.opener not in ("⇒", "⇔") or (k and line.opener != lines[0].opener)
+            )
+            if is_opened or not isinstance(line.body, (*STATEMENTS, Unsupported)):
+                cure = "write both sides; an arrow for the whole system goes on its first line"
+                self.problems.add(text, None, "each line of a system must be an equation or inequality", cure)
+                return None
+            bodies.append(_moved(line.body, offset))
+            offset += len(text.value) + 1
+        span = (0, offset - 1)
+        if unsupported := next((body for body in bodies if isinstance(body, Unsupported)), None):
+            whole = Unsupported(", ".join(text.value for text in texts), unsupported.reason, span=span)
+            return Line(whole, lines[0].opener)
+        return Line(And(tuple(bodies), span=span), lines[0].opener)
+
+    def _step(self, step: StepSource) -> Step:
+        math = None if any(map(is_gap, step.math)) else self._system(step.math)
+        return Step(step, math, tuple(pair for text in step.at for pair in self._substitutions(text)))
+
+    def _substitutions(self, text: Text) -> Iterable[tuple[Symbol, Node]]:
+        line = self.line(text)
+        for piece in conjuncts(line.body) if line else ():
+            if line and not line.opener and isinstance(piece, Relation) and piece.operators == ("=",):
+                left, right = piece.args
+                if isinstance(left, Symbol):
+                    yield left, right
+                    continue
+                if isinstance(left, Pow) and isinstance(left.base, Symbol) and left.exponent == TWO:
+                    is_square = (
+                        isinstance(right, Pow) and right.exponent == TWO and isinstance(right.base, Symbol)
+                    )
+                    yield (
+                        left.base,
+                        right.children[0] if is_square else Call("sqrt", (right,), span=right.span),
+                    )
+                    continue
+            self.problems.add(
+                text, None, "`at` takes a symbol, `=` and its value", r"write it like `\mu = \hat\mu`"
+            )
+
+    def _unknown(self, text: Text) -> Iterable[Node]:
+        line = self.line(text)
+        body = line and line.body
+        symbol = body.base if isinstance(body, Pow) and body.exponent == TWO else body
+        if line and body and isinstance(symbol, Symbol) and not line.opener:
+            yield body
+        elif line:
+            self.problems.add(text, None, "`solve_for` takes names", r"write one such as `b` or `\sigma^2`")
+
+
+def _plain_entry(entry: Entry, span: Span | None) -> Symbol:
+    letters = [letter for letter in map(letter_of, entry.indices) if letter]
+    if len(set(letters)) < len(entry.indices):
+        cure = "use a different letter for each index; a recurrence belongs under `assume`"
+        raise Misread(span, "the indices here must be plain letters", cure)
+    return Symbol(entry.name, tuple(map(Symbol, letters)), span=span)
+
+
+def _is_size(root: Node) -> bool:
+    return all(
+        isinstance(node, Symbol | Add | Mul | Neg)
+        or (isinstance(node, Number) and node.value.denominator == 1)
+        for node in walk(root)
+    ) and (split(root)[0] is not None or split(root)[1] > 0)
+
+
+def _moved(node: Node, offset: int) -> Node:
+    if not offset:
+        return node
+    span = node.span and (node.span[0] + offset, node.span[1] + offset)
+    return replace(node.rebuilt([_moved(child, offset) for child in node.children]), span=span)

@@ -1,0 +1,195 @@
+"""Derivatives in all their spellings."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from derivant.notation.reading import names, words
+from derivant.notation.reading.cursor import OPERANDS, SIGNS, Cursor
+from derivant.notation.reading.drafts import Applied, (
+    Written,
+    letter_of,
+)
+from derivant.notation.reading.faults import MAX_NESTING, Misread, Unchecked, too_deep, two_readings
+from derivant.notation.reading.tokens import Token
+from derivant.notation.tree import (
+    TWO,
+    Derivative,
+    Node,
+    Number,
+    Pow,
+)
+
+
+def _is_differential(p: Cursor, position: int) -> bool:
+    token = p.tokens[position]
+    if token.kind != "letter" or token.text != "d":
+        return token.kind == "∂"
+    here = p.position
+    p.move_to(position)
+    is_letter = words.spelling(p) == ("name", "d", 1) and p.peek().kind != "_"
+    p.move_to(here)
+    return is_letter
+
+
+def _starts_variable(p: Cursor, position: int) -> bool:
+    return _is_differential(p, position) and p.tokens[position + 1].kind in (
+        "letter",
+        "accent",
+        "word",
+        "{",
+        "(",
+    )
+
+
+def is_stacked_derivative(p: Cursor) -> bool:
+    """Whether the fraction whose arguments start here has a `d` or `∂` above and below."""
+    is_braced = p.token.kind == "{"
+    if not _is_differential(p, p.position + is_braced):
+        return False
+    below = (p.closing(p.position) if is_braced else p.position) + 1
+    if below + 1 >= len(p.tokens) or p.tokens[below].kind != "{" or not _starts_variable(p, below + 1):
+        return False
+    is_sum = any(p.tokens[k].kind in SIGNS for k in p.level(below + 1))
+    return not is_sum or p.tokens[below + 1].kind == "∂"
+
+
+def is_slashed_derivative(p: Cursor) -> bool:
+    """Whether `dS/da` or `d/da` starts here."""
+    if "/" not in p.text or not _is_differential(p, p.position):
+        return False
+    for k in p.level(p.position + 1):
+        token = p.tokens[k]
+        if token.kind == "/":
+            return _starts_variable(p, k + 1)
+        if token.kind in SIGNS or token.kind in ("relation", "*", ",") or k > p.position + 200:
+            break
+    return False
+
+
+def derivative(p: Cursor, start: int, *, is_stacked: bool) -> Node:
+    opening = p.advance() if is_stacked and p.token.kind == "{" else None
+    p.advance()
+    order = _order(p) if p.accept("^") else 1
+    body = None
+    if is_stacked and opening and p.token.kind != "}":
+        body = p.terms()
+    elif not is_stacked and p.token.kind != "/":
+        body = p.factor()
+    if opening:
+        p.close(opening)
+    if not is_stacked and p.token.kind != "/":
+        raise Misread(p.since(start), "it is unclear what this derivative covers", "put that in brackets")
+    opening = p.advance()
+    variables = _variables(p, order, is_stacked=is_stacked)
+    if is_stacked:
+        p.close(opening)
+    if len(variables) != order:
+        message = f"this derivative is of order {order} above and {len(variables)} below"
+        raise Misread(p.since(start), message, r"write it like `\frac{\partial^2 S}{\partial a \partial b}`")
+    if letter_of(body or TWO) in p.vocabulary.functions and p.token.text == "(" and not p.token.gap:
+        written = p.written(p.since(start))
+        point = p.written(p.arguments()[0].span)
+        readings = f"{written}|_{{{point}}}", rf"{written} \cdot ({point})"
+        raise two_readings(p.since(start), p.written(p.since(start)), *readings)
+    return _differentiated(p, body or p.product(is_operand=True), variables[::-1], start)
+
+
+def _order(p: Cursor) -> int:
+    start = p.token.start
+    return whole_order(p, p.script(), start)
+
+
+def whole_order(p: Cursor, order: Node, start: int) -> int:
+    if not isinstance(order, Number):
+        raise Unchecked("derivatives of symbolic order")
+    if order.value.denominator != 1 or not 0 < order.value <= MAX_NESTING // 4:
+        raise Misread(
+            p.since(start), f"the order of a derivative is a whole number from 1 to {MAX_NESTING // 4}"
+        )
+    return int(order.value)
+
+
+def _variable(p: Cursor) -> Node:
+    if p.token.kind == "(":
+        return p.group()
+    variable = names.name(p)
+    return names.noted(p, variable) if isinstance(variable, Written) else variable
+
+
+def _variables(p: Cursor, order: int, *, is_stacked: bool) -> list[Node]:
+    """In `∂σ²` the 2 counts derivatives if the order needs it, and otherwise squares the variable."""
+    found: list[tuple[Node, int]] = []
+    while _is_differential(p, p.position) and (is_stacked or sum(power for _, power in found) < order):
+        p.advance()
+        power = _order(p) if p.accept("^") else 1
+        variable = _variable(p)
+        if p.token.kind == "'" or (p.token.kind == "^" and {p.peek().text, p.peek(2).text} & {"T", "⊤"}):
+            raise Unchecked("derivatives by a transposed vector")
+        if p.accept("^"):
+            power = _order(p)
+            if p.token.kind == "_" and isinstance(variable, Written):
+                p.facts.values.discard(variable.name)
+                variable = names.noted(p, names.suffixed(p, variable))
+        found.append((variable, power))
+    if len(found) == order and all(power <= 2 for _, power in found):
+        return [Pow(v, TWO, span=v.span) if power == 2 else v for v, power in found]
+    return [variable for variable, power in found for _ in range(power)]
+
+
+def _differentiated(p: Cursor, body: Node, variables: list[Node], start: int) -> Node:
+    if len(variables) > MAX_NESTING:
+        raise too_deep(p.since(start))
+    inner = body
+    for variable in variables:
+        is_square = isinstance(variable, Pow) and variable.exponent == TWO
+        if not isinstance(variable.children[0] if is_square else variable, Written):
+            raise Unchecked("derivatives by anything but a symbol or its square")
+        p.facts.derivatives.append((inner, variable))
+        body = Derivative(body, variable, span=p.since(start))
+    return body
+
+
+def plain_derivative(p: Cursor, first: Token) -> Node:
+    """`diff(S, a)`, `diff(S, a, b)` and `diff(S, a, 2)`."""
+    if p.token.kind != "(":
+        raise p.missing_operand()
+    body, *rest = p.arguments()
+    variables: list[Node] = []
+    for arg in rest:
+        is_order = isinstance(arg, Number) and variables
+        variables += variables[-1:] * (whole_order(p, arg, first.start) - 1) if is_order else [arg]
+    if not variables:
+        raise Misread(p.since(first.start), "this derivative has no variable", "write `diff(S, a)`")
+    return _differentiated(p, body, variables, first.start)
+
+
+def gradient(p: Cursor) -> Node:
+    """`∇_β J` and `∂_a S`."""
+    sign = p.advance()
+    if p.token.kind == "^":
+        raise Unchecked("Hessians")
+    if sign.kind == "∇" and p.token.kind != "_":
+        body = p.factor()
+        if isinstance(body, Applied) and len(body.args) == 2 and isinstance(body.args[1], Written):
+            return _differentiated(p, body, [body.args[1]], sign.start)
+    if not p.accept("_"):
+        cure = r"write `\nabla_\beta J`" if sign.kind == "∇" else r"write `\frac{\partial S}{\partial a}`"
+        raise Misread((sign.start, sign.end), "this derivative has no variable", cure)
+    variable = p.argument()
+    if p.token.kind == "^":
+        raise Unchecked("Hessians")
+    if p.token.kind not in OPERANDS and p.token.kind not in ("|", "‖"):
+        raise p.missing_operand()
+    return _differentiated(p, p.product(is_operand=True), [variable], sign.start)
+
+
+def by_subscript(p: Cursor, name: Written, primes: int) -> Node:
+    """`f'_a` is the derivative of f by a, and `f''_{ab}` a second one."""
+    start, pieces = name.span[0] if name.span else 0, list(name.pieces)
+    variables = pieces * primes if len(pieces) == 1 else pieces
+    for variable in variables:
+        if isinstance(variable, Written) and variable.pieces:
+            p.facts.subscripted.append(variable)
+    body = replace(name, name=name.stem, pieces=())
+    return _differentiated(p, p.applied(body, 0) if p.token.text == "(" else body, variables, start)

@@ -1,0 +1,270 @@
+"""A factor: an atom with its arguments, powers, primes and factorials."""
+
+from __future__ import annotations
+
+from abc import ABC
+
+from derivant.notation.reading import derivatives, names, operators
+from derivant.notation.reading.atoms import Atoms
+from derivant.notation.reading.cursor import SIGNS
+from derivant.notation.reading.drafts import (
+    ANY_INDEX,
+    Applied,
+    Marked,
+    Numbered,
+    Written,
+    letter_of,
+)
+from derivant.notation.reading.faults import MAX_DEPTH, Misread, Unchecked, too_deep, two_readings
+from derivant.notation.reading.lexicon import FUNCTIONS, GREEK
+from derivant.notation.reading.tokens import Token
+from derivant.notation.tree import (
+    TWO,
+    Call,
+    Name,
+    Neg,
+    Node,
+    Number,
+    PlusMinus,
+    Pow,
+    number,
+)
+
+_E, _T, _GAMMA = Name("E"), Name("T"), Name("Γ")
+_POSTFIX = frozenset("^_!'⊤") | {"mark"}
+
+
+def signed(sign: str, operand: Node, span: tuple[int, int]) -> Node:
+    if sign == "+":
+        return operand
+    if sign == "-":
+        return Neg(operand, span=span)
+    return PlusMinus(operand if sign == "±" else Neg(operand, span=span), span=span)
+
+
+def _is_norm(node: Node) -> bool:
+    return isinstance(node, Call) and node.function == "norm"
+
+
+class Factors(Atoms, ABC):
+    def factor(self) -> Node:
+        if self.taken_back and self.taken_back[0] == self.position:
+            _, end, node = self.taken_back
+            self.move_to(end)
+            return node
+        self.enter()
+        token = self.token
+        if token.kind in SIGNS:
+            self.advance()
+            node = signed(token.kind, self.factor(), self.since(token.start))
+        else:
+            node = self._atom()
+            if isinstance(node, Written) and token.kind != "(":
+                node = self._used(node, token.start)
+            if self.token.kind in _POSTFIX:
+                node = self._postfixed(node, token.start)
+        self.nesting -= 1
+        return node
+
+    def _used(self, name: Written, start: int) -> Node:
+        """A name as a function, where it is one, or else as a value."""
+        if self.token.kind not in ("(", "{", "^", "'"):
+            if name.name == _E and self.vocabulary.has_random:
+                self._refuse_bare_expectation(start)
+            return names.noted(self, name)
+        primes = self._primes()
+        if primes and self.token.kind == "_":
+            name = names.suffixed(self, name)
+        if primes and name.pieces and self._is_derivative_by_subscript(name, primes):
+            return derivatives.by_subscript(self, name, primes)
+        if primes:
+            if self.token.text == "(" and self._is_function(name, is_primed=True):
+                return self.applied(name, primes)
+            return Marked((names.noted(self, name),), "'" * primes, span=self.since(start))
+        if self.token.kind == "^":
+            return self._raised_name(name, start)
+        if self._is_bracket() and (known := self._known_function(name)):
+            self.move_to(self.position - 1)
+            return operators.function(self, known, 1)
+        if self._is_bracket() and self._is_function(name):
+            return self.applied(name, 0)
+        return names.noted(self, name)
+
+    def _refuse_bare_expectation(self, start: int) -> None:
+        after, known = self.token, self.vocabulary.named
+        if _E not in known and after.kind == "letter" and any(name.base == after.text for name in known):
+            name = self.shown(after)
+            raise two_readings((start, after.end), f"E{name}", f"E[{name}]", rf"E \cdot {name}")
+
+    def _primes(self) -> int:
+        count = 0
+        while True:
+            if self.token.kind == "'":
+                count += len(self.advance().text)
+            elif self.token.kind == "^" and self.peek().kind == "'":
+                self.advance()
+            elif self.token.kind == "^" and self.peek().kind == "{" and self.peek(2).kind == "'":
+                self.advance()
+                opening = self.advance()
+                while self.token.kind == "'":
+                    count += len(self.advance().text)
+                self.close(opening)
+            else:
+                return count
+
+    def _is_derivative_by_subscript(self, name: Written, primes: int) -> bool:
+        known = self.vocabulary
+        if name.name in known.functions or name.name in known.named or len(name.pieces) not in (1, primes):
+            return False
+        if not all(isinstance(piece, Written) and piece.name.base not in "ijk" for piece in name.pieces):
+            return False
+        return name.stem in known.functions or name.stem in known.named or name.stem.base in "fgh"
+
+    def _is_bracket(self) -> bool:
+        return self.token.kind == "(" or (self.token.kind == "{" and self.peek().kind == "(")
+
+    def _known_function(self, name: Written) -> str:
+        known = self.vocabulary
+        if name.name.base not in ("E", "Γ") or name.stem in known.named or name.stem in known.functions:
+            return ""
+        if name.name == _GAMMA:
+            return "" if _GAMMA in known.values and known.has_matrices else "gamma"
+        if name.name == _E:
+            self.facts.guesses.add(_E)
+            return "E" if known.has_random or _E not in known.values else ""
+        if name.stem == _E and self.token.text == "[":
+            raise Unchecked("subscripts on `E`")
+        return ""
+
+    def _is_function(self, name: Written, *, is_primed: bool = False) -> bool:
+        known, (base, accents, label) = self.vocabulary, name.name
+        if name.name in known.functions or (label and Name(base, accents, ANY_INDEX) in known.functions):
+            return True
+        if name.name in known.named or (base == "I" and known.has_matrices):
+            return False
+        if is_primed and not known.has_matrices:
+            return True
+        if base in ("f", "g", "h", "ℓ"):
+            may_be = name.stem not in known.named and not any(letter in label for letter in "ijk")
+        else:
+            may_be = (base[0].isupper() or len(base) > 1) and not label and not accents
+        if may_be and name.name not in known.values:
+            self.facts.guesses.add(name.name)
+            return True
+        return False
+
+    def applied(self, name: Written, primes: int) -> Node:
+        opening = self.advance() if self.token.kind == "{" else None
+        args = self.arguments()
+        if opening:
+            self.close(opening)
+        node = Applied((name, *args), primes, span=self.since(name.span[0] if name.span else 0))
+        self.facts.applied.append(node)
+        return node
+
+    def _raised_name(self, name: Written, start: int) -> Node:
+        """`σ^2_x` has its subscript late, `x^{(i)}` is data, and `f^2(x)` is a square."""
+        is_function = name.name in self.vocabulary.functions
+        is_numbered = (
+            self.peek().kind == "{"
+            and self.peek(2).text == "("
+            and self.closing(self.position + 2) + 1 == self.closing(self.position + 1)
+            and name.name != Name("e")
+        )
+        mark = self.advance()
+        exponent = self._exponent(mark)
+        if self.token.kind == "_":
+            if self.peek(-1).kind == "letter" and letter_of(exponent) != _T:
+                stem, power = self.written(name.span), self.written(exponent.span)
+                below = self.shown(self.peek())
+                span = (start, self.peek().end)
+                raise two_readings(
+                    span, self.written(span), f"{stem}^{{{power}_{below}}}", f"{stem}_{below}^{power}"
+                )
+            name = names.suffixed(self, name)
+        if self.token.text == "(":
+            if is_numbered and isinstance(exponent, Number) and self._is_function(name):
+                return self.applied(name, derivatives.whole_order(self, exponent, start))
+            if exponent == number(-1) and (is_function or name.name.base in ("f", "g", "F", "G", "Φ")):
+                if is_function or name.name not in self.vocabulary.named:
+                    raise Unchecked("inverse functions")
+            elif is_numbered and (is_function or name.name.base in ("f", "g")):
+                raise Unchecked("derivatives of symbolic order")
+            elif is_function or (name.name.base in ("f", "g") and self._is_function(name)):
+                return Pow(self.applied(name, 0), exponent, span=self.since(start))
+            elif self._known_function(name) == "gamma" or (name.name == _E and self.vocabulary.has_random):
+                return Pow(self._used(name, start), exponent, span=self.since(start))
+        elif self.token.text == "[" and name.name == _E and self._known_function(name):
+            return Pow(self._used(name, start), exponent, span=self.since(start))
+        if is_numbered:
+            node = Numbered((names.noted(self, name), exponent), span=self.since(start))
+            self.facts.numbered.append(node)
+            return node
+        return self._power(names.noted(self, name), exponent, start)
+
+    def _postfixed(self, node: Node, start: int) -> Node:
+        for _ in range(MAX_DEPTH):
+            kind = self.token.kind
+            if kind not in _POSTFIX:
+                return node
+            if primes := self._primes():
+                node = Marked((node,), "'" * primes, span=self.since(start))
+            elif kind == "^":
+                node = self._power(node, self._exponent(self.advance()), start)
+            elif kind == "!":
+                self.advance()
+                node = Call("factorial", (node,), span=self.since(start))
+            elif kind == "⊤":
+                self.advance()
+                node = Marked((node,), "⊤", span=self.since(start))
+            elif kind == "_" and _is_norm(node.base if isinstance(node, Pow) else node):
+                self.advance()
+                if self.script() != TWO:
+                    raise Unchecked("norms other than the Euclidean one")
+            elif kind == "_" and self.peek(-1).kind in (")", "}", "|", "close"):
+                raise Unchecked("subscripts on brackets")
+            else:
+                raise self.unexpected()
+        raise too_deep(self.since(start))
+
+    def _power(self, base: Node, exponent: Node, start: int) -> Node:
+        size = exponent.arg if isinstance(exponent, Neg) else exponent
+        mark = letter_of(size)
+        if mark is None or mark not in (_T, Name("⊤")):
+            return Pow(base, exponent, span=self.since(start))
+        return Marked((base,), ("" if size is exponent else "-") + mark.base, span=self.since(start))
+
+    def _exponent(self, mark: Token) -> Node:
+        token = self.token
+        if mark.text == "**":
+            return self.factor()
+        self.enter()
+        inside = [self.peek(k).text for k in (1, 2, 3)] if token.kind == "{" else []
+        if token.kind == "⊤" or inside[:2] == ["⊤", "}"] or inside == ["-", "⊤", "}"]:
+            self.advance(inside.index("}") + 2 if inside else 1)
+            exponent: Node = Neg(Written(Name("⊤"))) if "-" in inside[:1] else Written(Name("⊤"))
+        elif token.kind in SIGNS and self.peek().kind not in ("end", "relation", ")", "}"):
+            self.advance()
+            exponent = signed(token.kind, self._exponent(mark), self.since(token.start))
+            if not self.token.gap and self.token.kind == "letter" and self.peek(-4).text == "e":
+                raise Misread(
+                    self.since(mark.start), "it is unclear where this exponent ends", "put it in braces"
+                )
+        elif inside[:2] == ["+", "}"]:
+            raise Unchecked("pseudoinverses and positive parts")
+        elif token.kind == "letter" and self._is_long_exponent():
+            exponent = self.factor()
+        else:
+            exponent = self.script()
+            if self.token.kind == "^" and token.kind != "{" and letter_of(exponent) != _T:
+                exponent = self._power(exponent, self._exponent(self.advance()), token.start)
+        self.nesting -= 1
+        return exponent
+
+    def _is_long_exponent(self) -> bool:
+        """In plain text an exponent may be a word or an entry: `x^alpha`, `e^log(x)`, `p^x[i]`."""
+        run = self.token.run
+        after = self.peek(len(run))
+        if len(run) > 1:
+            return run in GREEK or run in self.words or (run in FUNCTIONS and after.text == "(")
+        return after.text == "[" and not after.gap and self.peek(2).text in ("i", "j", "k")

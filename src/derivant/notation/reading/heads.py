@@ -1,0 +1,111 @@
+"""The name that a definition or a declaration introduces."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple, cast
+
+from derivant.notation.reading import lexicon, names, words
+from derivant.notation.reading.drafts import (
+    Vocabulary,
+    Written,
+)
+from derivant.notation.reading.faults import Misread, Unchecked
+from derivant.notation.reading.parser import Parser
+from derivant.notation.reading.tokens import tokenize
+from derivant.notation.tree import (
+    TWO,
+)
+
+
+class Head(NamedTuple):
+    """What stands before the `=` of a definition, or alone in a declaration."""
+
+    name: Written
+    parameters: tuple[Written, ...]
+    squared: bool
+    word: str  # the run of letters that spells the name, if there is one
+    end: int  # the place of the token after it
+
+
+@lru_cache(maxsize=1024)
+def parse_head(text: str) -> Head:
+    p = _HeadParser(text, Vocabulary())
+    try:
+        return p.head()
+    except Unchecked as unchecked:
+        raise Misread((0, len(text)), "this cannot be a name", unchecked.reason) from None
+
+
+def parse_heads(text: str) -> tuple[Head, ...]:
+    """A declared name, or several in one bracket."""
+    tokens = tokenize(text)
+    pieces = [(0, len(text))]
+    if tokens[0].text == "(" and tokens[-2].text == ")":
+        p = _HeadParser(text, Vocabulary())
+        cuts = [tokens[0], *(tokens[k] for k in p.level(1) if tokens[k].kind in (",", ")"))]
+        pieces = [(before.end, after.start) for before, after in pairwise(cuts)] or pieces
+    heads = []
+    for start, end in pieces:
+        piece = " " * start + text[start:end]
+        heads.append(parse_head(piece))
+        if tokenize(piece)[heads[-1].end].kind != "end":
+            raise Misread((start, end), "this is not a name", "list names with commas between them")
+    return tuple(heads)
+
+
+class _HeadParser(Parser):
+    def head(self) -> Head:
+        self.is_head = True
+        word = self._spell_whole_run()
+        name = names.name(self)
+        if not isinstance(name, Written):
+            raise Misread(name.span, "this cannot be a name", r"use letters, as in `m` or `\mathrm{RSS}`")
+        squared = self._squared()
+        name = names.suffixed(self, name)
+        for _ in range(self._primes()):
+            name = names.with_accent(self, name, "prime")
+        if self.token.kind == "^" and self.peek(2).text == "(":  # x^{(i)}
+            self.advance()
+            name = names.with_pieces(self, name, [self.argument()])
+        parameters = self.arguments() if self.token.kind == "(" else []
+        for parameter in parameters:
+            if not isinstance(parameter, Written) or parameters.count(parameter) > 1:
+                cure = "give each argument a name of its own, as in `S(a, b)`"
+                raise Misread(parameter.span, "this cannot be the name of an argument", cure)
+        squared = squared or self._squared()
+        return Head(name, cast(tuple[Written, ...], tuple(parameters)), squared, word, self.position)
+
+    def _squared(self) -> bool:
+        if self.token.kind != "^" or self.peek(2).text == "(" or "'" in (self.peek().kind, self.peek(2).kind):
+            return False
+        start = self.advance().start
+        if self.script() != TWO:
+            raise Misread(
+                self.since(start), "the only power that a name may have is 2", "move it to the other side"
+            )
+        return True
+
+    def _spell_whole_run(self) -> str:
+        """In a head, a run of letters is one name."""
+        first = next((k for k, token in enumerate(self.tokens) if token.kind not in ("accent", "{")), 0)
+        if (
+            self.tokens[first].run in lexicon.ACCENT_WORDS
+            and self.tokens[first + len(self.tokens[first].run)].text == "("
+        ):
+            first += len(self.tokens[first].run) + 1
+        token = self.tokens[first]
+        word = token.text if token.kind == "word" else token.run if token.kind == "letter" else ""
+        if token.kind == "letter":
+            word = next((word[: -len(a)] for a in lexicon.ACCENT_WORDS if word[1:].endswith(a)), word)
+            word = token.text if word == "upright" else word
+        if word in lexicon.OPEN_FUNCTIONS or word == "Cov" or token.kind == "function":
+            span = (token.start, max(token.end, token.start + len(word)))
+            cure = "choose another name; a known value belongs under `assume`"
+            raise Misread(span, f"`{self.written(span)}` is a known function, and cannot be a name", cure)
+        if len(word) < 2 or word in lexicon.GREEK:
+            return ""
+        base, _, label = words.word_name(self, word, 0).name
+        self.words = {word: (base, label)}
+        return word
