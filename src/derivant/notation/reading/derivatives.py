@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from derivant.notation.reading import names, words
 from derivant.notation.reading.cursor import OPERANDS, SIGNS, Cursor
-from derivant.notation.reading.drafts import Applied, (
+from derivant.notation.reading.drafts import (
+    Applied,
     Written,
     letter_of,
 )
