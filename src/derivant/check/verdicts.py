@@ -59,6 +59,8 @@ class StepReport:
     mended: Line | None = None
     # What to add to the file so that the step holds.
     advice: str = ""
+    # In an exercise: why the step does too much at once.
+    leap: str = ""
 
 
 @dataclass(frozen=True)

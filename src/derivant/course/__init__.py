@@ -1,0 +1,1 @@
+"""Exercises: handouts, marks for the working, and a whole class."""
