@@ -7,7 +7,7 @@ an identity, so an empty numerator proves that the number is 0. Any other numera
 from __future__ import annotations
 
 from fractions import Fraction
-from math import floor, isqrt
+from math import floor, gcd, isqrt, lcm
 from typing import Any, NamedTuple
 
 from derivant.evaluate.limits import MAX_BITS, Unknown
@@ -52,7 +52,7 @@ def combine(operation: str, *forms: Form) -> Form:
             return _reciprocal(a)
         case "exp", (a,) if a.bottom == _ONE:
             return _exp(a.top)
-        case "log", (a,) if a.bottom == _ONE or _is_positive_term(a.top):
+        case "log", (a,) if _is_plainly_positive(a.top) or _is_plainly_positive(a.bottom):
             return _add(_log(a.top), _multiply(constant(-1), _log(a.bottom)))
         case "sin" | "cos", (a,) if (value := _at_simple_angle(operation, a)) is not None:
             return value
@@ -141,19 +141,30 @@ def _exp(argument: Polynomial) -> Form:
     return result
 
 
-def _is_positive_term(p: Polynomial) -> bool:
-    return len(p) == 1 and all(c > 0 and all(atom[0] in ("root", "exp") for atom, _ in m) for m, c in p)
+def _is_plainly_positive(p: Polynomial) -> bool:
+    return all(c > 0 and all(atom[0] in ("root", "exp", "π") for atom, _ in m) for m, c in p)
+
+
+def _content(p: Polynomial) -> Polynomial:
+    """The positive term that leaves coprime whole coefficients, and no exponential in common."""
+    size = Fraction(gcd(*(c.numerator for _, c in p)), lcm(*(c.denominator for _, c in p)))
+    kinds = ("exp", "root", "π") if len(p) == 1 else ("exp",)
+    atoms = {atom for monomial, _ in p for atom, _ in monomial if atom[0] in kinds}
+    lowest = {atom: min(dict(monomial).get(atom, 0) for monomial, _ in p) for atom in atoms}
+    return frozenset({(frozenset(factor for factor in lowest.items() if factor[1]), size)})
 
 
 def _log(positive: Polynomial) -> Form:
-    if not _is_positive_term(positive):
-        return _atom(("log", positive))
-    ((monomial, coefficient),) = positive
-    pieces: list[tuple[Form, Rational]] = []
+    ((monomial, coefficient),) = content = _content(positive)
+    rest: Polynomial = frozenset((m - monomial, 1 if c > 0 else -1) for m, c in positive)
+    if len(positive) > 1:
+        rest = _times(positive, _reciprocal(Form(content)).top)
+    pieces: list[tuple[Form, Rational]] = [] if rest == _ONE else [(_atom(("log", rest)), 1)]
     for whole, direction in ((coefficient.numerator, 1), (coefficient.denominator, -1)):
         pieces += [(_atom(("log", constant(p).top)), direction * times) for p, times in _factors(whole)]
     for (kind, inner), exponent in monomial:
-        pieces.append((_atom(("log", inner)) if kind == "root" else Form(frozenset({(inner, 1)})), exponent))
+        piece = Form(frozenset({(inner, 1)})) if kind == "exp" else _atom(("log", inner or _PI.top))
+        pieces.append((piece, exponent))
     return Form(_collect([(m, c * weight) for piece, weight in pieces for m, c in piece.top]))
 
 

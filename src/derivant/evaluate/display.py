@@ -46,8 +46,8 @@ def text(value: Value, digits: int = DIGITS) -> str:
         return texts[0] if len(set(texts)) == 1 else f"({', '.join(texts)})"
     value = simplest(value)
     if type(value) is not Real:
-        is_short = bit_size(value) <= (200 if type(value) is int else 20)
-        return str(value) if is_short else _decimal(Fraction(value), digits)
+        is_short = bit_size(value) <= (200 if type(value) is int else 20) and value.denominator % 100
+        return str(value) if is_short else _decimal(Fraction(value), max(digits, 12))
     with suppress(Unknown):
         if len(exact := to_unicode(_form(value.form())).replace("−", "-")) <= _SHORT:
             return exact

@@ -102,9 +102,10 @@ class Evaluation:
         """The indices of each entry of a declared matrix; those of a vector are single."""
         shape = self._shapes[name]
         height, width = (self.whole(size, {}) for size in shape)
-        if min(height, width) < 1 or height * width > self.budget.left:
+        work = height * width * (2 + height * (name in self.facts.symbols.positive_definite))
+        if min(height, width) < 1 or work > self.budget.left:
             raise Unknown
-        self.budget.spend(height * width)
+        self.budget.spend(work)
         rows, columns = range(1, height + 1), range(1, width + 1)
         return [
             [(i,) if shape[1] == ONE else (j,) if shape[0] == ONE else (i, j) for j in columns] for i in rows

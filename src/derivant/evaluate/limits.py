@@ -38,14 +38,19 @@ class Exhausted(Exception):
 
 
 class Budget:
-    """Work left, in units of roughly one operation on small integers."""
+    """Work, in units of roughly one operation on small integers."""
 
-    __slots__ = ("left",)
+    __slots__ = ("limit", "spent")
 
-    def __init__(self, left: int) -> None:
-        self.left = left
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.spent = 0
+
+    @property
+    def left(self) -> int:
+        return self.limit - self.spent
 
     def spend(self, work: int) -> None:
-        self.left -= work
-        if self.left < 0:
+        self.spent += work
+        if self.spent > self.limit:
             raise Exhausted

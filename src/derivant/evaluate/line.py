@@ -35,7 +35,8 @@ class Line:
         self._here = evaluate(values)
         self._symbols = self._here.facts.symbols
         self.cell = cell
-        self._current = self._here.world.cell(cell)
+        self.current = self._here.world.cell(cell)
+        self._seen_affine = False
         self._kept: list[Solved] = []
         moving = {cell}
         while more := [s for s in solved if s.cell not in moving and not moving.isdisjoint(s.reads)]:
@@ -78,13 +79,16 @@ class Line:
             elif is_equation or piece is not whole:
                 curve = difference if piece is whole else self._piece(piece, target, gap)
                 found = self._rational_cuts(curve, with_poles=False)
+                self._seen_affine &= piece is whole
                 cuts += roots.scan(curve, landmarks()) if found is None else found
         return cuts
 
     def is_affine(self, gap: Gap, root: Value) -> bool:
         difference = self._difference(gap)
         try:
-            return not sign(2 * difference(divide(self._current + root, 2)) - difference(self._current))
+            return self._seen_affine or not sign(
+                2 * difference(divide(self.current + root, 2)) - difference(self.current)
+            )
         except NoValue:
             return False
 
@@ -107,9 +111,10 @@ class Line:
 
     def _rational_cuts(self, curve: roots.Curve, with_poles: bool) -> list[Value] | None:
         budget = self._here.budget
-        quotient = roots.interpolate(curve, self._current, is_whole(self.cell, self._symbols), budget)
+        quotient = roots.interpolate(curve, self.current, is_whole(self.cell, self._symbols), budget)
         if quotient is None:
             return None
+        self._seen_affine = (len(quotient.top), len(quotient.bottom)) == (2, 1)
         budget.spend(600 if len(quotient.top) > 3 else 20)
         poles = roots.polynomial_roots(quotient.bottom) if with_poles else []
         return roots.polynomial_roots(quotient.top) + poles

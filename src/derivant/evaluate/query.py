@@ -55,6 +55,7 @@ class Review:
 
     def __init__(self, query: Query, evaluation: Evaluation, turn: int = 0) -> None:
         self._evaluation = evaluation
+        spent = evaluation.budget.spent
         self._judge = Judge(evaluation, turn)
         self.world = evaluation.world
         # The free indices at which the goal is met.
@@ -71,6 +72,7 @@ class Review:
             self.goals = [self._fails(query.false), self._is_undefined(query.undefined)]
             self.extras = [self._further_entries(query.assumed), self._uncorrelated()]
         self.shortfalls = [*self.premises, *self.extras, *self.goals]
+        self.work = evaluation.budget.spent - spent
         self.is_met = not any(shortfall.size for shortfall in self.shortfalls)
 
     @property
@@ -129,8 +131,7 @@ class Review:
             if judgement.truth == FALSE:
                 self.index = bound
                 return _MET
-        # An equation that holds here is better broken by a fresh point than by moving this one.
-        return Shortfall(1, [gap.opposite() for _, j in found for gap in j.gaps if gap.operator != "="])
+        return Shortfall(1, [gap.opposite() for _, j in found for gap in j.gaps])
 
     def _is_undefined(self, tree: Node | None) -> Shortfall:
         if tree is None:

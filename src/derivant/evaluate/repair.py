@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from derivant.evaluate.interpreter import Evaluation
 from derivant.evaluate.limits import Budget, NoValue, Value
 from derivant.evaluate.line import Line, Solved
 from derivant.evaluate.query import HOPELESS, Review, Shortfall
-from derivant.evaluate.reals import approximate
+from derivant.evaluate.reals import Real, approximate
 from derivant.evaluate.sampling import Start, awkwardness
 from derivant.evaluate.statements import TRUE, Gap, compare
 from derivant.evaluate.world import Cell, Values, World, is_count, is_whole
@@ -23,6 +24,9 @@ from derivant.notation.tree import Symbol
 
 _CELLS_TRIED = 6
 _VALUES_TRIED = 8
+_LEAST_WORK = 6000
+_REVIEWS = 25
+_NUDGES = (Fraction(1, 100), Fraction(1, 10**6))
 
 
 class _Move(NamedTuple):
@@ -40,15 +44,21 @@ class Repair:
         self._pinned = pinned
         self._solved: list[Solved] = []
         self._moved: list[Cell] = []
+        self._is_cramped = False
         # The last point seen at which only the goal was missed.
         self.compared: Review | None = None
 
     def run(self, values: Values, moves: int = 60) -> Review | None:
         review = self._review(values)
+        # One hard start must leave work for the others.
+        self._budget.limit = min(
+            self._budget.limit, _LEAST_WORK * (1 + bool(self._symbols.random)) + _REVIEWS * review.work
+        )
         setbacks = 0
         while not review.is_met:
             gap = self._next_gap(review)
-            if gap is None or len(self._moved) >= moves or setbacks > 2:
+            is_stuck = all(cell in self._pinned for cell in review.world.cells)
+            if gap is None or is_stuck or len(self._moved) >= moves or setbacks > 2:
                 return None
             try:
                 move = self._mend(gap, values, review)
@@ -74,12 +84,17 @@ class Repair:
         return review
 
     def _next_gap(self, review: Review) -> Gap | None:
-        unmet = [shortfall for shortfall in review.shortfalls if shortfall.size]
-        mendable = [shortfall for shortfall in unmet if shortfall.gaps]
+        mendable = [shortfall for shortfall in review.shortfalls if shortfall.gaps]
         if not mendable:
             return None
-        first = next((shortfall for shortfall in mendable if shortfall.size >= HOPELESS), mendable[0])
-        return self._start.chance.choice(first.gaps) if first in review.goals else first.gaps[0]
+        if undefined := [shortfall for shortfall in mendable if shortfall.size >= HOPELESS]:
+            self._is_cramped = self._start.turn % 4 == 1
+            return undefined[0].gaps[0]
+        if not review.was_compared:
+            return mendable[-(self._start.turn % 3 == 2)].gaps[0]
+        # An equation is better broken by a fresh start, unless its domain may be too narrow to land in.
+        gaps = [gap for gap in mendable[0].gaps if gap.operator != "≠" or self._is_cramped]
+        return self._start.chance.choice(gaps) if gaps else None
 
     def _mend(self, gap: Gap, values: Values, review: Review) -> _Move | None:
         """The first move that mends the gap and spoils nothing, or else the one that spoils least."""
@@ -87,9 +102,8 @@ class Repair:
         gap.difference(here)
         reads = here.world.cells
         cells = self._in_order(gap, reads)[:_CELLS_TRIED]
-        lines = (Line(self._evaluation, values, cell, self._solved) for cell in cells)
         best: _Move | None = None
-        for move in (move for line in lines for move in self._moves(gap, line, review)):
+        for move in self._rational_first(gap, values, cells, review):
             if _is_no_worse(move.review, review):
                 best = move
                 break
@@ -103,8 +117,14 @@ class Repair:
     def _in_order(self, gap: Gap, reads: Collection[Cell]) -> list[Cell]:
         taken = {solved.cell for solved in self._solved}
         cells = [cell for cell in reads if cell not in self._pinned and cell not in taken]
+        # A size that moved would bring new data with it, and no smooth curve.
+        if any(cell.indices and not is_count(cell, self._symbols) for cell in reads):
+            cells = [cell for cell in cells if not is_count(cell, self._symbols)]
         alone = [side.name for side in (gap.left, gap.right) if isinstance(side, Symbol)]
-        is_tidy = self._start.turn % 2 == 0 or bool(self._symbols.random)
+        in_vector = any(cell.name in self._symbols.shapes for cell in cells)
+        is_tidy = self._start.turn % 4 != 3 and (
+            self._start.turn % 4 != 1 or self._symbols.random or in_vector
+        )
         if self._start.turn:
             self._start.chance.shuffle(cells)
 
@@ -112,42 +132,54 @@ class Repair:
             tidiness = (
                 any(cell in solved.reads for solved in self._solved) and cell.name not in alone,
                 cell.name not in alone,
-                cell.role != "value" or bool(cell.indices),
+                cell.role != "value" or len(cell.indices) != in_vector,
+                cell.role != "loading",
             )
             return (cell in self._moved, is_count(cell, self._symbols), *(tidiness if is_tidy else ()))
 
         return sorted(cells, key=reluctance)
 
-    def _moves(self, gap: Gap, line: Line, review: Review) -> Iterator[_Move]:
-        seen: set[Value] = set()
-        cuts: list[Value] = []
-        # For an inequality, the value may have to lie between its boundary and that of a gap it spoils.
-        boundaries = [gap]
-        for look in range(1 if gap.operator == "=" else 2):
-            try:
-                cuts += line.cuts(boundaries[look], lambda: self._terrain.landmarks)
-                candidates = self._candidates(gap, line.cell, cuts, seen)
-            except NoValue:
-                return
-            for value in candidates:
-                with suppress(NoValue):
-                    values = line.at(value)
-                    if compare(gap.difference(self._evaluation(values)), gap.operator) == TRUE:
-                        after = self._review(values)
-                        yield _Move(values, after, line)
-                        boundaries += [
-                            g for new, old in _pairs(after, review) if new.size > old.size for g in new.gaps
-                        ]
-            if len(boundaries) == 1:
-                return
+    def _rational_first(self, gap: Gap, values: Values, cells: list[Cell], review: Review) -> Iterator[_Move]:
+        irrational: list[tuple[Line, Value]] = []
+        for cell in cells:
+            line = Line(self._evaluation, values, cell, self._solved)
+            spoiled: list[Gap] = []
+            for value in self._along(line, gap, spoiled):
+                if type(value) is Real:
+                    irrational.append((line, value))
+                elif move := self._move(gap, line, value):
+                    yield move
+                    worse = (new for new, old in _pairs(move.review, review) if new.size > old.size)
+                    spoiled += [other for shortfall in worse for other in shortfall.gaps]
+        yield from filter(None, (self._move(gap, line, value) for line, value in irrational[:4]))
 
-    def _candidates(self, gap: Gap, cell: Cell, cuts: list[Value], seen: set[Value]) -> list[Value]:
+    def _move(self, gap: Gap, line: Line, value: Value) -> _Move | None:
+        with suppress(NoValue):
+            values = line.at(value)
+            if compare(gap.difference(self._evaluation(values)), gap.operator) == TRUE:
+                return _Move(values, self._review(values), line)
+        return None
+
+    def _along(self, line: Line, gap: Gap, spoiled: list[Gap]) -> Iterator[Value]:
+        """Values to try. If they spoil another gap, the right one may lie between the two boundaries."""
+        seen: set[Value] = set()
+        with suppress(NoValue):
+            cuts = line.cuts(gap, lambda: self._terrain.landmarks)
+            yield from self._candidates(gap, line, cuts, seen)
+            if spoiled and gap.operator != "=":
+                cuts += line.cuts(spoiled[0], lambda: self._terrain.landmarks)
+                yield from self._candidates(gap, line, cuts, seen)
+
+    def _candidates(self, gap: Gap, line: Line, cuts: list[Value], seen: set[Value]) -> list[Value]:
+        cell = line.cell
         found = cuts if gap.operator == "=" else roots.around(cuts or [0])
+        if gap.operator == "≠":
+            found = found + [line.current + nudge for nudge in _NUDGES]
         if is_whole(cell, self._symbols) and gap.operator != "=":
             found = [rounded(approximate(value)) for value in found for rounded in (floor, ceil)] + [1, 2]
         allowed = [v for v in dict.fromkeys(found) if v not in seen and self._terrain.allows(cell, v)]
         allowed.sort(key=awkwardness)
-        if self._start.turn and gap.operator == "=":
+        if self._start.turn and (gap.operator == "=" or self._start.turn % 2):
             self._start.chance.shuffle(allowed)
         seen.update(allowed)
         return allowed[:_VALUES_TRIED]

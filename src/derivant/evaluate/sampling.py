@@ -21,7 +21,6 @@ from derivant.notation.walk import conjuncts
 
 _POSITIVE = (2, 3, 1, 5, 4, 7, 6)
 _SIGNED = (-3, -2, -1, 1, 2, 3, 5, -5, 4)
-SMALLEST = (0, 1, 2, 1)
 _POOLS = (
     _POSITIVE,
     _SIGNED,
@@ -35,15 +34,18 @@ _SIZES = (2, 3, 1, 2, 4, 1, 2, 3, 5, 2, 1, 3, 6)
 _LAWS = (
     Law(),
     Law((1, 1), "joint", alike=False),
-    Law((1, 1), "common"),
+    Law((1, 1), "common", faces=(0, 0)),
+    Law((1, 2, 6, 2, 1), "apart", faces=(-2, -1, 0, 1, 2)),  # The normal law's first five moments.
     Law((1, 1, 1), "joint", alike=False),
-    Law((1, 1), "apart", alike=False),
     Law((1, 4), "apart"),
+    Law((1, 1), "apart", alike=False),
+    Law((1, 1), "common"),
+    Law((1, 1), "scaled", faces=(-1, 1)),
     Law((1, 1, 1, 1), "joint", alike=False),
-    Law((1, 4, 1), "apart"),
-    Law((1, 1), "joint"),
     Law((1, 3), "joint", alike=False),
+    Law((1, 1, 1), "apart"),
     Law((1,), "apart", alike=False),
+    Law((1, 1), "joint"),
 )
 _PERIODIC = ("sin", "cos", "tan", "cot", "sec", "csc")
 
@@ -53,7 +55,8 @@ def awkwardness(value: Value) -> int:
     if type(value) is Real:
         return 1000
     size = min(abs(value.numerator), 100) + bit_size(value) + 4 * (value < 0)
-    return int(size if value.denominator == 1 else size + 10 + min(value.denominator, 100))
+    parts = value.denominator
+    return int(size if parts == 1 else size + 10 + min(parts, 100 if parts % 10 else 20))
 
 
 class Terrain:
@@ -143,6 +146,12 @@ class Start:
         self._pool = pool or (terrain.far_pool if turn % 8 == 7 else _POOLS[turn % 8])
         self._drawn: dict[Cell, Value] = {}
 
+    def again(self, turn: int, pool: Sequence[Value] | None = None) -> Start:
+        """Other draws under the same law."""
+        start = Start(self.terrain, turn, pool)
+        start.law = self.law
+        return start
+
     @cached_property
     def chance(self) -> random.Random:
         return random.Random(self.turn)
@@ -158,8 +167,15 @@ class Start:
             return self.terrain.within_limits(cell, self._sizes(cell))[0]
         if cell.role == "factor" and cell.indices[0] == cell.indices[1]:
             return 1 + self.turn % 2
-        if self.turn % 8 == 2 and len(cell.indices) == 2 and cell.name in symbols.shapes:
-            return int(cell.indices[0] == cell.indices[1])  # Orthogonal, idempotent and invertible.
+        if cell.role in ("outcome", "loading") and self.law.faces:
+            return self.law.faces[cell.face] if cell.role == "outcome" else 1
+        if self.turn % 16 in (2, 6) and len(cell.indices) == 2 and cell.name in symbols.shapes:
+            # The identity, or a quarter turn: they meet assumptions that no chance matrix would.
+            i, j = cell.indices
+            return j - i if self.turn % 16 == 6 and max(i, j) <= 2 else int(i == j)
+        first = cell._replace(indices=(1,) * len(cell.indices))
+        if self.turn % 7 == 6 and cell != first and cell.role == "value":
+            return self.draw(first)  # Data without any spread.
         pool = self.terrain.within_limits(cell, self._pool)
         # The first attempt takes its values in turn, so that neighbours differ.
         return self.chance.choice(pool) if self.turn else pool[len(self._drawn) % len(pool)]
@@ -167,6 +183,8 @@ class Start:
     def _sizes(self, cell: Cell) -> list[int]:
         """Sizes in order of preference. At first, matrices are taller than they are wide."""
         size, query = self._size, self.terrain.query
+        if query.symbols.random and self.turn < len(_LAWS):
+            size = min(size, 3)  # Outcomes multiply, and each law is to have its turn.
         if self.turn > 2:
             is_first = not any(is_count(other, query.symbols) for other in self._drawn)
             size = size if is_first else self.chance.randint(1, min(size + 1, 4))

@@ -35,7 +35,7 @@ class _Effort(NamedTuple):
 
 
 _QUICK = _Effort(attempts=3, work_each=1500, work=1200, sure=1, most_work=3000)
-_FULL = _Effort(attempts=150, work_each=25_000, work=40_000, sure=13, most_work=150_000)
+_FULL = _Effort(attempts=150, work_each=25_000, work=40_000, sure=14, most_work=120_000)
 
 
 def search(query: Query, hints: Sequence[Mapping[Symbol, Fraction]] = (), effort: int = 1) -> Found:
@@ -53,7 +53,7 @@ def search(query: Query, hints: Sequence[Mapping[Symbol, Fraction]] = (), effort
             review = repair.run(values)
         except Exhausted:
             review = None
-        spent += plan.work_each - budget.left
+        spent += min(budget.spent, budget.limit)
         if review:
             is_witness = query.false is None and query.undefined is None
             return Found(Point(terrain, review if is_witness else shrink(start, review)), len(tried) + 1)

@@ -8,21 +8,19 @@ from contextlib import suppress
 from derivant.evaluate.limits import Budget, Exhausted
 from derivant.evaluate.query import Review
 from derivant.evaluate.repair import Repair
-from derivant.evaluate.sampling import SMALLEST, Start, awkwardness
+from derivant.evaluate.sampling import Start, awkwardness
 from derivant.evaluate.world import Cell, Values, is_count
 from derivant.notation.tree import Symbol
 
-_WORK_ON_SIZES = 5000
-_WORK_ON_VALUES = 7000
+_SMALL = ((1, 2, 0), (1, 2))
 _SIMPLE = (0, 1, 2, 3, -1, 4, -2)
 
 
 def shrink(start: Start, review: Review) -> Review:
     shrinker = _Shrinker(start, review)
-    with suppress(Exhausted):
-        shrinker.lower_sizes(Budget(_WORK_ON_SIZES))
-    with suppress(Exhausted):
-        shrinker.simplify_values(Budget(_WORK_ON_VALUES))
+    for stage in (shrinker.lower_sizes, shrinker.start_smaller, shrinker.simplify_values):
+        with suppress(Exhausted):
+            stage(Budget(min(3000 + 15 * shrinker.best.work, 12_000)))
     return shrinker.best
 
 
@@ -47,30 +45,35 @@ class _Shrinker:
         return squares, sum(sizes.values()), sum(map(awkwardness, review.world.cells.values()))
 
     def _improves(self, start: Start, values: Values, pinned: Collection[Cell], budget: Budget) -> bool:
-        start.law = self._start.law
-        review = Repair(start, budget, pinned).run(values, moves=6)
+        share = Budget(500 + 8 * self.best.work)
+        review = None
+        with suppress(Exhausted):
+            review = Repair(start, share, pinned).run(values, moves=6)
+        budget.spend(share.spent)
         if review is None or self._cost(review) >= self._cost(self.best):
             return False
         self.best = review
         return True
 
     def lower_sizes(self, budget: Budget) -> None:
-        for cell in [*self._sizes(self.best)] * 2:
+        for cell in [*self._sizes(self.best)] * min(len(self._sizes(self.best)), 2):
             for size in range(1, min(self._sizes(self.best).get(cell, 0), 8)):
                 sizes = {**self._sizes(self.best), cell: size}
                 if self._terrain.allows(cell, size) and (
                     self._improves(self._start, {**self.best.world.cells, **sizes}, sizes, budget)
-                    or any(
-                        self._improves(Start(self._terrain, turn), sizes, sizes, budget) for turn in (0, 1)
-                    )
+                    or any(self._improves(self._start.again(turn), sizes, sizes, budget) for turn in (0, 1))
                 ):
                     break
 
+    def start_smaller(self, budget: Budget) -> None:
+        sizes = self._sizes(self.best)
+        for turn in range(8):
+            values = [value for cell, value in self.best.world.cells.items() if cell not in sizes]
+            if max(map(awkwardness, values), default=0) > awkwardness(2):
+                self._improves(self._start.again(turn, _SMALL[turn % 2]), sizes, sizes, budget)
+
     def simplify_values(self, budget: Budget) -> None:
         sizes = self._sizes(self.best)
-        for turn in (0, 1, 3, 4, 5):
-            if max(map(awkwardness, self.best.world.cells.values()), default=0) > awkwardness(-3):
-                self._improves(Start(self._terrain, turn, SMALLEST), sizes, sizes, budget)
         for may_move_others in (False, True):
             pinned = set(sizes)
             for cell in list(self.best.world.cells):

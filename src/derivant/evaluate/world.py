@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from derivant.evaluate.limits import Unknown, Value
 from derivant.evaluate.reals import sign
-from derivant.evaluate.scalars import Random, Source
+from derivant.evaluate.scalars import Random, Source, expectation
 from derivant.notation.symbols import Family, Independence, Symbols
 from derivant.notation.tree import Name
 
@@ -32,10 +32,16 @@ class Law(NamedTuple):
     """How random variables are built. Whatever is declared independent is so under every law."""
 
     weights: tuple[int, ...] = (1, 1)
-    # The others have a source each, share one source, or have one each plus a common term.
-    linkage: Literal["apart", "joint", "common"] = "apart"
+    # The others have a source each, share one source, or have one each and a common term or scale.
+    linkage: Literal["apart", "joint", "common", "scaled"] = "apart"
     # Whether all entries of some data take the same values.
     alike: bool = True
+    # The values to start from, where not any will do.
+    faces: tuple[int, ...] = ()
+
+
+# Its square has mean 1, so it ties variables together and leaves their covariances as they were.
+_SCALE = Random((Source("scale", (3, 1)),), (0, 2))
 
 
 def _is_among(
@@ -122,6 +128,9 @@ class World:
         shared = (1,) * len(indices) if law.alike else indices
         table = [self.cell(Cell(name, shared, "outcome", face)) for face in range(len(law.weights))]
         value = Random((Source(own, law.weights),), table) if len(table) > 1 else table[0]
+        lists = (d for d in self.symbols.independence if not d.only_uncorrelated)
+        if law.linkage == "scaled" and not any(self._unit(d, name, indices) for d in lists):
+            return (value - expectation(value)) * _SCALE + expectation(value)
         if common is None:
             return value
         return value + Random((Source(common, (1, 1)),), (-1, 1)) * self.cell(Cell(name, shared, "loading"))
@@ -142,7 +151,7 @@ class World:
         if any(other != unit for _, other in places):
             return (name, indices), None
         is_whole_vector = Family(name, len(indices)) not in unit and len(declared.units) > 1
-        if is_whole_vector and len(places) == 1 and linkage != "apart":
+        if is_whole_vector and len(places) == 1 and linkage in ("joint", "common"):
             return ((unit, ()), None) if linkage == "joint" else ((unit, indices), (unit, "common"))
         return (unit, indices), None
 
