@@ -122,8 +122,8 @@ class Ranged(Node):
     above: Node | None = None
     # A + or − follows with no bracket in between, so later terms may belong to it.
     is_open: bool = False
-    # Its body is a product or quotient whose last part is another series, with no bracket around either.
-    ends_in_series: bool = False
+    # Its body is a product or quotient with no bracket around it and no fraction bar.
+    is_bare: bool = False
 
     @property
     def children(self) -> tuple[Node, ...]:
@@ -166,9 +166,9 @@ class Draft:
 
 def letter_of(node: Node) -> Name | None:
     """The name, if the node is a name with no subscript."""
-    if isinstance(node, Written | Symbol) and not node.children:
-        return node.name
-    return None
+    if isinstance(node, Written):
+        return None if node.pieces else node.name
+    return node.name if isinstance(node, Symbol) and not node.indices else None
 
 
 def label_of(pieces: Sequence[Node]) -> str:

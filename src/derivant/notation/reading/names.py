@@ -17,13 +17,14 @@ from derivant.notation.reading.words import ACCENT_WORD, WHOLE_GREEK, spelling, 
 from derivant.notation.tree import Name, Node, Number, Pow
 from derivant.notation.walk import walk
 
+_DIGITS = {str(digit): Fraction(digit) for digit in range(10)}
 _SQUARE_INDEX = re.compile(r"\w+(,\w+)*|[\w,+*-]*[ijk][\w,+*-]*|[lmnt][-+]\d+")
 
 
 def numeral(token: Token) -> Number:
     text, span = token.text, (token.start, token.end)
-    if len(text) < 20 and text.isdigit():
-        return Number(Fraction(int(text)), span=span)
+    if text in _DIGITS:
+        return Number(_DIGITS[text], span=span)
     digits, _, exponent = text.lower().partition("e")
     if len(exponent) > 6 or len(digits) + abs(int(exponent or 0)) > MAX_DIGITS:
         message = f"this number has more than {MAX_DIGITS:,} digits"

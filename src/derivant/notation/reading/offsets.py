@@ -8,12 +8,15 @@ from derivant.notation.tree import Add, Neg, Node, Number, number
 def _whole(node: Node) -> int | None:
     size = node.arg if isinstance(node, Neg) else node
     if isinstance(size, Number) and size.value.denominator == 1:
-        return int(size.value) if size is node else -int(size.value)
+        return size.value.numerator if size is node else -size.value.numerator
     return None
 
 
 def split(node: Node) -> tuple[Node | None, int]:
-    terms = node.args if isinstance(node, Add) else (node,)
+    if not isinstance(node, Add):
+        whole = _whole(node)
+        return (node, 0) if whole is None else (None, whole)
+    terms = node.args
     wholes = [_whole(term) for term in terms]
     rest = tuple(term for term, whole in zip(terms, wholes, strict=True) if whole is None)
     return (Add(rest) if len(rest) > 1 else rest[0] if rest else None), sum(whole or 0 for whole in wholes)

@@ -150,15 +150,14 @@ def series(p: Cursor, kind: type[Series], sign: Token) -> Node:
         else:
             below = _conditions(p) if p.token.kind in ("{", "(") else [p.script()]
     p.summed.append(_note_range(p, below, above))
-    start = p.token.start
+    start, first = p.token.start, p.position
     body = p.product(is_operand=True)
     p.summed.pop()
-    last = body.children[-1] if isinstance(body, Mul | Div) else None
-    ends_in_series = (
-        isinstance(last, Ranged) and (start, (last.span or (0, 0))[1]) == p.since(start) == body.span
-    )
+    is_bare = isinstance(body, Mul | Div) and body.span == p.since(start)
+    if is_bare and isinstance(body, Div):
+        is_bare = any(p.tokens[k].kind == "/" for k in p.level(first) if k < p.position)
     is_open = kind is Sum and p.token.kind in SIGNS
-    return Ranged(kind, body, tuple(below), above, is_open, ends_in_series, span=p.since(sign.start))
+    return Ranged(kind, body, tuple(below), above, is_open, is_bare, span=p.since(sign.start))
 
 
 def _conditions(p: Cursor) -> list[Node]:

@@ -47,6 +47,8 @@ def count(limits: Range) -> Node:
 
 def hull(ranges: Sequence[Range]) -> Range:
     """The first range, widened by those that differ from it by whole numbers only."""
+    if all(limits is ranges[0] for limits in ranges):
+        return ranges[0]
     (start, low), (stop, high) = map(split, ranges[0])
     for lower, upper in ranges[1:]:
         (other_start, other_low), (other_stop, other_high) = split(lower), split(upper)
@@ -60,9 +62,9 @@ class Ranges:
         """`indices` are the letters that sums bind; `sizes` are those of declared vectors and matrices."""
         self._indices = indices
         self._of_letter: dict[Name, list[Range]] = defaultdict(list)
-        # What the file sums each index of its data over, and what it reaches with shifted ones too.
+        # What the file sums each index of its data over, and what it reaches as in x_{i+1}.
         self._summed: dict[Axis, list[Range]] = defaultdict(list)
-        self._reached: dict[Axis, list[Range]] = defaultdict(list)
+        self._shifted: dict[Axis, list[Range]] = defaultdict(list)
         self._sizes = sizes
         general = [summed for summed in sums if summed.is_general]
         unfinished = []
@@ -78,6 +80,9 @@ class Ranges:
         for summed, limits in completed:
             if summed.is_written:
                 self._note(summed, limits, is_own=False)
+
+        seen = (*self._of_letter.values(), *self._summed.values())
+        self._is_plain = not sizes and all(found == [ONE_TO_N] for found in seen)
 
     def _is_partial(self, limit: Node) -> bool:
         """Whether it depends on another index directly, as in j = 1..i, and so covers part of a range."""
@@ -109,15 +114,18 @@ class Ranges:
                 if limits is not ONE_TO_N and self._indices & letters_in((lower, upper)):
                     continue
                 axis = (family(entry), place)
-                _add(self._reached[axis], (shifted(lower, offset), shifted(upper, offset)))
-                if not offset:
-                    _add(self._summed[axis], (lower, upper))
+                if offset:
+                    _add(self._shifted[axis], (shifted(lower, offset), shifted(upper, offset)))
+                else:
+                    _add(self._summed[axis], limits if limits is ONE_TO_N else (lower, upper))
 
     def lengths(self, axis: Axis) -> list[Range]:
         """The whole ranges of one index of some data. A sum with an end peeled off counts as the whole."""
         if axis in self._sizes:
             return [(ONE, self._sizes[axis])]
         ranges = self._summed.get(axis, [])
+        if ranges == [ONE_TO_N]:
+            return ranges
         tops = [N, *(upper for _, upper in ranges)]
         wholes: list[Range] = []
         for lower, upper in ranges:
@@ -133,7 +141,9 @@ class Ranges:
             for place, position in enumerate(entry.indices):
                 if letter_of(position) == letter:
                     axis = (family(entry), place)
-                    reached = [] if is_whole or axis in self._sizes else self._reached.get(axis, [])
+                    reached = (
+                        [] if is_whole or axis in self._sizes else self._summed[axis] + self._shifted[axis]
+                    )
                     for limits in (*self.lengths(axis), *reached):
                         _add(found, at_entry(limits, entry.indices))
         return found
@@ -163,6 +173,8 @@ class Ranges:
         """The range of a free index: that of its data, or else that of its sums."""
         own = self._of_letter.get(letter, [])
         found = self._of_data(letter, entries, is_whole=False) or own or [ONE_TO_N]
+        if found == [ONE_TO_N]:
+            return ONE_TO_N
         found = [limits for limits in found if letter not in letters_in(limits)] or [ONE_TO_N]
         preferred = [limits for limits in (*own[:1], ONE_TO_N) if limits in found]
         return hull([*preferred, *found])
@@ -191,7 +203,9 @@ class Ranges:
         """The tree with every limit in place."""
         node = map_children(root, self.filled) if root.children else root
         if isinstance(node, Series) and (isinstance(node.lower, Limit) or isinstance(node.upper, Limit)):
-            entries = [symbol for symbol in free_symbols(node.body) if symbol.indices]
+            entries = (
+                [] if self._is_plain else [symbol for symbol in free_symbols(node.body) if symbol.indices]
+            )
             return type(node)(
                 node.index, *self.limits(node, entries), node.body, node.excluded, span=node.span
             )

@@ -169,7 +169,9 @@ class _Resolver(Sums):
     def _subscripted(self, node: Written) -> Node:
         scope = self.scope
         name, pieces = self.subscripts.entry(node)
-        is_sized = node.stem == _I and len(node.pieces) == 1 and self._has_identity()
+        is_sized = (
+            node.name.base == "I" and not node.name.accents and len(node.pieces) == 1 and self._has_identity()
+        )
         if is_sized and letter_of(node.pieces[0]) not in self.subscripts.indices - {Name("k")}:
             return Identity(self.expression(node.pieces[0]), span=node.span)
         if not pieces:
@@ -177,10 +179,14 @@ class _Resolver(Sums):
                 whole, stem = self.written(node), self.written(node).partition("[")[0]
                 raise two_readings(node.span, whole, f"{stem}_{{{name.label}}}", f"{stem} * ({name.label})")
             return Symbol(name, span=node.span)
-        indices = tuple(self.symbol(p) if letter_of(p) else self.expression(p) for p in pieces)
-        diagonal = Name(name.base, name.accents, name.label + DIAGONAL)
-        if len(indices) == 2 and indices[0] == indices[1] and Family(diagonal, 1) in scope.defined:
-            return Symbol(diagonal, indices[:1], span=node.span)
+        indices = tuple(
+            Symbol(letter, span=piece.span) if (letter := letter_of(piece)) else self.expression(piece)
+            for piece in pieces
+        )
+        if len(indices) == 2 and indices[0] == indices[1]:
+            diagonal = name._replace(label=name.label + DIAGONAL)
+            if Family(diagonal, 1) in scope.defined:
+                return Symbol(diagonal, indices[:1], span=node.span)
         self._check_indices(node, name, len(indices))
         if parameters := scope.defined.get(Family(name, len(indices))):  # f_i for f_i(x)
             return Apply(name, (*indices, *map(self.symbol, parameters)), span=node.span)

@@ -64,6 +64,8 @@ class Subscripts:
         """Splits a subscript into label and indices."""
         if not written.pieces or Family(written.name) in self.named:
             return Entry(written.name)
+        if len(written.pieces) == 1 and letter_of(written.pieces[0]) in self.indices:
+            return Entry(written.stem, written.pieces)
         stem, pieces = written.stem, self._fitted(written)
         if DOT in pieces:
             return self._dotted(written, pieces)

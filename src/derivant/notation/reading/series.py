@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -107,6 +107,7 @@ class Sums(ABC):
         while is_unnamed and isinstance(inner := stacked[-1].body, Ranged) and not inner.below:
             stacked.append(inner)  # ΣΣ x_{ij}
         names = [found.index for found in ranges] or [_UNNAMED]
+        inner_sums = len(self.sums)
         self.bound += names
         body = self.expression(stacked[-1].body)
         del self.bound[-len(names) :]
@@ -115,21 +116,17 @@ class Sums(ABC):
         count = len(self.later)
         if stacked[-1].is_open:
             body = self._extended(body, indices)
-        whole = body
-        if len(self.later) == count:
-            body = _before_next_series(stacked[-1], body, indices)
+        cut = None
+        if stacked[-1].is_bare and len(self.sums) > inner_sums and len(self.later) == count:
+            cut = _before_next_series(body, stacked[-1], indices)
+        body, in_place = cut or (body, None)
         span = node.span
-        if span and body.span and (body is not whole or body.span[1] > span[1]):
+        if span and body.span and (cut or body.span[1] > span[1]):
             span = (span[0], body.span[1])
         kinds = [found.kind for found in stacked] if is_unnamed else [node.kind] * len(ranges)
-        series = body
         for kind, found in zip(kinds[::-1], ranges[::-1], strict=True):
-            series = self._built(kind, found, series, span, is_written=not _is_made(node))
-        if body is whole:
-            return series
-        if isinstance(whole, Div):
-            return Div(series, whole.denominator, span=node.span)
-        return Mul((series, *whole.children[len(stacked[-1].body.children) - 1 :]), span=node.span)
+            body = self._built(kind, found, body, span, is_written=not _is_made(node))
+        return in_place(body) if in_place else body
 
     def _built(
         self, kind: type[Series], found: _Range, body: Node, span: Span | None, *, is_written: bool
@@ -351,15 +348,41 @@ def _stretched(term: Node) -> Node:
     return replace(term.rebuilt(children), span=(term.span[0], end))
 
 
-def _before_next_series(node: Ranged, body: Node, indices: Sequence[Name]) -> Node:
-    """`Πxᵢ Πyᵢ` and `Σxᵢ / Σyᵢ` are two series side by side, not one inside the other."""
-    if not node.ends_in_series or not isinstance(body, Mul | Div):
-        return body
-    count = len(node.body.children) - 1
-    head, (following, *rest) = body.children[:count], body.children[count:]
-    if not isinstance(following, node.kind) or (node.kind is Sum and following.index.name not in indices):
-        return body
-    if any(index in _letters(free_symbols(later)) for later in (following, *rest) for index in indices):
-        return body
-    span = head[0].span and head[-1].span and (head[0].span[0], head[-1].span[1])
-    return head[0] if count == 1 else Mul(head, span=span)
+def _before_next_series(
+    body: Node, node: Ranged, indices: Sequence[Name]
+) -> tuple[Node, Callable[[Node], Node]] | None:
+    """`Πxᵢ Πyᵢ` and `Πxᵢ / (Σyᵢ)²` have their series side by side, not one inside the other.
+
+    Returns what stays in the first, and how to put that series back among the rest.
+    """
+
+    kind, span, last = node.kind, node.span, node.body.children[-1].span
+    ends_in_series = bool(span and last and last[1] == span[1])
+
+    def is_apart(factor: Node) -> bool:
+        return set(indices).isdisjoint(_letters(free_symbols(factor)))
+
+    def starts_anew(factor: Node) -> bool:
+        if kind is Sum:  # Either reading has the same value, so only the plainest case is taken apart.
+            return isinstance(factor, Sum) and factor.index.name in indices and ends_in_series
+        return isinstance(factor, kind) or any(
+            isinstance(n, Series) and n.index.name in indices for n in walk(factor)
+        )
+
+    if isinstance(body, Div) and is_apart(below := body.denominator):
+        if inner := _before_next_series(body.numerator, node, indices):
+            return inner[0], lambda series: Div(inner[1](series), below, span=span)
+        if starts_anew(below):
+            return body.numerator, lambda series: Div(series, below, span=span)
+    if isinstance(body, Mul):
+        factors = body.args
+        count = next((k for k in range(1, len(factors)) if starts_anew(factors[k])), 0)
+        if count and all(map(is_apart, factors[count:])):
+            first, final = factors[0].span, factors[count - 1].span
+            head = (
+                Mul(factors[:count], span=first and final and (first[0], final[1]))
+                if count > 1
+                else factors[0]
+            )
+            return head, lambda series: Mul((series, *factors[count:]), span=span)
+    return None

@@ -107,7 +107,9 @@ class _Scanner:
             space, letters, digits, sign = found.groups()
             start, position = found.end(1), found.end()
             gap = self.gap or (SPACED if space else TIGHT)
-            if letters:
+            if letters and len(letters) == 1:
+                tokens.append(new(Token, ("letter", letters, start, position, gap, letters)))
+            elif letters:
                 for k, letter in enumerate(letters):
                     run = letters[k : k + _LONGEST_WORD]
                     tokens.append(new(Token, ("letter", letter, start + k, start + k + 1, gap, run)))
