@@ -94,6 +94,7 @@ def test_every_key_is_read_as_text():
     [
         "\ufeff# c\r\n---\r\n- a + b  # c\r\n\r\n- b + a\r\n...\r\n",
         "- a + b\r- b + a",
+        "```yaml\n- a + b\n- b + a\n```",
         "steps:\n\t- a + b\n\t-\tb + a\n",
         "- “a + b”\n- ‘b + a’\n",
         "– a + b\n— b + a\n",
@@ -202,7 +203,6 @@ def test_offsets_lead_back_to_the_file(text):
         ("steps:\n  - a\n - b", 3, "line up"),
         ("steps:\n    - a\n\t- b", 3, "tab"),
         ("- 'a\n- b", 1, "never closed"),
-        ("```yaml\n- a\n```", 1, "Markdown"),
         ("- a\n-\n- b", 2, "nothing here"),
         ("- a\n---\n- b", 3, "second"),
         ("- a\n- b\x1b[2J", 2, "U+001B"),
@@ -238,13 +238,16 @@ BOMB = "a: &a0 [xxxxxxxx]\n" + "".join(f"a: &a{k + 1} [*a{k}, *a{k}]\n" for k in
     [
         ("x" * (MAX_BYTES + 1), "larger than"),
         ("[" * 500, "nested"),
-        ("- " * 100_000 + "a", "nested"),
+        ("- " * 9000 + "a", "nested"),
+        ("\n" * 20_000, "20,000 lines"),
+        ("a" * 20_001, "20,000 characters"),
+        ("solve_for: [" + "a," * 501 + "]\nsteps: a", "500 names"),
         ("- a\n" * 5001, "5,000 steps"),
         (BOMB, "too large"),
         ("- &a a\n" + "- *a\n" * 101, "100 aliases"),
         ("steps: &a [*a]", "alias"),
     ],
-    ids=["size", "brackets", "dashes", "steps", "alias bomb", "aliases", "circle"],
+    ids=["size", "brackets", "dashes", "lines", "line", "names", "steps", "alias bomb", "aliases", "circle"],
 )
 def test_limits(text, words):
     assert words in problems(text)[0].message

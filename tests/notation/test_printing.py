@@ -30,7 +30,7 @@ N, INDEX, OTHER_INDEX = (Symbol(Name(letter)) for letter in "nij")
         (r"(\sum x_i) - x_i", "(Σxᵢ) − xᵢ"),
         (r"\frac{1}{n} \sum x_i y_i", "(1/n)Σxᵢyᵢ"),
         (r"n (\sum x_i)(\sum y_i)", "nΣxᵢ Σyᵢ"),
-        (r"\sum x_i (\sum y_i)", "Σ(xᵢ Σyᵢ)"),
+        (r"\sum (x_i \sum y_i)", "Σ(xᵢ Σyᵢ)"),
         (r"\frac{a}{bc}", "a/(bc)"),
         (r"((a)) + ((b c))", "a + bc"),
         (r"a - (b - c) \cdot 2", "a − (b − c)·2"),
@@ -112,6 +112,25 @@ def test_random_trees_read_back(printer):
         node = random_tree(rng, rng.randint(1, 4))
         assert read(printer(node)).body == node, printer(node)
         ElementTree.fromstring(to_mathml(node))
+
+
+@PRINTERS
+@pytest.mark.parametrize(
+    ("preamble", "step"),
+    [
+        (r"define: s = \sum_{i=1}^m \sum_{j=1}^n y_{ij}", r"\bar{y}_{\cdot j} + \bar y_i"),
+        ("define: h_{ii} = x_i^2", r"\sum h_{ii}"),
+        ("", r"x''^2 + \beta^* x + {\beta^*}^2 + \hat\beta_1^* + \mathcal{L} + \tilde{\hat\beta}"),
+        ("", r"\hat\sigma^2_\mathrm{MLE} + s_x s_y + S_{\hat\beta} + \sum x_{1i} + 1e300"),
+        ("", r"\sum_{i \neq j} x_i x_j + \left. \frac{d}{da} a^2 \right|_{a=1} + f''(x) \mp \log_2 b"),
+        (r"declare: {matrix: {\Sigma: [n, n]}, vector: {v: n}}", r"v^T \Sigma^{-1} v + \|v\|^2"),
+    ],
+)
+def test_rarer_notation_reads_back(printer, preamble, step):
+    derivation = interpret(load(f"{preamble}\nsteps: {step}"))
+    line = derivation.parts[0].steps[0].math
+    assert interpret(retyped(derivation, printer)).parts[0].steps[0].math == line, printer(line)
+    ElementTree.fromstring(to_mathml(line))
 
 
 def derivations():

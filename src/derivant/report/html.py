@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -39,7 +40,12 @@ def environment() -> Environment:
         keep_trailing_newline=True,
     )
     templates.filters.update(
-        math=_math, prose=_prose, symbol=_symbol, plain=prose.plain, paragraphs=prose.paragraphs
+        math=_math,
+        prose=_prose,
+        symbol=_symbol,
+        message=_message,
+        plain=prose.plain,
+        paragraphs=prose.paragraphs,
     )
     templates.globals.update(wording=wording)
     return templates
@@ -51,6 +57,12 @@ def _math(math: Node | Line, highlight: Span | None = None, inline: bool = False
 
 def _prose(text: str) -> Markup:
     return Markup().join(map(_inline, prose.pieces(text)))
+
+
+def _message(text: str) -> Markup:
+    """Our own sentences have `code` between backticks."""
+    pieces = re.split("`([^`]+)`", text)
+    return Markup().join(Markup("<code>{}</code>").format(p) if k % 2 else p for k, p in enumerate(pieces))
 
 
 def _symbol(name: str) -> Markup:

@@ -1,4 +1,4 @@
-"""Bytes to lines, undoing what word processors and web pages do to a file."""
+"""Bytes to lines, undoing what word processors, chats and web pages do to a file."""
 
 from __future__ import annotations
 
@@ -8,12 +8,15 @@ import re
 from derivant.document.source import InvalidFile, Place, Problem
 
 MAX_BYTES = 1_000_000
+MAX_LINES = 20_000
+MAX_LINE_LENGTH = 20_000
 
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\u00ad]")
 _LINE_END = re.compile("\r\n?|[\n\x85\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f\u205f\u3000]")
 _LONG_DASH_BULLET = re.compile("^( *)[–—](?= )", re.MULTILINE)
+_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _INDENTED_BY_SPACE = re.compile(r"^ +[^\s#]", re.MULTILINE)
 _INDENTED_BY_TAB = re.compile(r"^ *\t[ \t]*[^\s#]", re.MULTILINE)
 _RESAVE = "save it as plain text, with the encoding UTF-8"
@@ -37,7 +40,14 @@ def lines_of(text: str) -> list[str]:
 def tidied(text: str) -> str:
     """The text with plain line ends, spaces and bullets. No visible character changes its column."""
     _check_size(len(text))
-    text = "\n".join(lines_of(text))
+    lines = lines_of(text)
+    if len(lines) > MAX_LINES:
+        message = f"this file has more than {MAX_LINES:,} lines"
+        raise InvalidFile(Problem(Place(MAX_LINES + 1, 1), message, "split it into several files"))
+    if len(longest := max(lines, key=len)) > MAX_LINE_LENGTH:
+        message = f"this line has more than {MAX_LINE_LENGTH:,} characters"
+        raise InvalidFile(Problem(Place(lines.index(longest) + 1, 1), message, "break it into several"))
+    text = _CODE_FENCE.sub("", "\n".join(lines))
     if control := _CONTROL.search(text):
         message = f"this file holds the control character U+{ord(control[0]):04X}"
         raise InvalidFile(Problem(_place_after(text[: control.start()]), message, f"delete it, or {_RESAVE}"))

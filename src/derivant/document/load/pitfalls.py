@@ -14,10 +14,11 @@ _KEY = "|".join(key.name for key in KEYS)
 _LEAD = re.compile(rf" *(?:- +)*(?:(?:{_KEY}): +)?")
 _KEY_WITHOUT_SPACE = re.compile(rf"({_KEY}):\S")
 _STEP_KEY = re.compile(r" +(why|hide|at): ")
-_WHOLE_LIST = re.compile(r"\[.*,.*\]\s*(#.*)?$|\{.*: .*\}\s*(#.*)?$")
+_WHOLE_LIST = re.compile(r"\[[^,]*,.*\]$|\{[^:]*: .*\}$")
 _CLOSED_QUOTES = re.compile(r"""("([^"\\]|\\.)*"|'([^']|'')*')\s*(#.*)?$""")
-_ESCAPE = re.compile(r"\\(.)([A-Za-z]*)", re.DOTALL)
-_COMMENT = re.compile(r"\s+#\s.*")
+_ESCAPE = re.compile(r"\\(.)([A-Za-z]*)|\$", re.DOTALL)
+_CODE_POINT = re.compile(r"\\[xuU][0-9A-Fa-f]{2}")
+_COMMENT = re.compile(r"\s#\s.*")
 
 _OPENINGS = {
     "&": "YAML takes a leading `&` for an anchor",
@@ -40,7 +41,7 @@ SPLIT_LIST_CURE = "put each entry on a line of its own after `- `, or in single 
 def quoting(text: str) -> str:
     """The cure for nearly everything."""
     quoted = _COMMENT.sub("", text).strip().replace("'", "''")
-    return f"put it in single quotes: '{quoted}'" if len(quoted) < 100 else "put it in single quotes"
+    return f"put it in single quotes: `'{quoted}'`" if len(quoted) < 100 else "put it in single quotes"
 
 
 def rest_of_line(place: Place, lines: list[str]) -> str:
@@ -63,12 +64,16 @@ def opening_problem(place: Place, lines: list[str]) -> Problem:
 
 def escape_problem(place: Place, raw: str, *, prose: bool = False) -> Problem | None:
     """A LaTeX command that double quotes turn into a control character, or that they refuse."""
+    in_formula = not prose
     for escape in _ESCAPE.finditer(raw):
         mark, letters = escape.groups()
+        if mark is None:
+            in_formula = not (prose and in_formula)
+            continue
         if mark == "n":
-            kept = not letters or (prose and raw.count("$", 0, escape.start()) % 2 == 0)
+            kept = not (letters and in_formula)
         else:
-            kept = mark in '\\" /\n' or bool(re.match("[xuU][0-9A-Fa-f]{2}", raw[escape.start() + 1 :][:3]))
+            kept = mark in '\\" /\n' or bool(_CODE_POINT.match(raw, escape.start()))
         if not kept:
             message = f"within double quotes, YAML takes the backslash of `{escape[0]}` for an escape"
             return Problem(place, message, "use single quotes, or none", len(raw.partition("\n")[0]))
@@ -112,8 +117,6 @@ def _layout_problem(place: Place, line: str, error: yaml.MarkedYAMLError) -> Pro
         return Problem(place, "a key needs a space after its colon", f"write `{key[1]}: `", len(key[1]) + 1)
     if not lead.strip() and re.match(r"-[^\s-]", value):
         return Problem(place, "a step needs a space after its dash", f"write `- {value[1:]}`")
-    if value.startswith("```"):
-        return Problem(place, "this code fence is Markdown, not YAML", "delete the line", 3)
     if (key := _STEP_KEY.match(line)) and error.problem_mark and error.problem_mark.column < len(lead):
         message = f"a step with `{key[1]}` needs the key `math` too"
         cure = f"write the step as `- math: ...`, with `{key[1]}:` lined up under `math:`"
@@ -131,7 +134,7 @@ def _value_problem(place: Place, lines: list[str], error: yaml.MarkedYAMLError) 
         return None
     if value[:1] in "'\"" and value.count(value[:1]) == 1:
         return Problem(place, "this quotation mark is never closed", f"end the line with {value[:1]}")
-    if _WHOLE_LIST.match(value) or (
+    if _WHOLE_LIST.match(_COMMENT.sub("", value).rstrip()) or (
         value[:1] == "[" and value[-1:] == "]" and ":" in lines[place.line - 1][: place.column]
     ):
         return Problem(place, SPLIT_LIST, SPLIT_LIST_CURE, len(value))

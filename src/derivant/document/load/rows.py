@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from derivant.document.load.characters import MAX_LINES
 from derivant.document.load.outline import Entry
 from derivant.document.load.texts import joined, piece, split, unclosed
-from derivant.document.source import Place, Problem, Text
+from derivant.document.source import InvalidFile, Place, Problem, Text
 
 MAX_LINES_IN_A_ROW = 50
 
 _DISPLAY = r"(?:align|aligned|alignat|flalign|gather|gathered|equation|eqnarray|split|displaymath)\*?"
 _OPENS_DISPLAY = re.compile(rf"(?:\s|\\\[|\$\$)*\\begin\{{({_DISPLAY})\}}(?:\{{\d+\}})?")
 _CLOSES_DISPLAY = re.compile(rf"\\end\{{({_DISPLAY})\}}")
-_REMARK = re.compile(r"^\s*(?:[%#]|\\(?:short)?intertext\b).*|\s#\s[^{}]*$")
+_REMARK = re.compile(r"^\s*(?:[%#]|\\(?:short)?intertext\b).*|\s#\s[^{}#]*$")
 _LATEX_REMARK = re.compile(r"(?:(?<=\s)|(?<=\\\\))%.*")
 _LAYOUT = re.compile(r"\\label\{[^{}]*\}|\\(?:nonumber|notag|q?quad)\b|\\[\[\]\\,;! ]|\{\}|[&$\s]")
 _ROW_END = re.compile(r"\\\\\*?(?:\[[-\d.]+[a-z]{2}\])?")
@@ -27,9 +28,13 @@ _JOINING_WORD = re.compile(r"\b(?:or|and|for|lor|land)\b")
 
 def rows(block: Entry, lines: Sequence[str]) -> list[Text]:
     """One formula for each line of a `|` block, but for lines that plainly go on from the one before."""
-    found = [row for text in _bracketed(list(_content(block, lines))) for row in split(text, _ROW_END)]
+    found = (row for text in _bracketed(list(_content(block, lines))) for row in split(text, _ROW_END))
     formulas: list[list[Text]] = []
-    for row in found:
+    for count, row in enumerate(found):
+        if count == MAX_LINES:
+            raise InvalidFile(
+                Problem(row.place(), f"this block has more than {MAX_LINES:,} rows", "split the file")
+            )
         if not _bare(row.value).strip(".,"):
             continue
         if formulas and _continues(formulas[-1], row.value):

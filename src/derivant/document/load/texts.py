@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
+from operator import itemgetter
 
 from derivant.document.load.outline import Entry
 from derivant.document.source import Place, Text
@@ -66,8 +68,10 @@ def piece(text: Text, start: int, end: int) -> Text:
     if value == text.value:
         return text
     start += len(stretch) - len(stretch.lstrip())
-    later = ((at - start, place) for at, place in text.anchors if start < at < start + len(value))
-    return Text(value, ((0, text.place(start)), *later))
+    first, last = (bisect(text.anchors, at, key=itemgetter(0)) for at in (start, start + len(value)))
+    at, (line, column) = text.anchors[first - 1]
+    later = ((at - start, place) for at, place in text.anchors[first:last])
+    return Text(value, ((0, Place(line, column + start - at)), *later))
 
 
 def joined(texts: Sequence[Text], separator: str) -> Text:

@@ -11,6 +11,7 @@ from derivant.document.load.texts import joined, located, piece, split, unclosed
 from derivant.document.source import InvalidFile, Problem, Text
 
 MAX_PROBLEMS = 100
+MAX_NAMES = 500
 
 _COMMA = re.compile(r"(?<!\\),")
 _BY = re.compile(r",|×|\\times(?![a-z])| x | by ")
@@ -119,6 +120,11 @@ class Values:
 
     def names(self, entry: Entry) -> tuple[Text, ...]:
         """A comma parts two names, unless it is in brackets: the pair `(X_i, Y_i)` stays whole."""
+        if len(entry.items) > MAX_NAMES:
+            self.complain(
+                entry, f"this list has more than {MAX_NAMES} names", "give them an index, as in `X_i`"
+            )
+            return ()
         if entry.style == "[":
             texts = [joined([text for item in entry.items if (text := self.formula(item))], ", ")]
         else:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from derivant.notation.printing.doubts import needs_limits
 from derivant.notation.printing.latex import Latex, escape_latex
-from derivant.notation.printing.layout import Layout, needs_limits
+from derivant.notation.printing.layout import Layout
 from derivant.notation.printing.mathml import MathML
 from derivant.notation.printing.unicode import MARK, Unicode
 from derivant.notation.tree import Line, Node, Span

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from derivant.notation.printing.spelling import Spelling
+from derivant.notation.printing.spelling import ACCENTS, Spelling
 from derivant.notation.tree import Name
 
 _GREEK = (
@@ -34,7 +34,7 @@ _IN_TEXT = {
 }  # fmt: skip
 _TEXT_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
                          "`'^~=u.\"rHvc", strict=True))  # fmt: skip
-_ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
+_MATH_ACCENTS = {mark: accent for accent, mark in ACCENTS.items()}
 
 
 def escape_latex(text: str) -> str:
@@ -67,19 +67,25 @@ class Latex(Spelling):
         text = rf"\mathrm{{{self.label(name.base)}}}" if long else self.label(name.base)
         for accent in name.accents:
             wide = {"hat": "widehat", "tilde": "widetilde", "bar": "overline"}.get(accent) if long else None
-            text = f"{{{text}^*}}" if accent == "star" else rf"\{wide or accent}{{{text}}}"
+            raised = {"star": f"{{{text}^*}}", "prime": f"{text}'"}
+            text = raised.get(accent, rf"\{wide or accent}{{{text}}}")
         return text
 
     def label(self, label: str) -> str:
-        text = ""
+        pieces: list[str] = []
         for character in label:
+            plain = unicodedata.normalize("NFKC", character)
             if character in _LETTERS:
-                text += "\\" + _LETTERS[character]
-            elif character.isascii() and (character.isalnum() or character in ",.+-*'"):
-                text += " " + character if _ENDS_IN_COMMAND.search(text) else character
+                pieces.append("\\" + _LETTERS[character])
+            elif character in _MATH_ACCENTS and pieces:
+                pieces[-1] = rf"\{_MATH_ACCENTS[character]}{{{pieces[-1]}}}"
+            elif "SCRIPT CAPITAL" in unicodedata.name(character, ""):
+                pieces.append(rf"\mathcal{{{plain}}}")
+            elif character.isascii() and (character.isalnum() or character in ",.+-*/()"):
+                pieces.append(" " + character if pieces and pieces[-1][1:].isalpha() else character)
             else:
-                text += _SIGNS.get(character) or self.verbatim(character)
-        return text
+                pieces.append(_SIGNS.get(character) or self.verbatim(character))
+        return "".join(pieces)
 
     def function(self, name: str) -> str:
         if name == "Γ":
@@ -123,6 +129,12 @@ class Latex(Spelling):
 
     def fraction(self, above: str, below: str) -> str:
         return rf"\frac{{{above.strip()}}}{{{below}}}"
+
+    def subscripted(self, name: str, subscript: str, above: str, *, is_label: bool) -> str:
+        is_word = is_label and re.fullmatch("[A-Za-z]{3,}", subscript)
+        stem = name.rstrip("'")  # TeX takes a prime only straight before the power
+        lowered = self.scripts(stem, rf"\mathrm{{{subscript}}}" if is_word else subscript)
+        return self.scripts(lowered + name[len(stem) :], above=above)
 
     def root(self, radicand: str, degree: str = "") -> str:
         degree = f"{{{degree}}}" if "]" in degree else degree

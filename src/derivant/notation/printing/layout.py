@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from decimal import Context, Decimal, Inexact
 from enum import IntEnum
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from derivant.notation import tree
+from derivant.notation.printing.doubts import Surroundings, ends_in_twin_sums, free_names, shown
 from derivant.notation.printing.spelling import Spelling
-from derivant.notation.tree import ONE, TWO, Line, Name, Node, Span, Symbol
+from derivant.notation.tree import TWO, Line, Name, Node, Span, Symbol
 
 
 class Binding(IntEnum):
@@ -31,8 +31,6 @@ class Piece(NamedTuple):
     digit_first: bool = False
 
 
-_INDEX_LETTERS = frozenset(map(Name, "ijk"))
-_ONE_TO_N = (ONE, Symbol(Name("n")))
 _ALWAYS_BRACKETED = {
     "exp": "exp",
     "gamma": "Γ",
@@ -52,6 +50,7 @@ class Layout:
         self.spell = spelling
         self.line = math if isinstance(math, Line) else Line(math)
         self.highlight = highlight
+        self.around = Surroundings(self.line.body)
 
     def text(self) -> str:
         opener = self.spell.infix(self.line.opener) if self.line.opener else ""
@@ -103,16 +102,15 @@ class Layout:
             value = exactly.divide(Decimal(above), Decimal(below))
         except Inexact:
             return self.quotient(tree.Div(tree.number(above), tree.number(below)))
-        return Piece(self.spell.number(f"{value:f}"), digit_first=True)
+        digits, short = f"{value:f}", f"{value.normalize(exactly):e}".replace("+", "")
+        return Piece(self.spell.number(short if len(digits) > len(short) + 20 else digits), digit_first=True)
 
     def symbol(self, node: Symbol, above: str = "") -> Piece:
-        name, spell = node.name, self.spell
-        below = [spell.label(name.label)] if name.label else []
-        below += (self.piece(index, Binding.SUM).text for index in node.indices)
-        are_letters = all(isinstance(i, Symbol) and i == Symbol(Name(i.name.base[0])) for i in node.indices)
-        subscript = ("" if are_letters and not name.label else spell.sign(",")).join(below)
-        is_label = bool(name.label) and not name.label.isdigit()
-        return Piece(spell.subscripted(spell.letters(name), subscript, above, is_label=is_label))
+        spell, entries = self.spell, _subscript_entries(node)
+        below = [spell.label(e) if isinstance(e, str) else self.piece(e, Binding.SUM).text for e in entries]
+        subscript = ("" if all(map(_is_one_letter, entries)) else spell.sign(",")).join(below)
+        is_label = any(isinstance(entry, str) and not entry.isdigit() for entry in entries)
+        return Piece(spell.subscripted(spell.letters(node.name), subscript, above, is_label=is_label))
 
     def apply(self, node: tree.Apply) -> Piece:
         head = self.symbol(Symbol(node.name)).text + self.spell.sign("′") * node.primes
@@ -131,12 +129,12 @@ class Layout:
             sign, size = _sign_and_size(term)
             marked = size is not term and self._takes_mark(term)
             piece = self.piece(size, Binding.QUOTIENT)
-            if piece.reach and any(piece.reach & _free_names(later) for later in node.args[k + 1 :]):
+            if piece.reach and any(piece.reach & free_names(later) for later in node.args[k + 1 :]):
                 piece = self._bracketed(piece)
-            shown = (
+            signed = (
                 self.spell.infix(sign) if k else "" if sign == "+" else self.spell.sign(sign)
             ) + piece.text
-            text, tall = text + (self.spell.marked(shown) if marked else shown), tall or piece.tall
+            text, tall = text + (self.spell.marked(signed) if marked else signed), tall or piece.tall
         return Piece(text, Binding.SUM, tall)
 
     def factors(self, node: tree.Mul) -> Piece:
@@ -148,7 +146,7 @@ class Layout:
                 k > 0 and isinstance(node.args[k - 1], tree.Series),
             )
             stays_open = (is_last and not after_series) or (
-                k + 2 >= len(node.args) and _ends_in_twin_sums(node)
+                k + 2 >= len(node.args) and ends_in_twin_sums(node)
             )
             pieces.append(piece if stays_open else _closed(piece))
         text, last = pieces[0].text, pieces[-1]
@@ -173,7 +171,7 @@ class Layout:
             return False
         base = left.name.base
         like_function = base in "fghℓ" or base[0].isupper() or len(base) > 1
-        return base in "EΓ" or (like_function and left.name not in self._plain_values)
+        return base in "EΓ" or (like_function and left.name not in self.around.plain_values)
 
     def quotient(self, node: tree.Div) -> Piece:
         if self.spell.stacked:
@@ -232,7 +230,7 @@ class Layout:
         return Piece(self.spell.root(radicand.text), Binding.CALL, closed=closed)
 
     def _bars(self, fences: str, node: tree.Call) -> Piece:
-        nested = any(isinstance(n, tree.Call) and n.function in ("abs", "norm") for n in _shown(node.args[0]))
+        nested = any(isinstance(n, tree.Call) and n.function in ("abs", "norm") for n in shown(node.args[0]))
         if nested and not self.spell.stacked:  # bars do not show which of them open
             return self._arguments(self.spell.function(node.function), node.args, Binding.CALL)
         inside = self.piece(node.args[0])
@@ -241,7 +239,7 @@ class Layout:
     def series(self, node: tree.Series) -> Piece:
         spell = self.spell
         operator = spell.sign("Σ" if isinstance(node, tree.Sum) else "∏")
-        if self.limits or not self._limits_go_without_saying(node):
+        if self.limits or not self.around.limits_go_without_saying(node):
             index = self.symbol(node.index).text
             ranges = [("=", node.lower), *(("≠", skipped) for skipped in node.excluded)]
             below = spell.sign(",").join(index + spell.sign(s) + self.piece(n).text for s, n in ranges)
@@ -252,19 +250,6 @@ class Layout:
         if isinstance(last, type(node)) and (last.index == node.index or isinstance(last, tree.Product)):
             body = self._bracketed(body)  # or it would read as a second series beside this one
         return self._prefixed(operator, body, reach)
-
-    def _limits_go_without_saying(self, node: tree.Series) -> bool:
-        index = node.index.name
-        if (
-            node.excluded
-            or (node.lower, node.upper) != _ONE_TO_N
-            or index not in _INDEX_LETTERS
-            or self._has_rival_ranges
-        ):
-            return False
-        letters = _INDEX_LETTERS | {other.index.name for other in self._series}
-        subscripts = [i for n in _shown(node.body) if isinstance(n, Symbol) for i in n.indices]
-        return _free_names(node.body) & letters == {index} and node.index in subscripts
 
     def derivative(self, node: tree.Derivative) -> Piece:
         spell, partial = self.spell, self.spell.sign("∂")
@@ -304,72 +289,29 @@ class Layout:
         text = "".join(sign + side.text for sign, side in zip(signs, sides, strict=True))
         return Piece(text, Binding.RELATION, any(side.tall for side in sides))
 
-    @cached_property
-    def _has_rival_ranges(self) -> bool:
-        return needs_limits([self.line.body])
-
-    @cached_property
-    def _series(self) -> list[tree.Series]:
-        return [node for node in _shown(self.line.body) if isinstance(node, tree.Series)]
-
-    @cached_property
-    def _plain_values(self) -> set[Name]:
-        """Names that stand somewhere with no bracket after them, and so cannot be taken for functions."""
-        return {
-            child.name
-            for node in _shown(self.line.body)
-            for child in (node.children[-1:] if isinstance(node, tree.Mul) else node.children)
-            if isinstance(child, Symbol) and not child.indices and not isinstance(node, tree.Derivative)
-        }
-
-
-def needs_limits(formulas: Iterable[Node]) -> bool:
-    """Whether a bare Σ could mislead here, since its index or its data is also summed over another range."""
-    to_n: set[Name] = set()
-    otherwise: set[Name] = set()
-    for node in (node for formula in formulas for node in _shown(formula) if isinstance(node, tree.Series)):
-        data = (entry.name for entry in _shown(node.body) if isinstance(entry, Symbol) and entry.indices)
-        (to_n if (node.lower, node.upper) == _ONE_TO_N else otherwise).update([node.index.name], data)
-    return bool(to_n & otherwise)
-
-
-def _ends_in_twin_sums(product: tree.Mul) -> bool:
-    """Σxᵢ Σyᵢ needs no brackets: the second Σ over the same index ends the first."""
-    first, second = product.args[-2:]
-    if not (isinstance(first, tree.Sum) and isinstance(second, tree.Sum) and first.index == second.index):
-        return False
-    is_simple = not any(isinstance(n, tree.Series | tree.Derivative) for n in _shown(first.body))
-    return is_simple and first.index.name not in _free_names(second)
-
 
 def _closed(piece: Piece) -> Piece:
     return piece.closed or piece
+
+
+def _subscript_entries(symbol: Symbol) -> list[str | Node]:
+    label, indices = symbol.name.label, list(symbol.indices)
+    if label.endswith("="):  # defined on the diagonal alone, as h_{ii} is
+        label, indices = label[:-1], indices * 2
+    if label.strip("·○"):
+        return [label, *indices]
+    # A mean has a dot for each index that it is taken over, and ○ where one is kept.
+    return [*(indices.pop(0) if mark == "○" and indices else mark for mark in label), *indices]
+
+
+def _is_one_letter(entry: str | Node) -> bool:
+    return entry == "·" or (isinstance(entry, Symbol) and entry == Symbol(Name(entry.name.base[0])))
 
 
 def _sign_and_size(term: Node) -> tuple[str, Node]:
     if isinstance(term, tree.PlusMinus):
         return ("∓", term.arg.arg) if isinstance(term.arg, tree.Neg) else ("±", term.arg)
     return ("−", term.arg) if isinstance(term, tree.Neg) else ("+", term)
-
-
-def _shown(node: Node) -> Iterator[Node]:
-    """The nodes that get printed: the body of a name does not."""
-    stack = [node]
-    while stack:
-        node = stack.pop()
-        yield node
-        stack.extend((node.use,) if isinstance(node, tree.Named) else node.children)
-
-
-def _free_names(node: Node) -> set[Name]:
-    if isinstance(node, tree.Named):
-        return _free_names(node.use)
-    if isinstance(node, Symbol) and not node.indices:
-        return {node.name}
-    found = [_free_names(child) for child in node.children]
-    if isinstance(node, tree.Series):
-        found[0].discard(node.index.name)
-    return set().union(*found)
 
 
 _LAYOUTS: dict[type[Node], Callable[[Layout, Any], Piece]] = {

@@ -44,8 +44,8 @@ class MathML(Spelling):
         base = name.base
         text = _upright(base) if "Α" <= base[0] <= "Ω" else f"<mi>{escape(base)}</mi>"
         for accent in name.accents:
-            if accent == "star":
-                text = self.scripts(text, above=self.sign("∗"))
+            if accent in ("star", "prime"):
+                text = self.scripts(text, above=self.sign("∗" if accent == "star" else "′"))
             else:
                 sign = f'<mo class="{accent}" stretchy="{str(len(base) > 1).lower()}">{_ACCENTS[accent]}</mo>'
                 text = f'<mover accent="true">{text}{sign}</mover>'
@@ -55,7 +55,8 @@ class MathML(Spelling):
     def label(self, label: str) -> str:
         if label.isdigit():
             return self.number(label)
-        return _upright(label) if len(label) > 2 else "".join(f"<mi>{escape(c)}</mi>" for c in label)
+        is_letters = len(label) <= 2 and label.isalpha()
+        return "".join(f"<mi>{escape(letter)}</mi>" for letter in label) if is_letters else _upright(label)
 
     def function(self, name: str) -> str:
         return _upright(name)
@@ -73,7 +74,7 @@ class MathML(Spelling):
         return ("" if sign in ",·" else _BREAK) + f'<mo form="infix">{escape(sign)}</mo>'
 
     def verbatim(self, text: str) -> str:
-        return f'<mtext class="verbatim">{escape(text)}</mtext>'
+        return f'{_THIN}<mtext class="verbatim">{escape(text)}</mtext>'
 
     def beside(self, left: str, right: str) -> str:
         return left + (_THIN if right.startswith('<mi mathvariant="normal">') else "") + right

@@ -7,6 +7,11 @@ from collections.abc import Sequence
 
 from derivant.notation.tree import Name
 
+ACCENTS = {
+    "hat": "\u0302", "tilde": "\u0303", "bar": "\u0304", "breve": "\u0306",
+    "dot": "\u0307", "ddot": "\u0308", "check": "\u030c", "vec": "\u20d7",
+}  # fmt: skip
+
 
 class Spelling(ABC):
     # Whether it has two dimensions, with fraction bars and limits above and below.

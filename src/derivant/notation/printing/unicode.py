@@ -6,24 +6,20 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from derivant.notation.printing.spelling import Spelling
+from derivant.notation.printing.spelling import ACCENTS, Spelling
 from derivant.notation.tree import Name
 
 # Stands on both sides of the highlighted piece. No file can hold it.
 MARK = "\x01"
 
-ACCENTS = {
-    "hat": "\u0302", "tilde": "\u0303", "bar": "\u0304", "breve": "\u0306",
-    "dot": "\u0307", "ddot": "\u0308", "check": "\u030c", "vec": "\u20d7",
-}  # fmt: skip
 _RAISED = dict(zip("0123456789+−nikᵀ" + MARK, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵏᵀ" + MARK, strict=True))
 _LOWERED = dict(zip("0123456789+−ijklmnprst" + MARK, "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₗₘₙₚᵣₛₜ" + MARK, strict=True))
 # As letters, these two would look like a sum and a product.
 _SPELT_OUT = {"Σ": "Sigma", "Π": "Pi"}
 # Neighbours that would read as one name: `xi`, `Sx`, `ln`, `2e`, or anything with a longer word.
 _RUNS_TOGETHER = re.compile(
-    r"[A-Za-z]{2}\0[A-Za-z]|[A-Za-z]\0[A-Za-z]{2}|[A-Z]\0[a-z]|[A-Za-z]\0[ijk]|d\0[A-Za-z]"
-    r"|[mn]\0u|l\0[ng]|[ot]\0r|\d\0[eE]|[_^][^\s(){}]\0[^(]|[^\W_]\0[a-z]{2}|[)\]]\0[a-z]{2}|\0[Σ∏]_|[ᵢⱼₖ].?\0[Σ∏]|\|\0|\0\|"
+    r"[A-Za-z]{2}\0[A-Za-z]|[A-Za-z]\0[A-Za-z]{2}|S\0[a-z]|[A-Za-z]\0[ijk]|d\0[A-Za-z]"
+    r"|[mn]\0u|l\0[ng]|[otT]\0r|\d\0[eE]|[_^][^\s(){}]\0[^(]|[^\W_]\0[a-z]{2}|[)\]]\0[a-z]{2}|\0[Σ∏]_|[ᵢⱼₖ].?\0[Σ∏]|\|\0|\0\|"
 )
 
 
@@ -37,10 +33,10 @@ class Unicode(Spelling):
         text = _SPELT_OUT.get(name.base, name.base)
         for accent in name.accents:
             on_letter = accent in ACCENTS and len(name.base) == 1 and name.base not in _SPELT_OUT
-            if accent == "star":
-                text += "^*"
+            if accent in ("star", "prime"):
+                text += "^*" if accent == "star" else "′"
             else:
-                text = text + ACCENTS[accent] if on_letter and "*" not in text else f"{accent}({text})"
+                text = text + ACCENTS[accent] if on_letter and text[-1] not in "*′" else f"{accent}({text})"
         return unicodedata.normalize("NFC", text) if name.base.isascii() else text
 
     def label(self, label: str) -> str:
