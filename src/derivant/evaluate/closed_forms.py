@@ -41,6 +41,11 @@ def constant(value: Rational) -> Form:
     return Form(frozenset({(_UNIT, value)} if value else ()))
 
 
+def opaque() -> Form:
+    """A number that is related to no other."""
+    return _atom(("?", object()))
+
+
 def combine(operation: str, *forms: Form) -> Form:
     """The form of an operation of `Real` on numbers of these forms."""
     match operation, forms:
@@ -104,6 +109,8 @@ def _add(a: Form, b: Form) -> Form:
 
 
 def _multiply(a: Form, b: Form) -> Form:
+    if a.top == b.bottom or b.top == a.bottom:
+        return Form(b.top, a.bottom) if a.top == b.bottom else Form(a.top, b.bottom)
     return Form(_times(a.top, b.top), _times(a.bottom, b.bottom))
 
 

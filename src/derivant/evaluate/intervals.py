@@ -38,6 +38,8 @@ def _function(operation: str, arguments: list[Interval], bits: int) -> Any:
         return libmpi.mpi_pi(bits)
     x = arguments[0]
     match operation:
+        case "inside":
+            return x[0], arguments[1][1]
         case "reciprocal" if sign(x):
             return libmpi.mpi_div(_ONE, x, bits)
         case "exp" if magnitude(x) < 24:

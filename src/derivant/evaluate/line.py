@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from derivant.evaluate import roots
@@ -10,8 +12,8 @@ from derivant.evaluate.functions import divide
 from derivant.evaluate.interpreter import Evaluation
 from derivant.evaluate.isolation import Isolation
 from derivant.evaluate.limits import Budget, NoValue, Unknown, Value
-from derivant.evaluate.reals import NUMBERS, sign, simplest
-from derivant.evaluate.statements import Gap
+from derivant.evaluate.reals import NUMBERS, Real, sign, simplest
+from derivant.evaluate.statements import Gap, Root
 from derivant.evaluate.world import Cell, Values, admits, is_whole
 from derivant.notation.tree import Add, Neg, Node, Symbol
 
@@ -37,6 +39,7 @@ class Line:
         self.cell = cell
         self.current = self._here.world.cell(cell)
         self._seen_affine = False
+        self._curves: dict[int, tuple[Gap, roots.Curve]] = {}
         self._kept: list[Solved] = []
         moving = {cell}
         while more := [s for s in solved if s.cell not in moving and not moving.isdisjoint(s.reads)]:
@@ -63,7 +66,26 @@ class Line:
         return [equation.gap.difference(evaluation) for equation in self._kept]
 
     def _difference(self, gap: Gap) -> roots.Curve:
-        return lambda value: gap.difference(self._evaluate(self.at(value)))
+        if id(gap) not in self._curves:
+            self._curves[id(gap)] = gap, cache(lambda value: gap.difference(self._evaluate(self.at(value))))
+        return self._curves[id(gap)][1]
+
+    def implicit_roots(self, gap: Gap, landmarks: Sequence[Value]) -> Iterator[Value]:
+        """Roots that have no formula, as for cos x = x.
+
+        The sides change places across a bracket. If they can be computed over the whole of it, each
+        operation is continuous there, so they are equal somewhere inside.
+        """
+        if self._kept or self._symbols.random or gap.component or is_whole(self.cell, self._symbols):
+            return
+        for low, high in roots.narrow_brackets(self._difference(gap), landmarks):
+            with suppress(NoValue):
+                root = Real("inside", low, high)
+                evaluation = self._evaluate(self.at(root))
+                gap.difference(evaluation)
+                others = {cell: x for cell, x in evaluation.world.cells.items() if cell != self.cell}
+                root.solves = Root(gap, self.cell, others)
+                yield root
 
     def cuts(self, gap: Gap, landmarks: Callable[[], Sequence[Value]]) -> list[Value]:
         """Values at which the gap's sides may meet or change places."""

@@ -24,13 +24,18 @@ def _intervals() -> ModuleType:
 
 
 class Real:
-    """An operation on numbers. It keeps its recipe, so it can be computed again more closely."""
+    """An operation on numbers. It keeps its recipe, so it can be computed again more closely.
 
-    __slots__ = ("_bits", "_enclosure", "_form", "arguments", "depth", "operation", "spread")
+    `Real("inside", low, high)` is some one number between those two, and can get no closer.
+    """
+
+    __slots__ = ("_bits", "_enclosure", "_form", "arguments", "depth", "operation", "solves", "spread")
 
     def __init__(self, operation: str, *arguments: Value) -> None:
         self.operation = operation
         self.arguments = arguments
+        # For a number that is known only as the root of an equation, which equation.
+        self.solves: Value = None
         self._bits = 0
         self._form: Form | Unknown | None = None
         self.depth: int = 1 + max((a.depth for a in arguments if type(a) is Real), default=0)
@@ -53,7 +58,9 @@ class Real:
         return str(_intervals().decimal(self._enclosure, digits))
 
     def form(self) -> Form:
-        if self._form is None:
+        if self._form is None and self.operation == "inside":
+            self._form = closed_forms.opaque()
+        elif self._form is None:
             self._form = Unknown()
             if self.depth <= _MAX_DEPTH:
                 parts = [a.form() if type(a) is Real else closed_forms.constant(a) for a in self.arguments]

@@ -24,7 +24,8 @@ from derivant.notation.tree import Symbol
 
 _CELLS_TRIED = 6
 _VALUES_TRIED = 8
-_LEAST_WORK = 6000
+_SETBACKS = 3
+_LEAST_WORK = 14_000
 _REVIEWS = 25
 _NUDGES = (Fraction(1, 100), Fraction(1, 10**6))
 
@@ -51,14 +52,12 @@ class Repair:
     def run(self, values: Values, moves: int = 60) -> Review | None:
         review = self._review(values)
         # One hard start must leave work for the others.
-        self._budget.limit = min(
-            self._budget.limit, _LEAST_WORK * (1 + bool(self._symbols.random)) + _REVIEWS * review.work
-        )
+        self._budget.limit = min(self._budget.limit, _LEAST_WORK + _REVIEWS * review.work)
         setbacks = 0
         while not review.is_met:
             gap = self._next_gap(review)
             is_stuck = all(cell in self._pinned for cell in review.world.cells)
-            if gap is None or is_stuck or len(self._moved) >= moves or setbacks > 2:
+            if gap is None or is_stuck or len(self._moved) >= moves or setbacks > _SETBACKS:
                 return None
             try:
                 move = self._mend(gap, values, review)
@@ -107,7 +106,7 @@ class Repair:
             if _is_no_worse(move.review, review):
                 best = move
                 break
-            best = min(best or move, move, key=_total)
+            best = min(best or move, move, key=lambda m: (m.line.cell in self._moved, _total(m)))
         if best and gap.operator == "=" and not best.review.is_met:
             cell = best.line.cell
             if best.line.is_affine(gap, best.values[cell]):
@@ -141,17 +140,30 @@ class Repair:
 
     def _rational_first(self, gap: Gap, values: Values, cells: list[Cell], review: Review) -> Iterator[_Move]:
         irrational: list[tuple[Line, Value]] = []
+        lines: list[Line] = []
+        is_choosy = len(cells) > 1 and self._start.turn % 4 != 3
+        if len(cells) == 1 and gap.operator == "=" and self._start.turn % 4 == 2:
+            # The roots that are easy to find may all have been tried by now.
+            yield from self._implicit(gap, Line(self._evaluation, values, cells[0], self._solved))
         for cell in cells:
             line = Line(self._evaluation, values, cell, self._solved)
+            lines.append(line)
             spoiled: list[Gap] = []
             for value in self._along(line, gap, spoiled):
-                if type(value) is Real:
+                if type(value) is Real and is_choosy:
                     irrational.append((line, value))
                 elif move := self._move(gap, line, value):
                     yield move
                     worse = (new for new, old in _pairs(move.review, review) if new.size > old.size)
                     spoiled += [other for shortfall in worse for other in shortfall.gaps]
         yield from filter(None, (self._move(gap, line, value) for line, value in irrational[:4]))
+        if lines and gap.operator == "=":
+            yield from self._implicit(gap, lines[0])
+
+    def _implicit(self, gap: Gap, line: Line) -> Iterator[_Move]:
+        found = list(line.implicit_roots(gap, self._terrain.landmarks))
+        self._start.chance.shuffle(found)
+        return (_Move(line.at(root), self._review(line.at(root)), line) for root in found)
 
     def _move(self, gap: Gap, line: Line, value: Value) -> _Move | None:
         with suppress(NoValue):

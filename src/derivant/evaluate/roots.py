@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise, zip_longest
@@ -108,27 +108,50 @@ def real_roots(value: Value, degree: int) -> list[Value]:
 
 def scan(curve: Curve, landmarks: Iterable[Value]) -> list[Value]:
     """Zeros among simple numbers, and simple numbers at or close to each change of sign."""
+    zeros, brackets = _survey(curve, landmarks)
+    return zeros + [x for low, high in brackets for x in _close_in(curve, low, high)]
+
+
+def narrow_brackets(curve: Curve, landmarks: Iterable[Value]) -> Iterator[tuple[Fraction, Fraction]]:
+    """Pairs of numbers that agree to about ten digits, at which the curve has opposite signs."""
+    for bracket in _survey(curve, landmarks)[1]:
+        with suppress(NoValue, ArithmeticError):
+            a, b = _close_in(curve, *bracket)
+            for _ in range(12):
+                before, after = approximate(curve(a)), approximate(curve(b))
+                a, b = b, Fraction(float(b - after * (b - a) / (after - before)))
+                width = abs(b) / 2**36
+                if abs(b - a) < width:
+                    if sign(curve(b - width)) * sign(curve(b + width)) < 0:
+                        yield b - width, b + width
+                    break
+
+
+def _survey(curve: Curve, landmarks: Iterable[Value]) -> tuple[list[Value], list[tuple[Value, Value]]]:
+    """The zeros met, and the neighbours nearest 0 between which the sign changes."""
     signs = []
     for x in sorted({*_GRID, *landmarks}, key=approximate):
         with suppress(NoValue):
             signs.append((x, sign(curve(x))))
-    found = [x for x, direction in signs if not direction]
-    for (low, before), (high, after) in pairwise(signs):
-        if before * after < 0:
-            with suppress(NoValue):
-                found += _close_in(curve, approximate(low), approximate(high), before)
-    return found
+    changes = [(approximate(a), approximate(b)) for (a, s), (b, t) in pairwise(signs) if s * t < 0]
+    changes.sort(key=lambda ends: abs(ends[0] + ends[1]))
+    return [x for x, direction in signs if not direction], [
+        (simplest(a), simplest(b)) for a, b in changes[:3]
+    ]
 
 
-def _close_in(curve: Curve, low: Fraction, high: Fraction, sign_at_low: int) -> list[Value]:
-    for _ in range(10):
-        quarter = (high - low) / 4
-        x = between(low + quarter, high - quarter)
-        direction = sign(curve(x))
-        if not direction:
-            return [x]
-        low, high = (Fraction(x), high) if direction == sign_at_low else (low, Fraction(x))
-    return [between(low, high), simplest(low), simplest(high)]
+def _close_in(curve: Curve, low: Value, high: Value) -> tuple[Value, Value]:
+    """Bisects at simple numbers, and so lands on a root that is one."""
+    with suppress(NoValue):
+        sign_at_low = sign(curve(low))
+        for _ in range(9):
+            quarter = Fraction(high - low, 4)
+            x = between(low + quarter, high - quarter)
+            direction = sign(curve(x))
+            if not direction:
+                return x, x
+            low, high = (x, high) if direction == sign_at_low else (low, x)
+    return low, high
 
 
 def between(low: Fraction | None, high: Fraction | None) -> Value:

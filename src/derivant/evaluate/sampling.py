@@ -16,7 +16,7 @@ from derivant.evaluate.roots import between
 from derivant.evaluate.statements import SIGNS
 from derivant.evaluate.world import Cell, Law, admits, is_count, is_whole
 from derivant.notation.symbols import Family, family
-from derivant.notation.tree import Call, Named, Neg, Node, Number, Relation, Symbol
+from derivant.notation.tree import ONE, Call, Named, Neg, Node, Number, Relation, Symbol
 from derivant.notation.walk import conjuncts
 
 _POSITIVE = (2, 3, 1, 5, 4, 7, 6)
@@ -30,7 +30,7 @@ _POOLS = (
     (-1, -2, -3, Fraction(-1, 2)),
     (-1, 0, 1, 2, 3, -2, Fraction(1, 2)),
 )
-_SIZES = (2, 3, 1, 2, 4, 1, 2, 3, 5, 2, 1, 3, 6)
+_SIZES = (2, 3, 1, 2, 4, 1, 2, 3, 5, 2, 1, 3, 2, 3, 1, 2, 6, 2, 1, 4, 3, 1, 2, 3, 2, 1, 2, 12)
 _LAWS = (
     Law(),
     Law((1, 1), "joint", alike=False),
@@ -181,17 +181,17 @@ class Start:
         return self.chance.choice(pool) if self.turn else pool[len(self._drawn) % len(pool)]
 
     def _sizes(self, cell: Cell) -> list[int]:
-        """Sizes in order of preference. At first, matrices are taller than they are wide."""
+        """Sizes in order of preference. Most matrices are taller than they are wide."""
         size, query = self._size, self.terrain.query
         if query.symbols.random and self.turn < len(_LAWS):
             size = min(size, 3)  # Outcomes multiply, and each law is to have its turn.
-        if self.turn > 2:
-            is_first = not any(is_count(other, query.symbols) for other in self._drawn)
-            size = size if is_first else self.chance.randint(1, min(size + 1, 4))
-        elif query.false or query.undefined or self.turn:
-            own = Symbol(cell.name)
-            size += any(
-                rows == own != columns and isinstance(columns, Symbol)
-                for rows, columns in query.symbols.shapes.values()
-            )
+        own = Symbol(cell.name)
+        widths = {columns for rows, columns in query.symbols.shapes.values() if columns not in (rows, ONE)}
+        is_width = own in widths and cell.name.base not in "nN"
+        if self.turn <= 2:
+            size += bool(widths and not is_width and (query.false or query.undefined or self.turn))
+        elif widths and self.turn % 4 != 1:
+            size = self.chance.randint(1, max(size - 1, 1)) if is_width else size
+        elif any(is_count(other, query.symbols) for other in self._drawn):
+            size = self.chance.randint(1, min(size + 1, 4))
         return [size, *range(size + 1, size + 4)]

@@ -11,6 +11,7 @@ from derivant.evaluate.interpreter import Evaluation
 from derivant.evaluate.limits import Bound, Unknown, Value
 from derivant.evaluate.reals import Real, sign
 from derivant.evaluate.scalars import Random, pointwise
+from derivant.evaluate.world import Cell, Values
 from derivant.notation.symbols import Family
 from derivant.notation.tree import And, Comparison, ForAll, Node, Or, Relation
 
@@ -42,6 +43,18 @@ class Gap(NamedTuple):
 
     def opposite(self) -> Gap:
         return self._replace(operator=OPPOSITE[self.operator])
+
+
+class Root(NamedTuple):
+    """Says that the number in `cell` makes the gap's sides equal, while the other cells are as here."""
+
+    gap: Gap
+    cell: Cell
+    others: Values
+
+    def settles(self, gap: Gap, cell: Cell, cells: Values) -> bool:
+        is_same = self.gap == gap and self.cell == cell
+        return is_same and all(cells.get(other) == value for other, value in self.others.items())
 
 
 class Judgement(NamedTuple):
@@ -158,9 +171,17 @@ class Judge:
             raise Unknown
         truths = grids.each(lambda entry: pointwise(self._compare, entry, operator), difference)
         truth = pointwise(max if operator == "≠" else min, *grids.entries(truths)) if is_matrix else truths
+        if truths == UNSURE and self._is_solved(Gap(left, "=", right, bound)):
+            truth = truths = compare(0, operator)
         wanted = TRUE if _holds(truth) else FALSE
         places = [place for place, found in enumerate(components(truths)) if found == wanted]
         return Judgement(truth, [Gap(left, operator, right, bound, place) for place in places])
+
+    def _is_solved(self, gap: Gap) -> bool:
+        cells = self.evaluation.world.cells
+        return any(
+            type(x) is Real and x.solves and x.solves.settles(gap, cell, cells) for cell, x in cells.items()
+        )
 
     def _compare(self, difference: Value, operator: Comparison) -> int:
         truth = compare(difference, operator)

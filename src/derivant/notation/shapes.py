@@ -42,7 +42,7 @@ class ShapeError(Exception):
 
 
 def fit_shapes(tree: Node, symbols: Symbols) -> Node:
-    """The unfolded tree with each `I` given the size that fits, where something tells it."""
+    """The unfolded tree with each `I` given the size that fits, where known, and |A| as det A."""
     return _Fitter(symbols).fit(tree)[0]
 
 
@@ -79,6 +79,8 @@ class _Fitter:
         if isinstance(node, Unsupported) or node == ZERO:
             return node, _Open.ANY
         parts = [self.fit(child) for child in node.children]
+        if isinstance(node, Call) and node.function == "abs" and _is_square_matrix(parts[0][1]):
+            return Call("det", (parts[0][0],), span=node.span), _SCALAR
         if isinstance(node, Add | Relation):
             shape = self._alike(node, parts, "added" if isinstance(node, Add) else "compared")
         elif isinstance(node, Mul):
@@ -212,6 +214,10 @@ def _derivative(body: Shape | _Open, variable: Shape | _Open) -> Shape | _Open:
     if isinstance(body, tuple) and isinstance(variable, tuple) and variable[1] == ONE and ONE in body:
         return variable[0], body[0] if body[1] == ONE else body[1]
     return _Open.ANY
+
+
+def _is_square_matrix(shape: Shape | _Open) -> bool:
+    return isinstance(shape, tuple) and shape[0] == shape[1] != ONE
 
 
 def _may_be_scalar(shape: Shape | _Open) -> bool:
