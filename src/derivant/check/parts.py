@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -25,6 +25,7 @@ from derivant.notation.tree import Node, relation
 from derivant.notation.walk import free_symbols, walk
 
 _UNUSABLE = (Unreadable, TooLarge, ShapeError)
+Settle = Callable[[Setting, Part], Setting]
 
 
 @dataclass(frozen=True)
@@ -56,13 +57,18 @@ def check(derivation: Derivation) -> tuple[CheckedPart, ...]:
     return tuple(done.values())
 
 
-def check_part(part: Part, earlier: Mapping[str, CheckedPart]) -> CheckedPart:
-    chain, role, named = opened(part, [earlier[name] for name in part.using])
+def check_part(
+    part: Part,
+    earlier: Mapping[str, CheckedPart],
+    settle: Settle | None = None,
+    check_one: Callable[[Step, Chain, Role, Outcome | None], CheckedStep] | None = None,
+) -> CheckedPart:
+    """`settle` and `check_one` stand in for `consistent` and `check_step`, so that those can be remembered."""
+    chain, role, named = opened(part, [earlier[name] for name in part.using], settle)
     steps: list[CheckedStep] = []
     for step in part.steps:
-        steps.append(
-            check_step(step, chain, role if not steps else "given", steps[-1].outcome if steps else None)
-        )
+        previous = steps[-1].outcome if steps else None
+        steps.append((check_one or check_step)(step, chain, role if not steps else "given", previous))
         chain = steps[-1].following
     report = PartReport(
         part.name,
@@ -80,7 +86,9 @@ def check_part(part: Part, earlier: Mapping[str, CheckedPart]) -> CheckedPart:
     return CheckedPart(part, tuple(steps), report, _handed_on(part, chain, steps), named)
 
 
-def opened(part: Part, used: Sequence[CheckedPart]) -> tuple[Chain, Role, Definitions]:
+def opened(
+    part: Part, used: Sequence[CheckedPart], settle: Settle | None = None
+) -> tuple[Chain, Role, Definitions]:
     """The chain before the first line, that line's role, and the names that first lines have given."""
     named = {name: d for other in used for name, d in other.named.items() if name not in part.definitions}
     bodies = [step.math.body for step in part.steps if step.math] + [
@@ -100,7 +108,7 @@ def opened(part: Part, used: Sequence[CheckedPart]) -> tuple[Chain, Role, Defini
     if isinstance(first, tree.Relation) and defines(first) and (definition := definition_by(first)):
         named[family(definition.head)] = definition
         tools = Tools(part.symbols, {**named, **part.definitions}, has_matrices)
-    base = _consistent(Setting(tools, hypotheses), part)
+    base = (settle or consistent)(Setting(tools, hypotheses), part)
     return Chain(base, base, frozenset(family(free_symbols(node)[0]) for node in part.solve_for)), role, named
 
 
@@ -149,7 +157,7 @@ def _problem(text: Text, message: str, help: str) -> Problem:
     return Problem(text.place(), message, help, len(text.value))
 
 
-def _consistent(setting: Setting, part: Part) -> Setting:
+def consistent(setting: Setting, part: Part) -> Setting:
     if not setting.sound and not part.symbols.restrictions:
         return setting
     setting = setting.witnessed()
