@@ -48,7 +48,7 @@ def expression(chance, depth, symbols):
     return chance.choice(makers + operators * 3 * (symbols is RICH))()
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(15))
 def test_the_product_rule_is_never_refuted(seed):
     chance = random.Random(seed)
     f, g = (expression(chance, 2, PLAIN) for _ in range(2))

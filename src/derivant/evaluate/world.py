@@ -127,6 +127,8 @@ class World:
         own, common = self._sources(name, indices)
         shared = (1,) * len(indices) if law.alike else indices
         table = [self.cell(Cell(name, shared, "outcome", face)) for face in range(len(law.weights))]
+        if law.linkage == "common":  # A centre and a spread, so that a mean and a variance are set apart.
+            table = [table[0] - table[1], table[0] + table[1]]
         value = Random((Source(own, law.weights),), table) if len(table) > 1 else table[0]
         lists = (d for d in self.symbols.independence if not d.only_uncorrelated)
         if law.linkage == "scaled" and not any(self._unit(d, name, indices) for d in lists):
