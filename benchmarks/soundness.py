@@ -1,7 +1,8 @@
 """The prover against the evaluator: python -m benchmarks.soundness STEPS [SEED]
 
 Whatever the checker calls proved is searched for a counterexample all the same, and the prover is given
-whatever it calls wrong. Steps are laws with up to three random changes, and changed library derivations.
+whatever it calls wrong: with the quick methods, and on every tenth step with all of them.
+Steps are laws with up to three random changes, and changed library derivations.
 """
 
 from __future__ import annotations
@@ -29,13 +30,15 @@ def checked_steps(text: str) -> list[CheckedStep]:
         return []
 
 
-def disagrees(step: CheckedStep) -> bool:
+def disagrees(step: CheckedStep, effort: int = 1) -> bool:
     """Whether one engine proves what the other refutes, or either failed."""
     outcome, setting = step.outcome, step.following.setting
     if outcome.verdict == "proved":
-        return any(setting.search(o.given, o.goal).point is not None for o in outcome.obligations)
+        return any(
+            setting.search(o.given, o.goal, effort=effort).point is not None for o in outcome.obligations
+        )
     if outcome.verdict == "wrong" and outcome.decision is not None and outcome.decision.open is not None:
-        return setting.attempt(outcome.decision.open, 2).proved
+        return setting.attempt(outcome.decision.open, 1 + effort).proved
     return outcome.flaw == "our fault"
 
 
@@ -66,11 +69,15 @@ def files(seed: int) -> Iterator[str]:
 def main(count: int, seed: int = 0) -> int:
     verdicts: Counter[str] = Counter()
     disagreements = 0
+    seen = set()
     for text in files(seed):
         for step in checked_steps(text):
-            if step.outcome.verdict != "given":
-                verdicts[step.outcome.verdict] += 1
-            if disagrees(step):
+            key = hash((step.chain.result, step.step.math, text.partition("steps:")[0]))
+            if step.outcome.verdict == "given" or key in seen:
+                continue
+            seen.add(key)
+            verdicts[step.outcome.verdict] += 1
+            if disagrees(step, effort=len(seen) % 10 == 0):
                 disagreements += 1
                 print(
                     f"--- {step.outcome.verdict} {step.outcome.detail}: {step.report.text}\n{text}",

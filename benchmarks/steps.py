@@ -160,13 +160,14 @@ def spoiled(case: Case) -> Case:
 
 
 _SLIPS = [
-    (r" \+ ", " - "), (" - ", " + "), (r"\^2", ""), (r"\^2", "^3"), (r"\d", "1"), (r"\d", "0"), ("x_", "y_"),
-    ("_i", "_1"), ("_j", "_i"), (r"\\bar\{x\}", r"\\bar{y}"), (r"\bn\b", "(n-1)"), (r"\bn\b", "1"), (r"\^T", ""),
-    (r"\bA\b", "B"), (r"\bX\b", "Y"), (r"\bp\b", "(-p)"), (r"\bq\b", "a"), (r"\\le\b", "<"), (r"\\ge\b", ">"),
-    (" = ", r" \\le "), (r"\\lor", r"\\land"), (r"\\pm", ""), (r"\\log", r"\\sqrt"), (r"\\sum", r"\\prod"),
-    (r"\|", ""), ("> 0", r"\\ge 0"), ("> 0", r"\\neq 0"), ("> 0", "< 0"), ("independent", "uncorrelated"),
-    ("independent", "random"), (r"\bt\b", "t^2"), (r"\bt\b", r"\\frac{1}{t}"), (r"\ba\b", "|a|"), (r"\bb\b", "0"),
-    ("i=1", "i=2"), (r"\ba\b", r"\\sqrt{a}"), (r"\bc\b", "c^n"), (r"\\bar\{x\}", "x̄"), (r"\\sum ", "Σ "),
+    (r" \+ ", " - "), (" - ", " + "), (r"\^2", ""), (r"\^2", "^3"), (r"\d", "1"), (r"\d", "0"),
+    ("x_", "y_"), ("_i", "_1"), ("_j", "_i"), (r"\\bar\{x\}", r"\\bar{y}"), (r"\bn\b", "(n-1)"),
+    (r"\bn\b", "1"), (r"\^T", ""), (r"\bA\b", "B"), (r"\bX\b", "Y"), (r"\bp\b", "(-p)"), (r"\bq\b", "a"),
+    (r"\\le\b", "<"), (r"\\ge\b", ">"), (" = ", r" \\le "), (r"\\lor", r"\\land"), (r"\\pm", ""),
+    (r"\\log", r"\\sqrt"), (r"\\sum", r"\\prod"), (r"(?<!: )\|", ""), ("> 0", r"\\ge 0"),
+    ("> 0", r"\\neq 0"), ("> 0", "< 0"), ("independent", "uncorrelated"), ("independent", "random"),
+    (r"\bt\b", "t^2"), (r"\bt\b", r"\\frac{1}{t}"), (r"\ba\b", "|a|"), (r"\bb\b", "0"), ("i=1", "i=2"),
+    (r"\ba\b", r"\\sqrt{a}"), (r"\bc\b", "(c^n)"), (r"\\bar\{x\}", "x̄"), (r"\\sum ", "Σ "),
 ]  # fmt: skip
 
 

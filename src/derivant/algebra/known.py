@@ -11,13 +11,13 @@ from derivant.algebra.budget import spend
 from derivant.algebra.forms import ZERO, Atom, Form, product
 from derivant.algebra.formulas import Literal
 from derivant.algebra.leaves import indices_of
-from derivant.algebra.polynomials import Monomial, powers
+from derivant.algebra.polynomials import Monomial, order, powers
 from derivant.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, PRODUCT, SUM, Signs
 
 if TYPE_CHECKING:
     from derivant.algebra.context import Context
 
-_DEPTH = 3  # how many bounds one argument may chain
+_DEPTH = 4  # how many bounds one argument may chain
 _SMALL = 16  # larger polynomials are not searched for bounds
 _DECIDED = (0, NEGATIVE, NULL, POSITIVE)
 
@@ -81,6 +81,8 @@ class KnownSigns:
         finally:
             self._asking.remove(key)
         self._found[key] = found
+        if depth and form.atom and found != self.signs(form, 0):
+            self.table[form] = found
         return found
 
     def _arguments(self, form: Form, depth: int) -> Iterator[Signs]:
@@ -103,7 +105,8 @@ class KnownSigns:
         if form.integer and form.offset % (gcd(*(int(c) for m, c in form.terms.items() if m))):
             yield NONZERO
         if depth and len(form.terms) <= _SMALL:
-            yield from self._from_bounds(form, depth - 1)
+            yield self._from_below(form, depth)
+            yield PRODUCT[NEGATIVE][self._from_below(-form, depth)]
             yield from self._from_squares(form, depth - 1)
 
     def _of_monomial(self, monomial: Monomial, depth: int) -> Signs:
@@ -111,32 +114,52 @@ class KnownSigns:
             sign.of_power(self.signs(a.form, depth), k) for a, k in powers(monomial).items()
         )
 
-    def _from_bounds(self, form: Form, depth: int) -> Iterator[Signs]:
-        """Write the form as a polynomial in something of known sign: 2n − 1 is 2(n − 1) + 1."""
-        # A fact about an index says nothing where that index is absent, as its range may be empty.
-        indices = indices_of(form.inside)
-        bounds = [(bound, NONNEGATIVE) for atom in sorted(form.atoms) for bound in atom.bounds()]
-        bounds += [
-            (fact, signs)
-            for fact, signs in self.table.items()
-            if signs not in (NULL, NONZERO)
-            and len(fact.terms) > 1
-            and not fact.atoms.isdisjoint(form.atoms)
-            and indices_of(fact.inside) <= indices
+    def _from_below(self, form: Form, depth: int) -> Signs:
+        """POSITIVE or NONNEGATIVE where the form is so in powers of a known bound: 2n − 1 is 2(n − 1) + 1."""
+        known = self.signs(form, 0)
+        best = ANY if known & NEGATIVE else known
+        if best == POSITIVE or not known & POSITIVE or not depth:
+            return best
+        atoms = {m: self._of_monomial(m, 0) for m in form.terms if m}
+        doubtful = [
+            m for m, signs in atoms.items() if PRODUCT[sign.of_number(form.terms[m])][signs] & NEGATIVE
         ]
-        for bound, signs in bounds:
-            for atom in sorted(bound.atoms & form.atoms, reverse=True):
-                linear = _in_powers(bound, atom)
-                if max(linear) != 1 or len(linear[1].terms) > 1 or self.signs(linear[1], 0) & NULL:
+        worst = powers(max(doubtful, key=order)) if doubtful else form.atoms
+        for atom in sorted(atom for atom in form.atoms if not atom.inside.isdisjoint(worst)):
+            in_atom = _in_powers(form, atom)
+            for centre, distance in self._centres(atom, form) if min(in_atom) >= 0 else ():
+                flips = distance & NEGATIVE
+                if self.signs(in_atom[max(in_atom)], 0) == (
+                    POSITIVE if flips and max(in_atom) % 2 else NEGATIVE
+                ):
                     continue
-                if any(other.algebraic for other in linear[1].atoms):
-                    continue
-                expansion = _around(_in_powers(form, atom), -linear.get(0, ZERO) / linear[1])
-                distance = PRODUCT[signs][self.signs(linear[1], 0)]
-                yield sign.of_sum(
-                    PRODUCT[self.signs(coefficient, depth)][sign.of_power(distance, k)]
-                    for k, coefficient in enumerate(expansion)
+                found = sign.of_sum(
+                    PRODUCT[self._from_below(-c if flips and k % 2 else c, depth - 1)][
+                        sign.of_power(distance, 2 * k)
+                    ]
+                    for k, c in reversed(list(enumerate(_around(in_atom, centre))))
                 )
+                if (best := best & found) in _DECIDED:
+                    return best
+        return best
+
+    def _centres(self, atom: Atom, form: Form) -> Iterator[tuple[Form, Signs]]:
+        """Forms that the atom is known to be on one side of, with the signs of its distance from each."""
+        bounds = [(bound, NONNEGATIVE) for bound in atom.bounds() if form.atom is None]
+        for fact, signs in list(self.table.items()):
+            # A fact about an index says nothing where that index is absent, as its range may be empty.
+            if atom in fact.atoms and len(fact.terms) > 1 and signs not in (NULL, NONZERO):
+                bounds += [(fact, signs)] * (indices_of(fact.inside) <= form.inside)
+        for bound, signs in bounds:
+            linear = _in_powers(bound, atom)
+            slope = linear.get(1, ZERO)
+            if (
+                max(linear) == 1
+                and len(slope.terms) == 1
+                and not any(other.algebraic for other in slope.atoms)
+            ):
+                if (direction := self.signs(slope, 1)) in (NEGATIVE, POSITIVE):
+                    yield -linear.get(0, ZERO) / slope, PRODUCT[signs][direction]
 
     def _from_squares(self, form: Form, depth: int) -> Iterator[Signs]:
         """Complete the square: 4a(av² + bv + c) is (2av + b)² + 4ac − b²."""

@@ -67,7 +67,9 @@ class Prover:
     def _attempt(self, premises: Claims, given: Claims, goal: Claim, effort: int) -> Attempt:
         base = self._context(premises)
         if effort == 0:
-            return Attempt(entails(*self._pose(base, given, goal)))
+            is_bound = isinstance(goal.statement, tree.Relation) and "=" not in goal.statement.operators
+            signs = self._written_signs(base, (goal,)) if is_bound and not given else ()
+            return Attempt(entails(*self._pose(base.assuming(signs), given, goal)))
         base = base.assuming(self._written_signs(base, (*premises, *given, goal)))
         if self._by_cases(base, premises, given, goal, _MAX_SPLITS if effort > 1 else 0):
             return Attempt(True)

@@ -108,6 +108,8 @@ def _sum_of_term(context: Context, term: Form, index: Index, realign: bool) -> F
     lower, upper = index.lower, index.upper
     if term == ONE:
         return upper - lower + ONE
+    if (plain := _plain_moment(context, term, index)) is not None:
+        return plain
     if any(atom.is_matrix for atom in term.atoms):
         raise OutOfReach("a sum of indexed matrices")
     for atom in term.monomial:
@@ -123,6 +125,18 @@ def _sum_of_term(context: Context, term: Form, index: Index, realign: bool) -> F
     if realign and (position := _position(term, index)) != index.form:
         return summed(context, *moved(context, term, index, position), realign=False)
     return _prefix(context, term, index, upper) - _prefix(context, term, index, lower - ONE)
+
+
+def _plain_moment(context: Context, term: Form, index: Index) -> Form | None:
+    """A short cut to what `_canonical` gives for Σxᵢyᵢ² from 1 to n, which most sums come to."""
+    size, at_index = index.upper.atom, (index.form,)
+    if term.below or index.lower != ONE or not (isinstance(size, Value) and size.is_count and not size.parts):
+        return None
+    if not all(isinstance(atom, Value) and atom.parts == at_index for atom in term.monomial):
+        return None
+    bound = context.make(Bound, 1, index.parts)
+    renamed = tuple(sorted([context.make(Value, atom.tag, (bound.form,)) for atom in term.monomial]))
+    return context.make(Moment, (bound,), (Form({renamed: 1}), size.form)).form
 
 
 def _terms_from(context: Context, term: Form, index: Index, first: Form, count: int) -> Form:

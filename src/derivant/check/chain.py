@@ -91,7 +91,7 @@ class Chain:
         return replace(flawed, conditions=needed, obligations=obligations), following
 
     def holds_quickly(self, line: Line) -> bool:
-        """Whether the prover's cheap methods show the line to follow. It is no verdict: conditions go unexamined."""
+        """Whether the prover's cheap methods show the line to follow. Conditions go unexamined."""
         body = self.setting.tools.prepared(line.body)
         obligations, following = self.advanced(line, body)
         setting = self.setting.requiring(following.newest(body))

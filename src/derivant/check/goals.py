@@ -31,7 +31,7 @@ def reaches(chain: Chain, goal: Node) -> bool:
 
 
 def outline(node: Node, symbols: Symbols) -> Hashable:
-    """The same for trees that differ only in order, in the placing of signs and fraction bars, or in sides."""
+    """The same for trees that differ only in order, in sides, or in where signs and fraction bars stand."""
     outliner = _Outliner(symbols, ())
     if not is_statement(node):
         return frozenset(map(outliner.term, sign_choices(node)))
@@ -153,7 +153,7 @@ def unsolved(chain: Chain, unknowns: Sequence[Node]) -> str:
         return ""
     decision = chain.setting.decide([Obligation(chain.first, (last,))])
     if decision.verdict == "wrong" or chain.excluded_root(last):
-        return "the last line has a value that does not solve the first: try each in it, and drop those that fail"
+        return "the last line has a value that does not solve the first: try each, and drop those that fail"
     return (
         ""
         if decision.verdict == "proved"
@@ -183,7 +183,8 @@ def _unsolved_case(case: Node, unknowns: Sequence[Node]) -> str:
         ]
         if not ready:
             names = " and ".join(map(to_unicode, values))
-            return f"{names} {'is given in terms of itself' if len(values) == 1 else 'are given in terms of each other'}"
+            verb, other = ("is", "itself") if len(values) == 1 else ("are", "each other")
+            return f"{names} {verb} given in terms of {other}"
         values = {unknown: options for unknown, options in values.items() if unknown not in ready}
     return ""
 

@@ -194,7 +194,15 @@ def _handed_on(part: Part, chain: Chain, steps: Sequence[CheckedStep]) -> tuple[
     defined = (*(node for hypothesis in inherited for node in hypothesis.defined), *setting.defined)
     conditions = (claim for node in defined for claim in tools.conditions_of(node))
     claims = (*dict.fromkeys(conditions), *(Claim(without_signs(statement)) for statement in holds))
-    result = Hypothesis("result", part.name, claims, tuple(holds), defined, sound, sound or bool(holds))
+    is_identity = (
+        sound
+        and (chain.of_expressions or (bool(steps) and steps[0].role != "given" and not chain.weakened))
+        and all(hypothesis.is_identity for hypothesis in inherited)
+        and not any(step.at for step in part.steps)
+    )
+    result = Hypothesis(
+        "result", part.name, claims, tuple(holds), defined, sound, sound or bool(holds), is_identity
+    )
     return (*(h for h in setting.hypotheses if h.kind == "assumption"), result)
 
 
@@ -212,7 +220,7 @@ def _unfinished(part: Part, chain: Chain) -> str:
 
 
 def _constants(part: Part, steps: Sequence[CheckedStep]) -> tuple[Node, ...]:
-    """The symbols inside E, Var and Cov that are not random, since a forgotten declaration changes the meaning."""
+    """What is not random inside E, Var and Cov, since a forgotten declaration changes the meaning."""
     symbols = part.symbols
     if not symbols.random:
         return ()

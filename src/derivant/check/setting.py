@@ -37,6 +37,8 @@ class Hypothesis:
     sound: bool = True
     # False where that part does not even have a result to go by.
     known: bool = True
+    # It holds wherever the assumptions do, so the evaluator need not confirm it at each point.
+    is_identity: bool = False
 
 
 @dataclass(frozen=True)
@@ -150,7 +152,9 @@ class Setting:
         effort: int = 1,
     ) -> Found:
         assumed = tuple(s for h in self.hypotheses if h.kind == "assumption" for s in h.holds)
-        results = tuple(s for h in self.hypotheses if h.kind == "result" for s in h.holds)
+        results = tuple(
+            s for h in self.hypotheses if h.kind == "result" and not h.is_identity for s in h.holds
+        )
         defined = (*(node for hypothesis in self.hypotheses for node in hypothesis.defined), *self.defined)
         return search(
             Query(self.tools.symbols, assumed, defined, results + true, false, undefined), hints, effort

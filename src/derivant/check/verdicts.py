@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from derivant.document.source import Place, Problem
+from derivant.evaluate.display import Shown
 from derivant.notation.tree import Line, Node, Span
 
 StepVerdict = Literal["given", "proved", "wrong", "unproved", "blank"]
 FileVerdict = Literal["invalid", "wrong", "unfinished", "unproved", "proved"]
-
-# A number as text, or data, a vector or the rows of a table.
-Shown = str | tuple["Shown", ...]
 
 
 @dataclass(frozen=True)
