@@ -159,11 +159,13 @@ class PartReader:
         return Definition(symbol, body, parameters, head.squared, source=formula.text)
 
     def _define_means(self, formulas: list[Formula]) -> None:
+        settled = set(self.scope.defined)
         for text, _, found in formulas:
             for symbol in found.symbols:
                 name, data = family(symbol), symbol.name.accents and unbarred(symbol.name)
-                if not data or name in self.definitions or name in self.scope.defined:
+                if not data or name in settled:
                     continue
+                settled.add(name)
                 sources = self.bodies.get(Family(data, 1))
                 with self.problems.within(text):
                     mean = self.reader.means.definition(symbol, sources.uses.open_entries if sources else [])

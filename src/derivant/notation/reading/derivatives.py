@@ -11,7 +11,7 @@ from derivant.notation.reading.drafts import (
     Written,
     letter_of,
 )
-from derivant.notation.reading.faults import MAX_NESTING, Misread, Unchecked, too_deep, two_readings
+from derivant.notation.reading.faults import MAX_ORDER, Misread, Unchecked, too_deep, two_readings
 from derivant.notation.reading.tokens import Token
 from derivant.notation.tree import (
     TWO,
@@ -20,6 +20,7 @@ from derivant.notation.tree import (
     Number,
     Pow,
 )
+from derivant.notation.walk import walk
 
 
 def _is_differential(p: Cursor, position: int) -> bool:
@@ -104,10 +105,8 @@ def _order(p: Cursor) -> int:
 def whole_order(p: Cursor, order: Node, start: int) -> int:
     if not isinstance(order, Number):
         raise Unchecked("derivatives of symbolic order")
-    if order.value.denominator != 1 or not 0 < order.value <= MAX_NESTING // 4:
-        raise Misread(
-            p.since(start), f"the order of a derivative is a whole number from 1 to {MAX_NESTING // 4}"
-        )
+    if order.value.denominator != 1 or not 0 < order.value <= MAX_ORDER:
+        raise Misread(p.since(start), f"the order of a derivative is a whole number from 1 to {MAX_ORDER}")
     return int(order.value)
 
 
@@ -139,12 +138,13 @@ def _variables(p: Cursor, order: int, *, is_stacked: bool) -> list[Node]:
 
 
 def _differentiated(p: Cursor, body: Node, variables: list[Node], start: int) -> Node:
-    if len(variables) > MAX_NESTING:
+    if len(variables) > MAX_ORDER:
         raise too_deep(p.since(start))
     inner = body
     for variable in variables:
         is_square = isinstance(variable, Pow) and variable.exponent == TWO
-        if not isinstance(variable.children[0] if is_square else variable, Written):
+        is_name = isinstance(variable.children[0] if is_square else variable, Written)
+        if not is_name or any(isinstance(node, Derivative) for node in walk(variable)):
             raise Unchecked("derivatives by anything but a symbol or its square")
         p.facts.derivatives.append((inner, variable))
         body = Derivative(body, variable, span=p.since(start))

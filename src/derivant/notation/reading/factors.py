@@ -15,7 +15,7 @@ from derivant.notation.reading.drafts import (
     Written,
     letter_of,
 )
-from derivant.notation.reading.faults import MAX_DEPTH, Misread, Unchecked, too_deep, two_readings
+from derivant.notation.reading.faults import MAX_DEPTH, MAX_ORDER, Misread, Unchecked, too_deep, two_readings
 from derivant.notation.reading.lexicon import FUNCTIONS, GREEK
 from derivant.notation.reading.tokens import Token
 from derivant.notation.tree import (
@@ -109,6 +109,8 @@ class Factors(Atoms, ABC):
                 while self.token.kind == "'":
                     count += len(self.advance().text)
                 self.close(opening)
+            elif count > MAX_ORDER:
+                raise Misread(self.since(self.peek(-1).start), f"more than {MAX_ORDER} primes are not read")
             else:
                 return count
 

@@ -7,6 +7,8 @@ from derivant.notation.tree import Node, Span
 MAX_LINE = 10_000  # characters
 MAX_NESTING = 40  # brackets, arguments and operators within each other
 MAX_DEPTH = 60  # levels of the finished tree
+MAX_SERIES = 200  # sums, products and means in a line
+MAX_ORDER = 10  # of a derivative; also the indices under one sign
 MAX_DIGITS = 1_000  # of a number, once it is written out
 
 

@@ -65,7 +65,7 @@ class Parser(Expressions):
         for token in self.tokens[self.position :] if "unchecked" in self.kinds else ():
             if token.kind == "unchecked" and not self._is_label(token.start):
                 raise Unchecked(token.text)
-        if "!=" in self.text:
+        if "!" in self.kinds:
             self._refuse_doubtful_factorial()
         is_system = self.token.text.endswith("cases") and self.closing(self.position) == len(self.tokens) - 2
         if is_system:
@@ -102,7 +102,7 @@ class Parser(Expressions):
 
     def _refuse_doubtful_factorial(self) -> None:
         for token, after in zip(self.tokens, self.tokens[1:], strict=False):
-            if self.shown(token) == "!=" and not token.gap and any(t.kind == "!" for t in self.tokens):
+            if self.shown(token) == "!=" and not token.gap:
                 raise two_readings((token.start, after.start), "!=", "! =", r"\neq")
 
     def _keyword(self, kind: str) -> bool:
@@ -186,7 +186,8 @@ class Parser(Expressions):
         """`a, b > 0` is about both."""
         last = parts[-1]
         if (
-            isinstance(last, Relation)
+            not self.nesting
+            and isinstance(last, Relation)
             and len(last.args) == 2
             and all(isinstance(n, Written) for n in parts[:-1])
         ):

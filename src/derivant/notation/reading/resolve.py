@@ -20,7 +20,7 @@ from derivant.notation.reading.drafts import (
     label_of,
     letter_of,
 )
-from derivant.notation.reading.faults import MAX_DEPTH, Misread, Unchecked, limit_depth, two_readings
+from derivant.notation.reading.faults import Misread, Unchecked, limit_depth, two_readings
 from derivant.notation.reading.scope import DIAGONAL, Scope, unbarred
 from derivant.notation.reading.series import Summed, Sums
 from derivant.notation.symbols import Family, family
@@ -80,7 +80,7 @@ def resolve(
         span = line.body.span
         text = draft.text[slice(*span)] if span else draft.text
         return Reading(Line(Unsupported(text, unchecked.reason, span=span), line.opener))
-    if len(draft.text) > MAX_DEPTH and len(resolver.sums) > 3:
+    if len(resolver.sums) > 3:
         limit_depth(body, line.body.span)
     return Reading(Line(body, line.opener), resolver.sums)
 

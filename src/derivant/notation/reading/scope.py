@@ -23,6 +23,7 @@ from derivant.notation.walk import walk
 
 # Ends the label of a name that is defined on the diagonal alone, as `h_{ii}` is.
 DIAGONAL = "="
+_USUAL_DATA = frozenset(map(Name, "xyzXYZ"))
 
 
 class Entry(NamedTuple):
@@ -199,14 +200,14 @@ def index_letters(facts: Sequence[Facts]) -> frozenset[Name]:
 
 
 def _data_under_bars(facts: Sequence[Facts], data: set[Name]) -> set[Family]:
-    """`\\overline{xy}` makes x and y data, unless the file shows which of them is."""
+    """`\\overline{xy}` makes x and y data, but the a of `\\overline{ax}` stays a constant."""
     barred = set().union(*(found.barred for found in facts))
     made: set[Name] = set()
     for inside in (inside for found in facts for inside in found.means):
         written = [node for node in walk(inside) if isinstance(node, Written)]
         if not any(node.pieces for node in written):
             letters = {node.name for node in written if not node.name.accents}
-            made |= letters & (barred | data) or letters
+            made |= letters & (barred | data | _USUAL_DATA) or letters
     return {Family(name, 1) for name in made - data}
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from derivant.notation.reading.drafts import DEFAULT_INDICES, Limit, Mean, Ranged, Written, letter_of
-from derivant.notation.reading.faults import Misread, Unchecked
+from derivant.notation.reading.faults import MAX_ORDER, MAX_SERIES, Misread, Unchecked, limit_depth
 from derivant.notation.reading.offsets import shifted
 from derivant.notation.reading.scope import Subscripts, letters_in
 from derivant.notation.symbols import Family
@@ -70,6 +70,7 @@ class Sums(ABC):
         # The terms after the one in hand, last first, and how many sums enclose them.
         self.later: list[Node] = []
         self.enclosing = 0
+        self.free: dict[int, tuple[Node, list[Name]]] = {}  # of later terms, by their identity
         self.paired: set[Name] = set()
         self.sums: list[Summed] = []
 
@@ -126,15 +127,21 @@ class Sums(ABC):
         kinds = [found.kind for found in stacked] if is_unnamed else [node.kind] * len(ranges)
         for kind, found in zip(kinds[::-1], ranges[::-1], strict=True):
             body = self._built(kind, found, body, span, is_written=not _is_made(node))
+        if len(ranges) > 1 or len(self.later) < count:
+            limit_depth(body, node.span)
         return in_place(body) if in_place else body
 
     def _built(
         self, kind: type[Series], found: _Range, body: Node, span: Span | None, *, is_written: bool
     ) -> Series:
+        if len(self.sums) >= MAX_SERIES:
+            message = f"this line has more than {MAX_SERIES} sums, products and means"
+            raise Misread(span, message, "give pieces of it names under `define`")
         like = found.like or found.index
         lower, upper = found.lower or Limit(like, False), found.upper or Limit(like, True)
         series = kind(Symbol(found.index, span=span), lower, upper, body, tuple(found.excluded), span=span)
         is_general = not (self.local and self.local & letters_in([lower, upper]))
+        is_general = is_general and not _has_series([lower, upper])
         entries = [symbol for symbol in free_symbols(body) if symbol.indices]
         self.sums.append(Summed(series, entries, is_general, is_written))
         return series
@@ -148,7 +155,9 @@ class Sums(ABC):
         outer = self._may_take_later()
         own = set(indices) - set(outer) if outer is not None else set()
         for k, term in enumerate(self.later):
-            if own and not own.isdisjoint(_letters(free_symbols(term))):
+            if id(term) not in self.free:
+                self.free[id(term)] = term, _letters(free_symbols(term))
+            if not own.isdisjoint(self.free[id(term)][1]):
                 terms = (body, *self.later[k:][::-1])
                 del self.later[k:]
                 return Add(terms, span=body.span and term.span and (body.span[0], term.span[1]))
@@ -204,6 +213,12 @@ class Sums(ABC):
             len(node.below) == 1 and not node.below[0].children and not letter_of(node.below[0])
         ):
             return []
+        conditions = (*node.below, *filter(None, [node.above]))
+        is_single = len(node.below) == 1 and getattr(node.below[0], "operators", ("=",)) == ("=",)
+        if not is_single and (
+            sum(len(c.children) or 1 for c in node.below) > MAX_ORDER or _has_series(conditions)
+        ):
+            raise Unchecked("sums with conditions of this form")
         ranges: list[_Range] = []
         for condition in node.below:
             if letter := letter_of(condition):
@@ -330,6 +345,10 @@ class Sums(ABC):
 @dataclass(frozen=True, slots=True)
 class Averaged(Mean):
     """A sum to be divided by its number of terms, once its limits are known."""
+
+
+def _has_series(roots: Sequence[Node]) -> bool:
+    return any(isinstance(n, Series | Ranged | Mean) for root in roots if root.children for n in walk(root))
 
 
 def _is_made(node: Ranged) -> bool:
