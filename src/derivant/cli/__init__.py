@@ -5,11 +5,12 @@ from __future__ import annotations
 import click
 
 from derivant.cli import streams
+from derivant.cli.edit import edit
 from derivant.cli.formats import latex, schema
 from derivant.cli.verify import verify
 
 
-@click.group(commands=[verify, latex, schema], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=[verify, edit, latex, schema], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="derivant")
 def main() -> None:
     """Check mathematical derivations line by line."""
