@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from derivant.notation.tree import Line, Name, Node, Series, Symbol
+from derivant.notation.tree import Line, Name, Node, Series, Symbol, _Many
 
 DEFAULT_INDICES = frozenset(map(Name, "ijk"))
 N = Symbol(Name("n"))
@@ -64,43 +64,31 @@ DOT = Word("·")
 
 
 @dataclass(frozen=True, slots=True)
-class _Over(Node):
-    args: tuple[Node, ...]
-
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return self.args
-
-    def rebuilt(self, children: Sequence[Node]) -> Node:
-        return replace(self, args=tuple(children))
-
-
-@dataclass(frozen=True, slots=True)
-class Applied(_Over):
+class Applied(_Many):
     """A function, then its arguments."""
 
     primes: int = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Marked(_Over):
+class Marked(_Many):
     """`^T` may be a power, `'` part of a name, and `^⊤` needs a matrix."""
 
     mark: str
 
 
 @dataclass(frozen=True, slots=True)
-class Numbered(_Over):
+class Numbered(_Many):
     """A name and what stands in `^{(..)}`: an index, a label or a power."""
 
 
 @dataclass(frozen=True, slots=True)
-class Mean(_Over):
+class Mean(_Many):
     """A bar over more than a name."""
 
 
 @dataclass(frozen=True, slots=True)
-class Evaluated(_Over):
+class Evaluated(_Many):
     """A body, then what stands under its bar: equations, or one value."""
 
 
