@@ -64,4 +64,10 @@ def _meaning(setting: Setting) -> Hashable:
 def _values(record: Any, *without: str) -> tuple[Hashable, ...]:
     """A dataclass by what it holds, even if it is compared by identity."""
     values = (getattr(record, field.name) for field in fields(record) if field.name not in without)
-    return tuple(frozenset(value.items()) if isinstance(value, Mapping) else value for value in values)
+    return tuple(map(_hashable, values))
+
+
+def _hashable(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return frozenset(value.items())
+    return frozenset(value) if isinstance(value, set) else value
