@@ -151,6 +151,42 @@ def true_steps(fragment: str, seed: int, size: int = 1) -> Iterator[Case]:
             yield case
 
 
+def worked_sums(seed: int, size: int = 1) -> Iterator[list[str]]:
+    """Without end: a sum of products, multiplied out and split up in four steps as on a blackboard."""
+    rng, seen = random.Random(seed), set()
+    constants = ["", "", "", "2", "3", "a", "b", r"\beta_0", r"\hat\beta_1"]
+
+    def bracket() -> list[tuple[int, str, str]]:
+        data = rng.choices(["x_i", "y_i", "z_i"], k=size * rng.randint(1, 2))
+        fixed = (rng.choice([1, -1]), rng.choice([r"\bar{x}", r"\bar{y}", "a", "c", r"\mu"]), "")
+        return [
+            (1 if k == 0 else rng.choice([1, -1]), rng.choice(constants), d) for k, d in enumerate(data)
+        ] + [fixed]
+
+    def added(terms: list[tuple[int, str, str]]) -> str:
+        return (
+            " ".join(f"{'+' if sign > 0 else '-'} {c} {d}" for sign, c, d in terms).removeprefix("+ ").strip()
+        )
+
+    def times(a: str, b: str) -> str:
+        return f"{a} \\cdot {b}" if a and b[:1].isdigit() else f"{a} {b}".strip()
+
+    while True:
+        first, second = bracket(), bracket()
+        terms = [(s * t, times(a, b), times(x, y)) for s, a, x in first for t, b, y in second]
+        split = [(sign, c, f"\\sum {d}" if d else "n") for sign, c, d in terms]
+        lines = [
+            f"\\sum_{{i=1}}^{{n}} ({added(first)})({added(second)})",
+            f"\\sum [{added([(sign, c, f'{d} ({added(second)})') for sign, c, d in first])}]",
+            f"\\sum ({added(terms)})",
+            added(split),
+            added([(sign, c, re.sub(r"^\\sum (.)_i$", r"n \\bar{\1}", d)) for sign, c, d in split]),
+        ]
+        if lines[0] not in seen:
+            seen.add(lines[0])
+            yield [" ".join(line.split()) for line in lines]
+
+
 def spoiled(case: Case) -> Case:
     """Certainly false: the last line ends with a further term, a multiple of a new symbol."""
     if "^T" in case.after or "^{-1}" in case.after:

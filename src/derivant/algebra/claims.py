@@ -21,17 +21,18 @@ from derivant.algebra.formulas import (
     literal,
 )
 from derivant.algebra.leaves import indices_of
-from derivant.algebra.normal import Normaliser
+from derivant.algebra.normal import Normaliser, TwoValued
 from derivant.algebra.signs import NONZERO, NULL, OF_COMPARISON
 from derivant.notation import tree
 from derivant.notation.tree import Node
+from derivant.notation.walk import sign_choices
 
 Scope = tuple[tree.Series | tree.At, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """An unfolded statement without ±, about every free index and every index that `scope` binds.
+    """An unfolded statement, about every free index and every index that `scope` binds.
 
     An assumption holds `anywhere`, also for entries past the range of its index.
     """
@@ -95,12 +96,19 @@ def _read(reader: Normaliser, claim: Claim) -> tuple[Formula, list[Atom], list[F
 
 
 def statement(reader: Normaliser, node: Node) -> Formula:
+    try:
+        return _statement(reader, node)
+    except TwoValued:
+        return disjunction(_statement(reader, choice) for choice in sign_choices(node))
+
+
+def _statement(reader: Normaliser, node: Node) -> Formula:
     if isinstance(node, tree.Relation):
         sides = node.args
         return conjunction(_link(reader, sides[k], op, sides[k + 1]) for k, op in enumerate(node.operators))
     if isinstance(node, tree.And | tree.Or):
         join = conjunction if isinstance(node, tree.And) else disjunction
-        return join(statement(reader, part) for part in node.args)
+        return join(_statement(reader, part) for part in node.args)
     raise OutOfReach(node.reason if isinstance(node, tree.Unsupported) else "this kind of statement")
 
 

@@ -62,8 +62,10 @@ class Context:
             return found
         atom = kind(next(self.table.numbers) + ALGEBRAIC * kind.algebraic)
         atom.tag, atom.parts, atom.form = tag, parts, Form({(atom,): 1})
-        atom.inside = frozenset((atom,)).union(*(part.inside for part in parts))
-        atom.random = any(part.random for part in parts)
+        atom.inside = frozenset((atom,))
+        for part in parts:
+            atom.inside |= part.inside
+            atom.random |= part.random
         atom.set_up(self)
         self.table.has_words |= atom.is_matrix
         atom.reciprocal = Atom(-atom)

@@ -23,8 +23,9 @@ from derivant.algebra.instances import instances
 from derivant.algebra.lemmas import about_means, by_entries, through_exp_and_log
 from derivant.algebra.matrices import is_matrix
 from derivant.algebra.polynomials import divide
+from derivant.algebra.powers import Exp, Log
 from derivant.algebra.reals import Model, refute, same_sign
-from derivant.algebra.signs import NULL
+from derivant.algebra.signs import NULL, PRODUCT
 
 _MAX_CASES = 4  # nested splits on `or` and on factors
 
@@ -108,11 +109,14 @@ def with_lemmas(context: Context, goal: Formula) -> tuple[Context, Formula]:
 
 
 def _restated(context: Context, fact: Literal) -> list[Formula]:
-    return (
-        []
-        if is_matrix(fact.form)
-        else [literal(form, fact.signs) for form in through_exp_and_log(context, fact.form)]
-    )
+    if is_matrix(fact.form) or not any(isinstance(atom, Exp | Log) for atom in fact.form.inside):
+        return []
+    outer, core = context.known.core(fact.form)
+    return [
+        literal(same, signs)
+        for form, signs in {fact.form: fact.signs, core: PRODUCT[outer][fact.signs]}.items()
+        for same in through_exp_and_log(context, form)
+    ]
 
 
 def over_the_reals(context: Context, goal: Formula) -> bool | Model:

@@ -222,6 +222,9 @@ class Form:
     def split(self, varies: Callable[[Atom], bool]) -> dict[Form, Form]:
         """As a linear combination: each term in the varying atoms alone, with its coefficient."""
         varying = {atom for atom in self.atoms if varies(atom)}
+        if len(self.terms) == 1 and len(varying) == len(self.atoms):
+            ((monomial, coefficient),) = self.terms.items()
+            return {self if coefficient == 1 else Form({monomial: 1}, self.below): constant(coefficient)}
         moving = {f: k for f, k in self.below.items() if not varying.isdisjoint(f.atoms)}
         fixed = {f: k for f, k in self.below.items() if f not in moving}
         varying |= {atom.reciprocal for atom in varying}
@@ -269,10 +272,10 @@ _NOTHING: Mapping[Form, int] = {}
 
 
 def constant(value: Rational) -> Form:
-    return Form({(): exact(value)} if value else {})
+    return ONE if value == 1 else Form({(): exact(value)} if value else {})
 
 
-ZERO, ONE = constant(0), constant(1)
+ZERO, ONE = Form({}), Form({(): 1})
 
 
 def total(forms: Iterable[Form]) -> Form:

@@ -153,13 +153,9 @@ class KnownSigns:
         for bound, signs in bounds:
             linear = _in_powers(bound, atom)
             slope = linear.get(1, ZERO)
-            if (
-                max(linear) == 1
-                and len(slope.terms) == 1
-                and not any(other.algebraic for other in slope.atoms)
-            ):
-                if (direction := self.signs(slope, 1)) in (NEGATIVE, POSITIVE):
-                    yield -linear.get(0, ZERO) / slope, PRODUCT[signs][direction]
+            simple = max(linear) == 1 and len(slope.terms) == 1 and not any(a.algebraic for a in slope.atoms)
+            if simple and (direction := self.signs(slope, 1)) in (NEGATIVE, POSITIVE):
+                yield -linear.get(0, ZERO) / slope, PRODUCT[signs][direction]
 
     def _from_squares(self, form: Form, depth: int) -> Iterator[Signs]:
         """Complete the square: 4a(av² + bv + c) is (2av + b)² + 4ac − b²."""

@@ -26,6 +26,10 @@ from derivant.notation.tree import Name, Node
 _MAX_MATRIX_POWER = 20
 
 
+class TwoValued(OutOfReach):
+    """The tree has a ±, so only a whole statement gives it a meaning."""
+
+
 @dataclass(frozen=True, slots=True)
 class Normaliser:
     context: Context
@@ -94,7 +98,10 @@ class Normaliser:
         for letter, index in self.bound:
             if letter == name:
                 return index.form
-        symbols = context.symbols
+        return context.cached((name, self.role), lambda: self._free_symbol(node))
+
+    def _free_symbol(self, node: tree.Symbol) -> Form:
+        context, symbols, name = self.context, self.context.symbols, node.name
         if name in symbols.ranges and family(node) not in symbols.counts:
             limits = tuple(map(Normaliser(context, role=self.role).form, symbols.ranges[name]))
             return context.make(Index, (self.role, name), limits).form
@@ -228,7 +235,7 @@ class Normaliser:
         )
 
     def _unsupported(self, node: Node) -> Form:
-        raise OutOfReach(node.reason if isinstance(node, tree.Unsupported) else "± in this place")
+        raise OutOfReach(node.reason) if isinstance(node, tree.Unsupported) else TwoValued("± in this place")
 
 
 _FORMS: dict[type[Node], Callable[[Normaliser, Any], Form]] = {

@@ -82,6 +82,9 @@ def add_into(total: Terms, terms: Terms, scale: Rational = 1) -> None:
 def multiply(left: Terms, right: Terms) -> Terms:
     if not left or not right:
         return {}
+    if len(left) == 1 == len(right):
+        ((first, a),), ((second, b),) = left.items(), right.items()
+        return {times(first, second): a * b}
     degree = len(next(iter(left))) + len(next(iter(right)))
     spend(len(left) * len(right) * (1 + degree // 8))
     product: Terms = {}

@@ -201,7 +201,7 @@ def moved(context: Context, term: Form, index: Index, position: Form) -> tuple[F
 
 def _prefix(context: Context, term: Form, index: Index, limit: Form) -> Form:
     """The sum from 1 to the limit."""
-    base = limit.shifted(-limit.offset)
+    base = limit.shifted(-limit.offset) if limit.offset <= MAX_WRITTEN_OUT else limit
     if base and not context.shows(base, NONNEGATIVE):
         base = limit
         if not context.shows(base, NONNEGATIVE):

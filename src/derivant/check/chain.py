@@ -111,7 +111,7 @@ class Chain:
             assert isinstance(said, Relation)
             result = extended(self.result, said) if is_statement(self.result) else _ends_of(said)
             weakened = self.weakened or set(said.operators) != {"="}
-            return _identities(said), replace(self, result=result, weakened=weakened)
+            return self.setting.tools.identities(said), replace(self, result=result, weakened=weakened)
         before = self.result
         following = replace(
             self, result=body, of_expressions=False, weakened=self.weakened or line.opener == "⇒"
@@ -152,7 +152,7 @@ class Chain:
             return nowhere, replace(chain, broken=True)
         outcome = Outcome("given")
         if role != "given" and isinstance(body, Relation):
-            obligations = _identities(body)[role == "naming" :]
+            obligations = setting.tools.identities(body)[role == "naming" :]
             decision = setting.decide(obligations)
             if role == "claim" or (obligations and decision.verdict != "proved"):
                 outcome = Outcome(decision.verdict, (), obligations, decision, point=decision.point)
@@ -199,10 +199,6 @@ class Chain:
                     if (point := self.base.search((root,), undefined=earlier).point) is not None:
                         return Outcome("wrong", flaw="lists an excluded root", culprit=root, point=point)
         return None
-
-
-def _identities(said: Relation) -> tuple[Obligation, ...]:
-    return tuple(Obligation(for_both_signs(link)) for link in links(said))
 
 
 def _ends_of(said: Relation) -> Node:

@@ -54,6 +54,7 @@ def _meaning(setting: Setting) -> Hashable:
         _values(tools.symbols),
         frozenset((name, _values(found, "source")) for name, found in tools.definitions.items()),
         tools.has_matrices,
+        tools.has_signs,
         tuple(
             (*_values(hypothesis, "claims"), *map(_values, hypothesis.claims))
             for hypothesis in setting.hypotheses

@@ -10,7 +10,7 @@ from derivant.algebra.claims import Claim
 from derivant.check.chain import Chain, Outcome
 from derivant.check.goals import reaches, unsolved
 from derivant.check.opening import Role, defines, definition_by, role_of_first
-from derivant.check.setting import Hypothesis, Setting, Tools, Unreadable, without_signs
+from derivant.check.setting import Hypothesis, Setting, Tools, Unreadable
 from derivant.check.statements import is_statement
 from derivant.check.verdicts import PartReport, StepReport
 from derivant.check.wording import step_report
@@ -63,7 +63,7 @@ def check_part(
     settle: Settle | None = None,
     check_one: Callable[[Step, Chain, Role, Outcome | None], CheckedStep] | None = None,
 ) -> CheckedPart:
-    """`settle` and `check_one` stand in for `consistent` and `check_step`, so that those can be remembered."""
+    """`settle` and `check_one` stand in for `consistent` and `check_step`, to remember their results."""
     chain, role, named = opened(part, [earlier[name] for name in part.using], settle)
     steps: list[CheckedStep] = []
     for step in part.steps:
@@ -91,15 +91,10 @@ def opened(
 ) -> tuple[Chain, Role, Definitions]:
     """The chain before the first line, that line's role, and the names that first lines have given."""
     named = {name: d for other in used for name, d in other.named.items() if name not in part.definitions}
-    bodies = [step.math.body for step in part.steps if step.math] + [
-        d.body for d in part.definitions.values()
-    ]
-    has_matrices = bool(part.symbols.shapes) or any(
-        isinstance(node, tree.Matrix)
-        for body in (*bodies, *(d.body for d in named.values()), *(a.statement for a in part.assumptions))
-        for node in walk(body)
-    )
-    tools = Tools(part.symbols, {**named, **part.definitions}, has_matrices)
+    trees = [step.math.body for step in part.steps if step.math] + [a.statement for a in part.assumptions]
+    trees += [definition.body for definition in (*named.values(), *part.definitions.values())]
+    kinds = {type(node) for root in trees for node in walk(root)}
+    tools = Tools(part.symbols, {**named, **part.definitions}, kinds)
     hypotheses = _hypotheses(part, tools, used)
     role: Role = "given"
     with suppress(*_UNUSABLE):
@@ -107,7 +102,7 @@ def opened(
     first = part.steps[0].math.body if role == "naming" and part.steps[0].math else None
     if isinstance(first, tree.Relation) and defines(first) and (definition := definition_by(first)):
         named[family(definition.head)] = definition
-        tools = Tools(part.symbols, {**named, **part.definitions}, has_matrices)
+        tools = Tools(part.symbols, {**named, **part.definitions}, kinds)
     base = (settle or consistent)(Setting(tools, hypotheses), part)
     return Chain(base, base, frozenset(family(free_symbols(node)[0]) for node in part.solve_for)), role, named
 
@@ -148,7 +143,7 @@ def _assumed(assumption: Assumption, tools: Tools) -> Hypothesis:
     guarded = isinstance(statement, tree.ForAll)
     claims = (
         *(() if guarded else tools.conditions_of(statement)),
-        Claim(without_signs(statement), anywhere=True),
+        Claim(statement, anywhere=True),
     )
     return Hypothesis("assumption", to_unicode(assumption.statement), claims, (statement,))
 
@@ -193,7 +188,7 @@ def _handed_on(part: Part, chain: Chain, steps: Sequence[CheckedStep]) -> tuple[
     inherited = [h for h in setting.hypotheses if h.kind == "result" and h.sound]
     defined = (*(node for hypothesis in inherited for node in hypothesis.defined), *setting.defined)
     conditions = (claim for node in defined for claim in tools.conditions_of(node))
-    claims = (*dict.fromkeys(conditions), *(Claim(without_signs(statement)) for statement in holds))
+    claims = (*dict.fromkeys(conditions), *map(Claim, holds))
     is_identity = (
         sound
         and (chain.of_expressions or (bool(steps) and steps[0].role != "given" and not chain.weakened))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
@@ -10,6 +10,7 @@ from typing import Literal
 from derivant.algebra.claims import Claim
 from derivant.algebra.conditions import Conditions
 from derivant.algebra.prover import FALSEHOOD, Attempt, Claims, Prover
+from derivant.check.statements import for_both_signs
 from derivant.document.model import Definitions
 from derivant.document.unfold import Unfolder
 from derivant.evaluate.search import Found, Point, Query, search
@@ -17,7 +18,7 @@ from derivant.notation import tree
 from derivant.notation.shapes import fit_shapes
 from derivant.notation.symbols import Symbols
 from derivant.notation.tree import Node
-from derivant.notation.walk import sign_choices, walk
+from derivant.notation.walk import links, sign_choices
 
 
 class Unreadable(Exception):
@@ -65,8 +66,11 @@ class Decision:
 class Tools:
     """What the steps of one part share. It holds caches, and nothing that changes an answer."""
 
-    def __init__(self, symbols: Symbols, definitions: Definitions, has_matrices: bool) -> None:
-        self.symbols, self.definitions, self.has_matrices = symbols, definitions, has_matrices
+    def __init__(self, symbols: Symbols, definitions: Definitions, kinds: Container[type[Node]]) -> None:
+        """`kinds` are those of the part's nodes. Few parts have matrices or ±, and both cost passes."""
+        self.symbols, self.definitions = symbols, definitions
+        self.has_matrices = bool(symbols.shapes) or tree.Matrix in kinds
+        self.has_signs = tree.PlusMinus in kinds
         self.unfold = Unfolder(definitions, symbols)
         self.prover = Prover(symbols)
         self.conditions = Conditions(symbols, lambda claim: self.prover.attempt((), (), claim, 0).proved)
@@ -83,21 +87,16 @@ class Tools:
 
     def claim(self, statement: Node) -> Claim:
         if id(statement) not in self._claims:
-            self._claims[id(statement)] = statement, Claim(without_signs(statement))
+            self._claims[id(statement)] = statement, Claim(statement)
         return self._claims[id(statement)][1]
 
     def conditions_of(self, node: Node) -> Claims:
-        conditions = self.conditions.of(node)
-        if any(isinstance(piece, tree.PlusMinus) for claim in conditions for piece in walk(claim.statement)):
-            return tuple(
-                dict.fromkeys(c for choice in sign_choices(node) for c in self.conditions.of(choice))
-            )
-        return conditions
+        choices = sign_choices(node) if self.has_signs else [node]
+        return tuple(dict.fromkeys(claim for choice in choices for claim in self.conditions.of(choice)))
 
-
-def without_signs(statement: Node) -> Node:
-    choices = sign_choices(statement)
-    return statement if len(choices) == 1 else tree.Or(tuple(choices))
+    def identities(self, said: tree.Relation) -> tuple[Obligation, ...]:
+        """That each link holds for all values."""
+        return tuple(Obligation(for_both_signs(link) if self.has_signs else link) for link in links(said))
 
 
 @dataclass(frozen=True)
