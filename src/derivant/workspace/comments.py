@@ -23,9 +23,7 @@ def tie_to_next(node: Node, pending: str = "") -> str:
     pending += "".join(map(_indented, before or ()))
     first, _, below = below.partition("\n")
     node.comment = (
-        [CommentToken(beside.value.partition("\n")[0] + "\n", beside.start_mark), None]
-        if first.strip()
-        else None
+        [CommentToken(f"{first.lstrip()}\n", beside.start_mark), None] if beside and first.strip() else None
     )
     pending += below
     if not is_leaf(node):

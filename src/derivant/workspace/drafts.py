@@ -25,7 +25,7 @@ class Fault:
 
 @dataclass(frozen=True)
 class Draft:
-    """YAML with one quoted value on each line. It is far quicker to make than the text that is saved."""
+    """YAML with a quoted key or value at the start of each line. It is far quicker to make than the text that is saved."""
 
     sheet: Block
     # Boxes to leave out. A step that is left out becomes a gap.
@@ -45,7 +45,13 @@ class Draft:
 
     @cached_property
     def _lines(self) -> list[tuple[str, Item]]:
-        return list(self._written(content(self.sheet, in_parts=has_parts(self.sheet)), ""))
+        lines: list[tuple[str, Item]] = []
+        for text, item in self._written(content(self.sheet, in_parts=has_parts(self.sheet)), ""):
+            if lines and not isinstance(item.value, str):
+                lines[-1] = f"{lines[-1][0]} {text}", lines[-1][1]
+            else:
+                lines.append((text, item))
+        return lines
 
     def _written(self, item: Item, end: str) -> Iterator[tuple[str, Item]]:
         if isinstance(item.value, str):

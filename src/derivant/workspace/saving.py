@@ -12,8 +12,9 @@ from itertools import pairwise
 from typing import Any
 
 import yaml
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
 from ruamel.yaml.emitter import RoundTripEmitter
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.serializer import Serializer
@@ -125,7 +126,7 @@ def _read_back(text: str) -> list[dict[str, list[str]]]:
 
 def _comments(text: str) -> list[str]:
     try:
-        tokens = list(yaml.scan(text, yaml.BaseLoader))
+        tokens: list[Any] = list(yaml.scan(text, yaml.BaseLoader))
     except yaml.YAMLError:
         return []
     gaps = (text[before.end_mark.index : after.start_mark.index] for before, after in pairwise(tokens))

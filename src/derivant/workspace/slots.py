@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any, TypedDict
 
 from jinja2 import ChoiceLoader, PackageLoader
 
 from derivant.check.parts import CheckedPart, CheckedStep, written_preamble
-from derivant.check.verdicts import PartReport, Report, StepReport
+from derivant.check.verdicts import Report
+from derivant.document.interpret import read
 from derivant.document.load.keys import KEYS_AT
+from derivant.document.model import Part
 from derivant.document.source import Preamble
+from derivant.explain import explained_step
 from derivant.notation.tree import Node, relation
 from derivant.report.html import environment
 from derivant.workspace.checking import CheckedSheet
-from derivant.workspace.sheets import Block, box, entries, plain
+from derivant.workspace.sheets import Block, box, plain
 
 MAX_ROWS_KEPT = 10_000
 
@@ -36,26 +40,31 @@ class Rows:
     """Each step is explained and typeset once, for as long as the checker's memory gives the same outcome."""
 
     def __init__(self) -> None:
-        self._kept: dict[tuple[int, bool, bool], tuple[CheckedStep, Slot]] = {}
+        self._kept: dict[Hashable, tuple[object, Slot]] = {}
 
-    def slot(self, step: CheckedStep, *, first: bool, student: bool) -> Slot:
-        key = (id(step.outcome), first, student)
+    def slot(self, step: CheckedStep, earlier: Sequence[CheckedPart], *, first: bool, student: bool) -> Slot:
+        # Advice on a step that fails may be to use an earlier part.
+        earlier = earlier if step.report.verdict in ("wrong", "unproved") else ()
+        outcomes = [step.outcome, *(each.outcome for part in earlier for each in part.steps)]
+        key = (*map(id, outcomes), *(part.part.name for part in earlier), first, student)
         if key not in self._kept:
             if len(self._kept) > MAX_ROWS_KEPT:
                 self._kept.clear()
-            report = replace(step.report, why="")
+            report = replace(explained_step(step, earlier), why="")
             report = replace(report, mended=None) if student else report
-            self._kept[key] = step, _slot(macros().step(report, first), report.verdict)
+            self._kept[key] = outcomes, _slot(macros().step(report, first), report.verdict)
         return self._kept[key][1]
 
 
 def slots(sheet: Block, checked: CheckedSheet, rows: Rows, *, student: bool) -> dict[str, Slot]:
     """By the name of the box; a part's own id names the slot that says how it stands."""
     derivation = checked.derivation
-    found = dict(_front(sheet, derivation.source.preamble, *written_preamble(derivation)))
+    found = dict(
+        _front(sheet, derivation.source.preamble, derivation.parts[0], written_preamble(derivation)[0])
+    )
     for block, part in zip(sheet["blocks"], checked.parts, strict=True):
         report, waiting = part.report, block["id"] in checked.waiting
-        found.update(_front(block, part.part.source.preamble, report.definitions, report.assumptions))
+        found.update(_front(block, part.part.source.preamble, part.part, report.definitions))
         found.update(_task(block, part, student))
         found.update(_steps(block, part, checked, rows, student))
         found[block["id"]] = _slot(macros().standing(report, waiting))
@@ -68,9 +77,12 @@ def slots(sheet: Block, checked: CheckedSheet, rows: Rows, *, student: bool) -> 
 
 
 def _front(
-    block: Block, preamble: Preamble, definitions: Sequence[Node], assumptions: Sequence[Node]
+    block: Block, preamble: Preamble, part: Part, definitions: Sequence[Node]
 ) -> Iterator[tuple[str, Slot]]:
     show, fields = macros(), block["fields"]
+    stated = {assumption.source: assumption.statement for assumption in part.assumptions}
+    # One about indices alone is not among those, and means the same in any file.
+    assumptions = [stated.get(text) or read(text.value).body for text in preamble.assume]
     yield box(block, "title"), _slot(show.title(preamble.title, block["id"] == "file"))
     yield box(block, "text"), _slot(show.text(plain(fields.get("text", ""))))
     yield box(block, "define"), _slot(show.formulas(definitions))
@@ -96,6 +108,7 @@ def _steps(
     block: Block, part: CheckedPart, checked: CheckedSheet, rows: Rows, student: bool
 ) -> Iterator[tuple[str, Slot]]:
     show, before = macros(), ""
+    earlier = list(takewhile(lambda other: other is not part, checked.parts))
     for row, step in zip(block["blocks"], part.steps, strict=True):
         name = box(row, "math")
         if box(row, "at") in checked.faults:
@@ -105,7 +118,7 @@ def _steps(
         elif step.report.verdict == "given" and before:
             yield name, _slot(show.waiting(step.step.math, before), "waiting")
         else:
-            yield name, rows.slot(step, first=step is part.steps[0], student=student)
+            yield name, rows.slot(step, earlier, first=step is part.steps[0], student=student)
         before = "" if step.step.math else "there is no line before it to compare it with"
         if step.step.source.why:
             yield box(row, "why"), _slot(show.why(step.step.source.why))

@@ -12,7 +12,6 @@ const filled = new WeakMap();
 export class Checking {
   #waiting = null;
   #running = false;
-  #dimming = null;
   #speaking = null;
 
   /** `report` is told of each failure, and of each success with no argument. */
@@ -27,16 +26,15 @@ export class Checking {
     const sheet = byId("sheet");
     sheet.dataset.checked = false;
     clearTimeout(this.#speaking);
-    clearTimeout(this.#dimming);
-    // A verdict on an earlier text must not pass for one on this.
-    this.#dimming = setTimeout(() => document.body.classList.add("stale"), DIM_AFTER_MS);
     try {
       while (this.#waiting) {
         const asked = this.#waiting;
         this.#waiting = null;
+        // A verdict on an earlier text must not pass for one on this.
+        const dimming = setTimeout(() => document.body.classList.add("stale"), DIM_AFTER_MS);
         fill((await ask({ ask: "check", ...asked })).slots);
+        clearTimeout(dimming);
       }
-      clearTimeout(this.#dimming);
       document.body.classList.remove("stale");
       sheet.dataset.checked = true;
       this.#speaking = setTimeout(speakVerdict, SPEAK_AFTER_MS);

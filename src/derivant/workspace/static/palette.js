@@ -3,14 +3,14 @@
 import { byId, element } from "./dom.js";
 
 const SYMBOLS = [
-  ["Σ", "sum", "\\sum_{i=1}^{n} ◊"],
+  ["∑", "sum", "\\sum_{i=1}^{n} ◊"],
   ["∏", "product", "\\prod_{i=1}^{n} ◊"],
-  ["a⁄b", "fraction", "\\frac{◊}{}"],
-  ["x̄", "bar", "\\bar{◊}"],
-  ["x̂", "hat", "\\hat{◊}"],
-  ["x²", "power", "^{◊}"],
-  ["xᵢ", "subscript", "_{◊}"],
-  ["√", "root", "\\sqrt{◊}"],
+  ["<mfrac><mi>a</mi><mi>b</mi></mfrac>", "fraction", "\\frac{◊}{}"],
+  ['<mover accent="true"><mi>x</mi><mo>¯</mo></mover>', "bar", "\\bar{◊}"],
+  ['<mover accent="true"><mi>x</mi><mo>ˆ</mo></mover>', "hat", "\\hat{◊}"],
+  ["<msup><mi>x</mi><mn>2</mn></msup>", "power", "^{◊}"],
+  ["<msub><mi>x</mi><mi>i</mi></msub>", "subscript", "_{◊}"],
+  ["<msqrt><mi>x</mi></msqrt>", "root", "\\sqrt{◊}"],
   ["∂", "derivative", "\\frac{\\partial ◊}{\\partial }"],
   ["≤", "at most", "\\le ◊"],
   ["≥", "at least", "\\ge ◊"],
@@ -22,12 +22,17 @@ const GREEK = {
   ψ: "psi", ω: "omega", Γ: "Gamma", Δ: "Delta", Θ: "Theta", Λ: "Lambda", Φ: "Phi", Ω: "Omega",
 };
 
+function button(face, name, more) {
+  const made = element("button", { "aria-label": name, title: name, ...more });
+  made.innerHTML = `<math>${face.startsWith("<") ? face : `<mi>${face}</mi>`}</math>`;
+  return made;
+}
+
 export function drawPalette() {
-  const button = (face, name, more) => element("button", { "aria-label": name, title: name, ...more }, face);
   const typing = (face, name, snippet) => button(face, name, { "data-command": "type", "data-snippet": snippet });
   byId("palette").append(
     ...SYMBOLS.map((symbol) => typing(...symbol)),
-    button("αβγ", "Greek letters", { "data-command": "greek", "aria-expanded": false, "aria-controls": "greek" }),
+    button("<mi>α</mi><mi>β</mi><mi>γ</mi>", "Greek letters", { "data-command": "greek", "aria-expanded": false, "aria-controls": "greek" }),
   );
   byId("greek").append(...Object.entries(GREEK).map(([face, name]) => typing(face, name, `\\${name} ◊`)));
 }

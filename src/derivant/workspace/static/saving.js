@@ -48,8 +48,10 @@ export class Saving {
   failed(error, what, subject = "file") {
     const download = { "Download a copy": () => this.#download() };
     if (error instanceof Stopped) {
-      const words = "derivant has stopped, so nothing is checked or saved. What you typed is still here.";
-      notify("stopped", `${words} Run “derivant edit” again to go on.`, download);
+      const advice = this.#isUnsaved()
+        ? "What you typed is still here: download a copy before you close this page."
+        : "All that you typed is in the file. To go on, run “derivant edit” again.";
+      notify("stopped", `derivant has stopped, so nothing more is checked or saved. ${advice}`, download);
     } else if (error instanceof Conflict) {
       this.#conflict = true;
       notify("file", `${this.#name} was changed elsewhere. Your latest edits are not saved, so as not to overwrite that.`, {

@@ -2,7 +2,7 @@
 
 import { arrange, byId, element } from "./dom.js";
 
-const LABELS = { why: "note", positive_definite: "pos. definite", hints: "hints", solve_for: "solve for" };
+const LABELS = { why: "note", positive_definite: "pos. definite", solve_for: "solve for" };
 const EXAMPLES = {
   define: "S = \\sum (y_i - a)^2",
   assume: "w_i > 0",
@@ -16,7 +16,7 @@ const FIRST_STEP = "Type a first line, such as \\sum (x_i - \\bar{x})^2";
 // What a part shows under its steps.
 const AFTER_STEPS = ["goal", "solve_for", "hints"];
 // What the only part of a file leaves to the top of the file.
-const OF_ANY_PART = [...AFTER_STEPS, "points"];
+const OF_ANY_PART = ["goal", "solve_for", "points", "hints"];
 
 const label = (key) => LABELS[key] ?? key;
 export const boxOf = (box) => byId(`box-${box}`);
@@ -54,10 +54,11 @@ export class View {
 
   #part(part, number, alone) {
     const section = this.#once(part.id, () => element("section", { "data-block": part.id }));
+    section.classList.toggle("one-of-several", !alone);
     section.setAttribute("aria-label", part.fields.name || `Part ${number}`);
     const steps = this.#once(`${part.id} steps`, () => element("ol", { class: "rows" }));
     arrange(steps, part.blocks.map((step, index) => this.#step(step, index + 1, !part.blocks[1])));
-    const offered = alone && !("name" in part.fields) ? [...OF_ANY_PART, "name"] : this.#keysAt("part", true);
+    const offered = alone && !("name" in part.fields) ? ["name"] : this.#keysAt("part", true);
     const tools = [
       ["addStep", "Add a step"],
       ...(alone || this.student ? [] : [["partUp", "Move part up"], ["partDown", "Move part down"], ["removePart", "Delete part"]]),
@@ -68,7 +69,7 @@ export class View {
       ...this.#fields(part, (key) => AFTER_STEPS.includes(key) && key !== "hints"),
       this.#once(`${part.id} standing`, () => element("div", { class: "row standing" }, slot(part.id))),
       ...this.#fields(part, (key) => key === "hints"),
-      ...this.#menu(part, offered, tools),
+      ...this.#menu(part, [...new Set([...OF_ANY_PART, ...offered])], tools),
     ]);
     return section;
   }
@@ -124,7 +125,7 @@ export class View {
     return [
       this.#once(`${block.id} ${missing} ${tools}`, () => {
         const choice = (key) => button("addField", label(key), { "data-key": key, title: this.keys[key].meaning });
-        const words = block.id === "file" ? "Add a title, definitions, assumptions…" : "Add a goal, points, hints…";
+        const words = `More: ${missing.slice(0, 4).map(label).join(", ")}${missing[4] ? "…" : ""}`;
         const menu = element("details", {}, element("summary", {}, words), element("div", {}, ...missing.map(choice)));
         const buttons = tools.map(([command, words]) => button(command, words));
         return element("div", { class: "menu", "data-block": block.id }, ...buttons, ...(missing.length ? [menu] : []));
