@@ -14,6 +14,14 @@ def test_every_derivation_is_proved(path):
 
 
 @pytest.mark.parametrize(
+    "path", sorted((ROOT / "tests" / "habits").glob("*.yaml")), ids=lambda path: path.stem
+)
+def test_textbook_results_are_proved_in_many_authors_habits(path):
+    report = derivant.verify(path)
+    assert report.verdict == "proved", (report.errors, [(step.text, step.reason) for step in report.steps])
+
+
+@pytest.mark.parametrize(
     ("name", "verdicts"),
     [("least-squares-line", "gw gwp gw gpwpp gwpwwwp w gw p w"), ("normal-equations", "gw gw")],
 )

@@ -1,0 +1,123 @@
+import pytest
+
+import derivant
+from derivant.check.chain import Chain
+
+
+def letters(text):
+    report = derivant.verify_text(text)
+    assert not report.errors
+    return " ".join("".join(step.verdict[0] for step in part.steps) for part in report.parts)
+
+
+def reached(goal, *steps, key="goal"):
+    text = f"{key}: {goal}\nsteps: |\n" + "".join(f"  {step}\n" for step in steps)
+    report = derivant.verify_text(text)
+    assert report.verdict in ("proved", "unfinished"), report
+    return report.verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("goal", "last"),
+    [
+        (r"\frac{a - b}{2c}", r"-\frac{1}{2} \cdot \frac{b - a}{c}"),
+        (r"\frac{1}{n} \sum x_i y_i", r"\sum_{j=1}^n \frac{y_j x_j}{n}"),
+        ("(a - b)^2 + c", "c + (b - a)^2"),
+        ("e^{-x}", r"\exp(-x)"),
+        ("x/2", "0.5x"),
+        ("x < 3", "3 > x"),
+        (r"x = \pm 2", r"-2 = x \lor x = 2"),
+    ],
+)
+def test_a_goal_is_met_up_to_order_signs_bars_and_sides(goal, last):
+    assert reached(goal, goal, last)
+
+
+@pytest.mark.parametrize(
+    ("goal", "last"),
+    [
+        ("6x", r"2 \cdot 3x"),
+        ("x^2", "x x"),
+        ("a(b + c)", "ab + ac"),
+        (r"n\bar{x}", r"\sum x_i"),
+        ("x = 2", "2x = 4"),
+    ],
+)
+def test_an_equal_line_in_another_form_does_not_meet_it(goal, last):
+    assert not reached(goal, goal, last)
+
+
+def test_solving_needs_the_unknown_alone_and_not_on_both_sides():
+    assert reached("x", "2x = x + 3", "3 = x", key="solve_for")
+    assert reached("x", "-2x < 4", "x > -2", key="solve_for")
+    assert not reached("x", "2x = x + 3", "x = 2x - 3", key="solve_for")
+    assert not reached("x", "4x = 8", "2x = 4", key="solve_for")
+
+
+def test_a_substitution_comes_along_with_a_result():
+    text = r"""
+parts:
+  - name: mean
+    steps:
+      - \sum (x_i - \mu) = 0
+      - math: \hat\mu = \bar{x}
+        at: \mu = \hat\mu
+  - name: spread
+    using: mean
+    steps:
+      - \sum (x_i - \mu)^2
+      - \sum (x_i - \bar{x})^2
+"""
+    assert letters(text) == "gp gp"
+    assert letters(text.replace("    using: mean\n", "")) == "gp gw"
+
+
+def test_a_name_from_a_first_line_comes_along_and_is_unfolded_under_a_derivative():
+    text = r"""
+parts:
+  - name: loss
+    steps: ['Q = (a - 1)(a + 1)', '= a^2 - 1']
+  - name: slope
+    using: loss
+    steps: ['\frac{d}{da} (3Q)', '6a']
+"""
+    assert letters(text) == "gp gp"
+
+
+def test_no_step_is_proved_or_refuted_on_a_result_that_is_missing():
+    text = """
+parts:
+  - {name: first, solve_for: a, steps: [2a = 4, ___]}
+  - {name: second, using: first, steps: [a + a, 2a, '4']}
+"""
+    assert letters(text) == "gb gpu"
+
+
+def test_a_given_that_the_assumptions_rule_out_is_wrong():
+    assert letters("assume: x > 0\nsteps: [x + 3 = 0, x = -3]")[0] == "w"
+    assert letters("assume: x > 0\nsteps: [x^2 = -1, x^2 + 1 = 0]") == "gp"
+
+
+def test_unchecked_notation_costs_only_the_steps_that_touch_it():
+    assert letters("steps: |\n  2x\n  \\int_0^x 2 \\, dt\n  x + x\n  2x\n") == "guup"
+
+
+def test_a_fault_of_ours_is_reported_on_its_step_and_the_rest_is_checked(monkeypatch):
+    real = Chain.then
+
+    def failing(chain, line, *rest):
+        if line.opener == "⇒":
+            raise KeyError("boom")
+        return real(chain, line, *rest)
+
+    monkeypatch.setattr(Chain, "then", failing)
+    steps = derivant.verify_text("[2x = 4, => x = 2, x + 1 = 3, x = 5]").steps
+    assert [step.verdict for step in steps] == ["given", "unproved", "unproved", "wrong"]
+    assert "no fault of yours" in steps[1].reason
+
+
+@pytest.mark.parametrize("line", ["9^9^9^9", "(a+b+c+d+e)^{500}", "(10^6)!", r"\sum_{i=1}^{10^{12}} x_i^i"])
+def test_work_past_the_budget_is_left_undone(line):
+    step = derivant.verify_text(f"steps: |\n  {line}\n  2 \\cdot \\frac{{{line}}}{{2}}\n").steps[1]
+    assert step.verdict in ("unproved", "proved")
+    assert step.verdict == "proved" or "this large" in step.reason
