@@ -1,9 +1,39 @@
 """Why a step holds, or which mistake was made."""
 
-from derivant.check.parts import check
-from derivant.check.verdicts import PartReport
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derivant.check.parts import CheckedPart, CheckedStep, check
+from derivant.check.verdicts import PartReport, StepReport
 from derivant.document.model import Derivation
+from derivant.explain.moves import moves_of, reason_for
+
+__all__ = ["explained", "explained_part", "explained_step"]
 
 
 def explained(derivation: Derivation) -> tuple[PartReport, ...]:
-    return tuple(part.report for part in check(derivation))
+    parts = check(derivation)
+    return tuple(explained_part(part, parts[:k]) for k, part in enumerate(parts))
+
+
+def explained_part(part: CheckedPart, earlier: Sequence[CheckedPart] = ()) -> PartReport:
+    return replace(part.report, steps=tuple(explained_step(step, earlier) for step in part.steps))
+
+
+def explained_step(checked: CheckedStep, earlier: Sequence[CheckedPart] = ()) -> StepReport:
+    """`earlier` are the parts whose results the step may be advised to use."""
+    try:
+        return elaborated(checked, earlier)
+    except Exception:  # An explanation that fails must not cost the verdict.
+        return checked.report
+
+
+def elaborated(checked: CheckedStep, earlier: Sequence[CheckedPart] = ()) -> StepReport:
+    """Like `explained_step`, but a fault of ours is raised."""
+    report = checked.report
+    if report.verdict == "proved":
+        moves = moves_of(checked)
+        return replace(report, moves=moves, reason=reason_for(moves))
+    return report

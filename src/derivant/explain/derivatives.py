@@ -1,0 +1,175 @@
+"""Derivatives worked as in a textbook, with nothing tidied, so that what else a step did can be seen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from derivant.explain.trees import (
+    around,
+    is_linear,
+    negated,
+    over,
+    plus,
+    raised,
+    shifted,
+    times,
+    value_of,
+    without,
+)
+from derivant.notation.substitute import FreeFamilies, varied_symbol
+from derivant.notation.symbols import family
+from derivant.notation.tree import (
+    ONE,
+    TWO,
+    ZERO,
+    Add,
+    Apply,
+    Call,
+    Constant,
+    Derivative,
+    Div,
+    Mul,
+    Named,
+    Neg,
+    Node,
+    Pow,
+    Symbol,
+    number,
+)
+from derivant.notation.walk import map_children
+
+_OUTER: dict[str, Callable[[Node], Node]] = {
+    "exp": lambda u: Call("exp", (u,)),
+    "log": lambda u: Div(ONE, u),
+    "sqrt": lambda u: Div(ONE, times(TWO, Call("sqrt", (u,)))),
+    "sin": lambda u: Call("cos", (u,)),
+    "cos": lambda u: Neg(Call("sin", (u,))),
+    "tan": lambda u: Div(ONE, Pow(Call("cos", (u,)), TWO)),
+    "arctan": lambda u: Div(ONE, plus(ONE, Pow(u, TWO))),
+    "sinh": lambda u: Call("cosh", (u,)),
+    "cosh": lambda u: Call("sinh", (u,)),
+    "tanh": lambda u: Div(ONE, Pow(Call("cosh", (u,)), TWO)),
+}
+_MAX_VISITS = 2000
+
+
+class Use(NamedTuple):
+    """One use of a rule on `node`. The chain rule also has the inner function and its derivative."""
+
+    rule: str
+    node: Node
+    inner: Node = ONE
+    slope: Node = ONE
+
+
+class Worked(NamedTuple):
+    result: Node
+    uses: tuple[Use, ...]
+
+
+class _NoRuleError(Exception):
+    pass
+
+
+def worked(root: Node, botched: int | None = None) -> Worked | None:
+    """The tree with its derivatives taken, or None if that needs more than the everyday rules.
+
+    The use numbered `botched` is done the classic wrong way.
+    """
+    work = _Work(botched)
+    try:
+        return Worked(work.everywhere(root), tuple(work.uses))
+    except _NoRuleError:
+        return None
+
+
+class _Work:
+    def __init__(self, botched: int | None) -> None:
+        self.botched = botched
+        self.uses: list[Use] = []
+        self.free = FreeFamilies()
+        self.visits = 0
+
+    def everywhere(self, node: Node) -> Node:
+        if isinstance(node, Derivative):
+            if varied_symbol(node).indices:
+                raise _NoRuleError
+            return self.slope(self.everywhere(node.body), node)
+        if isinstance(node, Named):
+            return self.everywhere(node.body) if isinstance(node.body, Derivative) else node
+        return map_children(node, self.everywhere)
+
+    def goes_wrong(self, use: Use) -> bool:
+        self.uses.append(use)
+        return len(self.uses) - 1 == self.botched
+
+    def slope(self, node: Node, by: Derivative) -> Node:
+        self.visits += 1
+        if self.visits > _MAX_VISITS:
+            raise _NoRuleError
+        if family(varied_symbol(by)) not in self.free(node):
+            return ZERO
+        if node == by.variable:
+            return ONE
+        match node:
+            case Symbol(indices=()):
+                return Div(ONE, times(TWO, node))
+            case Named():
+                return self.slope(self.everywhere(node.body), by)
+            case Neg():
+                return negated(self.slope(node.arg, by))
+            case Add():
+                return plus(*(self.slope(term, by) for term in node.args))
+            case Mul():
+                return self.product(node, by)
+            case Div():
+                return self.quotient(node, by)
+            case Pow():
+                return self.power(node, by)
+            case Call(function, (inner,)) if function in _OUTER:
+                return self.chained(node, _OUTER[function](inner), inner, by)
+            case Apply(name, (inner,), primes):
+                return self.chained(node, Apply(name, (inner,), primes + 1), inner, by)
+        if not is_linear(node):
+            raise _NoRuleError
+        return around(node, self.slope(node.children[0], by))
+
+    def chained(self, node: Node, outer: Node, inner: Node, by: Derivative) -> Node:
+        slope = self.slope(inner, by)
+        if slope == ONE or self.goes_wrong(Use("chain rule", node, inner, slope)):
+            return outer
+        if isinstance(outer, Div):
+            return over(times(outer.numerator, slope), outer.denominator)
+        return times(outer, slope)
+
+    def product(self, node: Mul, by: Derivative) -> Node:
+        slopes = [self.slope(factor, by) for factor in node.args]
+        moving = [k for k, slope in enumerate(slopes) if slope != ZERO]
+        if len(moving) > 1 and self.goes_wrong(Use("product rule", node)):
+            return times(*(slopes[k] if k in moving else factor for k, factor in enumerate(node.args)))
+        return plus(*(times(*node.args[:k], slopes[k], *without(node.args[k:], 0)) for k in moving))
+
+    def quotient(self, node: Div, by: Derivative) -> Node:
+        top, bottom = node.children
+        rise = self.slope(top, by)
+        if family(varied_symbol(by)) not in self.free(bottom):
+            return over(rise, bottom)
+        if rise == ZERO:
+            return self.chained(node, Div(negated(top), Pow(bottom, TWO)), bottom, by)
+        run = self.slope(bottom, by)
+        if self.goes_wrong(Use("quotient rule", node)):
+            return over(rise, run)
+        return over(plus(times(rise, bottom), negated(times(top, run))), Pow(bottom, TWO))
+
+    def power(self, node: Pow, by: Derivative) -> Node:
+        base, exponent = node.children
+        if family(varied_symbol(by)) in self.free(exponent):
+            if family(varied_symbol(by)) in self.free(base):
+                raise _NoRuleError
+            outer = node if base == Constant("e") else times(node, Call("log", (base,)))
+            return self.chained(node, outer, exponent, by)
+        value = value_of(exponent)
+        if value is not None and Pow(base, TWO) == by.variable:
+            base, exponent = by.variable, number(value / 2)
+        return self.chained(node, times(exponent, raised(base, shifted(exponent, -1))), base, by)

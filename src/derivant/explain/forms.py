@@ -1,0 +1,124 @@
+"""Questions that explanations put to the normal form."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar, cast
+
+from derivant.algebra import polynomials
+from derivant.algebra.expectation import Expected
+from derivant.algebra.forms import Atom, Form, product
+from derivant.algebra.leaves import Bound, Index, Value
+from derivant.algebra.normal import Normaliser
+from derivant.algebra.sums import Moment
+from derivant.check.setting import Hypothesis, Setting
+from derivant.explain.trees import negated, over, plus, raised, times
+from derivant.notation import tree
+from derivant.notation.tree import Name, Node, number
+
+Answer = TypeVar("Answer")
+
+_MAX_TERMS = 6
+
+
+def ask(
+    setting: Setting, question: Callable[[Normaliser], Answer], using: Sequence[Hypothesis] | None = None
+) -> Answer | None:
+    """None where the prover gives up."""
+    return cast("Answer | None", setting.tools.prover.reading(setting.premises(using), question))
+
+
+def gap(reader: Normaliser, link: Node) -> Form:
+    """The left side less the right."""
+    left, right = link.children
+    return reader.cached(left) - reader.cached(right)
+
+
+def quotient(top: Form, bottom: Form) -> Form | None:
+    """The scalar that `bottom` was multiplied or divided by, if one is a multiple of the other."""
+    if not top or not bottom:
+        return None
+    (scale, monomial, rest), (lower_scale, lower_monomial, lower_rest) = (
+        polynomials.primitive(form.terms) for form in (top, bottom)
+    )
+    found = Form({monomial: scale}) / Form({lower_monomial: lower_scale})
+    if rest != lower_rest:
+        if len(rest) == 1 or len(lower_rest) == 1:
+            return None
+        if (multiple := polynomials.divide(rest, lower_rest)) is not None:
+            found *= Form(multiple)
+        elif (divisor := polynomials.divide(lower_rest, rest)) is not None:
+            found *= Form({(): 1}, {Form(divisor): 1})
+        else:
+            return None
+    if top.below != bottom.below:
+        found *= product([Form({(): 1}, top.below), *(factor**k for factor, k in bottom.below.items())])
+    return None if any(atom.is_matrix for atom in found.atoms) else found
+
+
+class _UnwrittenError(Exception):
+    pass
+
+
+def written_out(reader: Normaliser, form: Form, spellings: Iterable[Node] = ()) -> Node | None:
+    """A short form as a tree, in one of the given spellings where there is one."""
+    if form.number is not None:
+        return number(form.number)
+    known: dict[Form, Node] = {}
+    for node in spellings:
+        found = reader.cached(node)
+        if found == form:
+            return node
+        known.setdefault(found, node)
+    try:
+        return _Writer(known).form(form)
+    except _UnwrittenError:
+        return None
+
+
+class _Writer:
+    def __init__(self, known: dict[Form, Node]) -> None:
+        self.known = known
+
+    def form(self, form: Form) -> Node:
+        if form in self.known:
+            return self.known[form]
+        if -form in self.known:
+            return negated(self.known[-form])
+        if len(form.terms) > _MAX_TERMS:
+            raise _UnwrittenError
+        ordered = sorted(form.terms.items(), key=lambda term: term[1] < 0)
+        top = plus(*(self.term(monomial, coefficient) for monomial, coefficient in ordered))
+        return over(top, times(*(raised(self.form(factor), number(k)) for factor, k in form.below.items())))
+
+    def term(self, monomial: polynomials.Monomial, coefficient: polynomials.Rational) -> Node:
+        top, bottom = [number(coefficient.numerator)], [number(coefficient.denominator)]
+        powers = polynomials.powers(monomial)
+        for atom in sorted(powers, key=_place):
+            (top if powers[atom] > 0 else bottom).append(raised(self.atom(atom), number(abs(powers[atom]))))
+        return over(times(*top), times(*bottom))
+
+    def atom(self, atom: Atom) -> Node:
+        if atom.form in self.known:
+            return self.known[atom.form]
+        if isinstance(atom, Value):
+            return tree.Symbol(atom.tag.name, tuple(map(self.form, atom.parts)))
+        if isinstance(atom, Bound):
+            return tree.Symbol(Name("ijklm"[atom.tag % 5]))
+        if isinstance(atom, Index) and isinstance(atom.tag, tuple) and isinstance(atom.tag[1], Name):
+            return tree.Symbol(atom.tag[1])
+        if isinstance(atom, Expected):
+            return tree.Call("E", (self.form(atom.parts[0]),))
+        if not isinstance(atom, Moment):
+            raise _UnwrittenError
+        node = self.form(atom.parts[0])
+        for index in atom.tag[::-1]:
+            node = tree.Sum(cast(tree.Symbol, self.atom(index)), tree.ONE, self.form(index.upper), node)
+        return node
+
+
+def _place(atom: Atom) -> tuple[int, Name, int]:
+    """Counts come first in a product, then symbols, data and the rest."""
+    if isinstance(atom, Value):
+        return 0 if atom.is_count else 1 + bool(atom.parts), atom.tag.name, atom
+    return 3, Name(""), atom

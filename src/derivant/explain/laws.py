@@ -1,0 +1,272 @@
+"""The laws that a step used.
+
+A law undoes or makes one nesting: log(ab) = log a + log b takes a product out of a logarithm. So the
+nestings are counted in what the two lines do not share, and each count that changes names a law.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from math import comb
+from typing import NamedTuple
+
+from derivant.check.verdicts import Move
+from derivant.explain.outline import MATRIX, RANDOM, Outline, Outliner, Piece
+from derivant.explain.trees import length_of
+from derivant.notation import tree
+from derivant.notation.printing import to_unicode
+
+
+class Law(NamedTuple):
+    """The words for when there are fewer of its nestings than before, and for when there are more."""
+
+    kind: str
+    fewer: str
+    more: str = ""
+    weight: float = 1
+
+
+def _both_ways(kind: str, words: str) -> Law:
+    return Law(kind, words, words)
+
+
+_TRIGONOMETRY = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth")
+_TRIGONOMETRY += ("arcsin", "arccos", "arctan", "arsinh", "arcosh", "artanh")
+
+# "outer inner" is a nesting and "outer" the operator itself. A row lists the ones that tell of its law.
+_TABLE: list[tuple[str, Law]] = [
+    ("derivative sum, derivative add", Law("term-by-term", "differentiated term by term")),
+    ("norm", _both_ways("norm", "a squared norm is an inner product")),
+    ("log mul, log product", Law("log-product", "the log of a product is a sum", "joined the logs")),
+    ("log div", Law("log-quotient", "the log of a quotient is a difference", "joined the logs")),
+    ("log pow, log sqrt", Law("log-power", "brought an exponent out of a log", "put a factor into a log")),
+    ("log exp, exp log", _both_ways("log-exp", "log and exp undo each other")),
+    ("exp add, exp sum", Law("exponents", "split the exponent", "added the exponents")),
+    ("exponent add, exponent sum", Law("exponents", "split the exponent", "added the exponents")),
+    ("pow pow, pow exp", _both_ways("power-of-power", "a power of a power")),
+    ("pow mul, pow div, sqrt mul, sqrt div", _both_ways("power-of-product", "a power of a product")),
+    ("sqrt pow, pow sqrt, pow abs", _both_ways("root", "a root and a power undo each other")),
+    ("abs", _both_ways("absolute-value", "the absolute value, by the sign of what is in it")),
+    ("product mul, product div", Law("split-product", "split the product", "joined the products")),
+    ("product exp, product pow", _both_ways("product-of-powers", "a product of powers")),
+    ("product constant", Law("constant-product", "a constant factor repeated is a power")),
+    ("factorial, binom, gamma", _both_ways("factorial", "the rules for factorials")),
+    (", ".join(_TRIGONOMETRY), _both_ways("trigonometry", "a trigonometric identity")),
+    ("transpose mul", _both_ways("transpose-product", "the transpose of a product reverses it")),
+    ("transpose add", _both_ways("transpose-sum", "transposed term by term")),
+    ("transpose transpose", _both_ways("transpose-twice", "transposing twice changes nothing")),
+    ("transpose inverse", _both_ways("transpose-inverse", "transposing and inverting commute")),
+    ("inverse", _both_ways("inverse", "a matrix times its inverse is I")),
+    ("inverse mul", _both_ways("inverse-product", "the inverse of a product reverses it")),
+    ("tr add", _both_ways("trace-sum", "the trace is linear")),
+    ("tr mul", _both_ways("trace", "the rules for a trace")),
+    ("det", _both_ways("determinant", "the rules for a determinant")),
+    ("matrix", Law("matrix", "worked out the matrix entries", "wrote it with matrices")),
+    ("pow add", Law("expand", "expanded the power", "wrote it as a power")),
+    ("minus add", Law("brackets", "distributed the minus sign", "took out a minus sign", 0.5)),
+    ("mul add", Law("expand", "multiplied out", "took out a common factor")),
+    ("div add", Law("fraction", "divided term by term", "put over a common denominator")),
+    ("Var", _both_ways("variance", "the definition of variance")),
+    ("Cov", _both_ways("covariance", "the definition of covariance")),
+    ("Var terms, Var sum", _both_ways("variance-sum", "the variance of a sum")),
+    ("Var constant", _both_ways("variance-shift", "adding a constant changes no variance")),
+    ("Var scaled", _both_ways("variance-scale", "a constant leaves a variance squared")),
+    ("Cov terms, Cov sum, Cov scaled, Cov constant", _both_ways("bilinear", "covariance is bilinear")),
+    ("E terms, E sum", _both_ways("linearity", "the expectation of a sum is the sum of the expectations")),
+    ("E scaled", Law("constant-out", "took constants out of E", "put constants inside E")),
+    ("E constant", Law("constant-mean", "the expectation of a constant is itself")),
+    ("sum terms", Law("split-sum", "split the sum", "joined the sums")),
+    ("sum scaled", Law("constant-out", "took a constant out of the sum", "put a constant inside the sum")),
+    ("sum constant", Law("constant-sum", "a constant summed {count} times")),
+    ("sum sum", Law("double-sum", "took the double sum apart", "wrote a double sum")),
+    ("sum index", _both_ways("closed-form", "the closed form of the sum")),
+]
+_LAWS = [law for _, law in _TABLE]
+_ROW = {nesting: row for row, (nestings, _) in enumerate(_TABLE) for nesting in nestings.split(", ")}
+_LINEAR = ("sum", "E", "Var", "Cov")
+_BRACKETING = ("mul", "div", "pow", "minus")
+_MAX_POWER = 12
+
+
+class Spread(NamedTuple):
+    """Multiplied out: the number of terms, of constant ones, and of those with no constant factor."""
+
+    terms: int
+    constant: int
+    bare: int
+
+
+def spread(piece: Piece, varying: int) -> Spread:
+    if not piece.depends & varying:
+        return Spread(1, 1, 0)
+    kind, parts = piece.kind, piece.parts
+    if kind == "add":
+        return Spread(*map(sum, zip(*(spread(part, varying) for part in parts), strict=True)))
+    if kind == "mul":
+        terms = constant = bare = 1
+        for part in parts:
+            inner = spread(part, varying)
+            terms, constant, bare = terms * inner.terms, constant * inner.constant, bare * inner.bare
+        return Spread(terms, constant, bare)
+    if kind == "div":
+        top = spread(parts[0], varying)
+        return Spread(top.terms, 0, top.bare) if parts[1].depends & varying else top._replace(bare=0)
+    if kind == "pow" and (power := _whole_power(piece)):
+        return Spread(*(comb(count + power - 1, power) for count in spread(parts[0], varying)))
+    return Spread(1, 0, 1)
+
+
+def _whole_power(piece: Piece) -> int:
+    exponent = piece.node.children[1]
+    is_whole = isinstance(exponent, tree.Number) and exponent.value.denominator == 1
+    return min(int(exponent.value), _MAX_POWER) if is_whole and isinstance(exponent, tree.Number) else 0
+
+
+def width(piece: Piece, through: tuple[str, ...] = ()) -> int:
+    """How many terms there are once all is multiplied out, also inside the operators named."""
+    kind, parts = piece.kind, piece.parts
+    if kind in ("add", "relation", "and", "or"):
+        return sum(width(term, through) for part in parts for term in part.terms)
+    if kind == "mul":
+        count = 1
+        for part in parts:
+            count *= width(part, through) if part.parts else 1
+        return count
+    if kind == "pow" and (power := _whole_power(piece)):
+        return comb(width(parts[0], through) + power - 1, power)
+    return width(parts[0], through) if kind == "div" or kind in through else 1
+
+
+def laws_between(
+    before: Outline, after: Outline, outliner: Outliner, settled: Iterable[Piece] = ()
+) -> list[Move]:
+    """`settled` are pieces whose coming or going has been accounted for."""
+    skipped = {key for piece in settled for key in outliner(piece.node).pieces}
+    gone = [piece for piece in before.lacking_in(after) if piece.key not in skipped]
+    come = [piece for piece in after.lacking_in(before) if piece.key not in skipped]
+    old, new = _census(gone, after, outliner), _census(come, before, outliner)
+    change = Counter(new)
+    change.subtract(old)
+    for operator in _LINEAR:
+        if old[operator] == new[operator] > 0 and width(before.root) == width(after.root):
+            _keep_what_crossed(change, operator)
+    _drop_the_unfounded(change, old, new)
+    rows: Counter[int] = Counter()
+    for nesting, count in change.items():
+        if count and nesting in _ROW:
+            rows[_ROW[nesting]] += count
+    moves = _range_moves(gone, come) if old["sum"] or old["product"] else []
+    for row in sorted(rows):
+        law = _LAWS[row]
+        if words := rows[row] and (law.fewer if rows[row] < 0 else law.more):
+            if "{" in words:
+                sums = (piece.node for piece in gone[::-1] if isinstance(piece.node, tree.Sum))
+                words = words.format(count=to_unicode(length_of(next(sums))))
+            moves.append(Move(law.kind, words, law.weight))
+    return moves
+
+
+def _keep_what_crossed(change: Counter[str], operator: str) -> None:
+    """No sum was split or joined, so other changes to its terms are algebra inside it."""
+    if change[f"{operator} terms"]:
+        change[f"{operator} terms"] = change[f"{operator} scaled"] = 0
+        change[f"{operator} constant"] *= operator in ("Var", "Cov")
+
+
+def _drop_the_unfounded(change: Counter[str], old: Counter[str], new: Counter[str]) -> None:
+    """A nesting can also go because all of it was cancelled, or turned into something else."""
+    for moment in ("Var", "Cov"):
+        if change[moment] * (change["E"] + change["E pow"] + change["E mul"]) >= 0:
+            change[moment] = 0
+        elif not (old[moment] and new[moment]):
+            for inner in ("terms", "sum", "scaled", "constant"):
+                change[f"{moment} {inner}"] = 0
+    if change["inverse"] * change["inverse mul"] < 0:
+        change["inverse"] = 0
+    else:
+        change["inverse mul"] = 0
+    for operator in ("tr mul", "factorial", "binom", "det", *_TRIGONOMETRY):
+        if operator in old or operator in new:
+            change[operator] = 1
+
+
+def _census(pieces: Iterable[Piece], other: Outline, outliner: Outliner) -> Counter[str]:
+    found: Counter[str] = Counter()
+    for piece in pieces:
+        if piece.parts:
+            found[piece.kind] += 1
+            for nesting, count in _nestings(piece, other, outliner):
+                found[nesting] += count
+    return found
+
+
+def _nestings(piece: Piece, other: Outline, outliner: Outliner) -> Iterator[tuple[str, int]]:
+    kind, parts = piece.kind, piece.parts
+    if kind in ("add", "relation"):
+        kind, parts = "minus", tuple(part for part in parts if part.sign < 0)
+    elif kind == "pow":
+        yield f"exponent {parts[1].kind}", 1
+    for part in parts if kind in ("mul", "minus", "Cov") else parts[:1]:
+        # A bracket that the other line still has was not multiplied out.
+        if part.parts and not (kind in _BRACKETING and part.key in other.pieces):
+            yield f"{kind} {part.kind}", 1
+        if kind in _LINEAR or kind == "product":
+            varying = outliner.bit(piece.node.index.name) if isinstance(piece.node, tree.Series) else RANDOM
+            yield from _linear_nestings(kind, part, varying)
+    if kind == "inverse" and not parts[0].depends & MATRIX:
+        yield "inverse", -1
+
+
+def _linear_nestings(operator: str, operand: Piece, varying: int) -> Iterator[tuple[str, int]]:
+    terms, constant, bare = spread(operand, varying)
+    if operator == "product":
+        factors = operand.parts if operand.kind in ("mul", "div") else (operand,)
+        yield "product constant", any(not factor.depends & varying for factor in factors)
+        return
+    yield f"{operator} terms", terms - 1
+    yield f"{operator} constant", constant
+    yield f"{operator} scaled", terms - constant - bare
+    inside = list(_varying_inside(operand, varying))
+    if operand.kind != "sum":
+        yield f"{operator} sum", any(part.kind == "sum" for part in inside)
+    if operator == "sum":
+        yield "sum index", any(part.kind == "symbol" and part.depends == varying for part in inside)
+
+
+def _varying_inside(piece: Piece, varying: int) -> Iterator[Piece]:
+    if piece.depends & varying:
+        yield piece
+        for part in piece.parts if piece.kind in ("add", "mul", "div", "pow") else ():
+            yield from _varying_inside(part, varying)
+
+
+def _range_moves(gone: list[Piece], come: list[Piece]) -> list[Move]:
+    old, new = ([p for p in pieces if isinstance(p.node, tree.Series)] for pieces in (gone, come))
+    old_limits, new_limits = ({_limits(piece) for piece in pieces} for pieces in (old, new))
+    if not new:
+        plain = all(piece.node.children[1] == tree.ONE and len(piece.parts) == 3 for piece in old)
+        telescopes = any(_has_offset_index(piece) for piece in old)
+        return [] if plain and not telescopes else [Move("range", "wrote out the terms of the range")]
+    if old_limits == new_limits:
+        return []
+    if {len(limits) for limits in old_limits} != {len(limits) for limits in new_limits}:
+        return [Move("range", "set apart the terms with equal indices")]
+    if {piece.parts[0].key for piece in old} & {piece.parts[0].key for piece in new}:
+        return [Move("range", "moved terms into or out of the range")]
+    if old_limits > new_limits or old_limits < new_limits:
+        lowers, uppers = ({limits[k] for limits in old_limits | new_limits} for k in (0, 1))
+        if len(lowers) == 1 and all(p.parts[2].kind == "symbol" for p in (*old, *new)) and uppers:
+            return []
+    return [Move("range", "changed the range of the index")]
+
+
+def _limits(series: Piece) -> tuple[int, ...]:
+    lower, upper, *excluded = series.parts[1:]
+    return lower.sign * lower.key, upper.key, *(0 for _ in excluded)
+
+
+def _has_offset_index(piece: Piece) -> bool:
+    if isinstance(piece.node, tree.Symbol):
+        return any(isinstance(index, tree.Add) for index in piece.node.indices)
+    return any(map(_has_offset_index, piece.parts))

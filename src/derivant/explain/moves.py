@@ -1,0 +1,296 @@
+"""What a proved step did, move by move."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from derivant.algebra.normal import Normaliser
+from derivant.algebra.prover import Prover
+from derivant.check.parts import CheckedStep
+from derivant.check.setting import Obligation
+from derivant.check.verdicts import Move
+from derivant.explain import names
+from derivant.explain.derivatives import worked
+from derivant.explain.forms import ask, gap
+from derivant.explain.laws import laws_between, width
+from derivant.explain.names import Pair
+from derivant.explain.outline import MATRIX, Outline, Piece, outliner_of
+from derivant.explain.sides import Operation, function_applied, operation
+from derivant.explain.trees import written_nodes
+from derivant.notation import tree
+from derivant.notation.printing import to_unicode
+from derivant.notation.tree import Node
+from derivant.notation.walk import alternatives, conjuncts, walk
+
+_SUMMING = ("sum", "E")
+# After these, terms come and go for reasons other than being collected.
+_NOT_COUNTED = {"result", "assumption", "zero-sum", "mean", "range", "closed-form", "variance", "covariance"}
+_NOT_COUNTED |= {"sign", "both-sides", "cases", "trigonometry", "matrix", "determinant", "norm", "gradient"}
+
+
+def moves_of(checked: CheckedStep) -> tuple[Move, ...]:
+    step = _Step(checked)
+    moves = [Move("at", f"put {to_unicode(value)} for {to_unicode(name)}") for name, value in checked.step.at]
+    obligations = checked.outcome.obligations
+    if obligations and obligations[0].given:
+        moves += step.between_statements(obligations[0].given[0], obligations[0].goal)
+    else:
+        moves += (move for obligation in obligations for move in step.along(obligation.goal))
+    moves += map(names.hypothesis_move, step.used)
+    moves += step.declarations(obligations)
+    distinct = tuple({move.words: move for move in moves}.values())
+    return tuple(move for move in distinct if move.kind != "reorder") or distinct[:1]
+
+
+def reason_for(moves: Sequence[Move]) -> str:
+    return "; ".join(move.words for move in moves)
+
+
+class _Step:
+    def __init__(self, checked: CheckedStep) -> None:
+        self.setting = checked.following.setting
+        self.tools = self.setting.tools
+        self.outliner = outliner_of(self.tools)
+        self.used = checked.outcome.decision.used if checked.outcome.decision else ()
+
+    def along(self, link: Node) -> list[Move]:
+        """One link of a chain of expressions, or its cases under ±."""
+        while not isinstance(link, tree.Relation):
+            link = link.children[0]
+        pair = link.args[0], link.args[1]
+        if link.operators == ("=",) or ask(self.setting, lambda reader: not gap(reader, link), self.used):
+            return self.compared(pair)
+        pair, moves = names.opened(pair, self.outliner)
+        return [*moves, self.sign_argument(pair)]
+
+    def sign_argument(self, pair: Pair) -> Move:
+        before, after = map(self.outliner, pair)
+        for fuller, other in ((before, after), (after, before)):
+            shared = {term.key for term in other.root.terms}
+            extra = [term for term in fuller.root.terms if term.key not in shared]
+            if extra and len(fuller.root.terms) - len(extra) == len(shared):
+                if all(map(_is_square, extra)):
+                    return Move("sign", "a square is never negative")
+                if len(extra) == 1 and (extra[0].kind != "number" or shared):
+                    return Move("sign", f"the sign of {to_unicode(extra[0].node)} is known")
+        return Move("sign", "the difference of the two sides has a known sign", 2)
+
+    def between_statements(self, old: Node, new: Node) -> list[Move]:
+        if isinstance(old, tree.ForAll) and isinstance(new, tree.ForAll):
+            old, new = old.statement, new.statement
+        olds, news = conjuncts(old), conjuncts(new)
+        if len(olds) == len(news) == 1:
+            return self.compared((olds[0], news[0]))
+        kept = {self.outliner(link).root.key for link in olds}
+        moves = []
+        for k, link in enumerate(news):
+            if self.outliner(link).root.key not in kept:
+                sources = sorted(olds, key=lambda source: source is not olds[min(k, len(olds) - 1)])
+                source = next((s for s in sources if self.operation((s, link)) is not None), None)
+                moves += self.combined(olds, link) if source is None else self.compared((source, link))
+        if len(news) < len(olds) and not moves:
+            return [Move("system", "kept what is needed of the line before", 0.5)]
+        return moves or [Move("reorder", "the same statements", 0)]
+
+    def combined(self, olds: Sequence[Node], new: Node) -> list[Move]:
+        """Taking a symbol out of one equation by means of another is a move for each symbol."""
+        if len(olds) == 1:
+            return self.compared((olds[0], new))
+        if any(node.__class__ is tree.Matrix for node in written_nodes(new)):
+            return [Move("matrix", "wrote it with matrices")]
+        pair, moves = self.differentiated((tree.And(tuple(olds)), new))
+        before, after = map(self.outliner, pair)
+        lost = [p.node for p in before.lacking_in(after) if p.kind == "symbol" and not p.node.children]
+        if lost and isinstance(new, tree.Relation) and new.operators == ("=",):
+            what = ", ".join(map(to_unicode, lost))
+            return [*moves, Move("system", f"combined the equations to eliminate {what}", 2)]
+        return [*moves, Move("system", "combined the statements of the line before", 2)]
+
+    def compared(self, pair: Pair) -> list[Move]:
+        """Two equal expressions, or two statements of which the second follows."""
+        if self.outliner(pair[0]).root.is_like(self.outliner(pair[1]).root):
+            return [Move("reorder", "the same terms and factors", 0)]
+        pair, moves = self.differentiated(pair)
+        pair = names.substituted(pair, self.used, self.outliner)
+        pair, definitions = names.opened(pair, self.outliner)
+        pair = names.substituted(pair, self.used, self.outliner) if definitions else pair
+        moves = definitions + moves
+        before, after = map(self.outliner, pair)
+        if before.root.is_like(after.root):
+            return moves
+        done = Operation([])
+        if isinstance(pair[0], tree.STATEMENTS):
+            done = self.operation(pair) or self.other_operation(before, after)
+        facts, zeros = self.named_facts(pair, before, after, done)
+        if not any(move.kind in ("gradient", "cases", "solve") for move in (*moves, *done.moves)):
+            laws = laws_between(before, after, self.outliner, (*zeros, *done.settled))
+            moves += [law for law in laws if done.scale is None or not _comes_with_scaling(law, done)]
+        moves += facts + done.moves
+        return moves + self.tidying(before, after, moves)
+
+    def differentiated(self, pair: Pair) -> tuple[Pair, list[Move]]:
+        """The lines with the derivatives that only one of them has worked out."""
+        found = [[p for p in self.outliner(line).pieces.values() if _is_derivative(p)] for line in pair]
+        if len(found[0]) == len(found[1]) or (found[0] and found[1]):
+            return pair, []
+        k = 0 if found[0] else 1
+        inner = found[k][0].node
+        inner = inner.body if isinstance(inner, tree.Named) else inner
+        assert isinstance(inner, tree.Derivative)
+        moves = [names.definition_move(inner.body)] if isinstance(inner.body, tree.Named) else []
+        by = to_unicode(inner.variable)
+        work = None if any(piece.depends & MATRIX for piece in found[k]) else worked(pair[k])
+        if work is None:
+            return pair, [*moves, Move("gradient", f"differentiated by {by}", 2)]
+        moves.append(
+            Move("derivative", "took the derivatives" if found[k][1:] else f"differentiated by {by}")
+        )
+        moves += (Move("derivative-rule", f"the {use.rule}", 0.5) for use in work.uses)
+        return ((pair[0], work.result) if k else (work.result, pair[1])), moves
+
+    def operation(self, pair: Pair) -> Operation | None:
+        if not all(isinstance(line, tree.Relation) and len(line.args) == 2 for line in pair):
+            return None
+        before, after = map(self.outliner, pair)
+        if isinstance(pair[0], tree.Relation) and any(
+            old.is_like(new) and pair[0].operators == getattr(pair[1], "operators", None) and old.terms
+            for old, new in zip(before.root.parts, after.root.parts, strict=True)
+        ):
+            return ask(self.setting, lambda r: operation(r, before, after), self.used) or Operation([])
+        return ask(self.setting, lambda reader: operation(reader, before, after), self.used)
+
+    def other_operation(self, before: Outline, after: Outline) -> Operation:
+        if found := function_applied(before, after):
+            return found
+        old, new = (alternatives(outline.root.node) for outline in (before, after))
+        if len(old) == 1 < len(new):
+            sides = before.root.parts
+            if any(side.kind == "mul" for side in sides) and any(not side.terms for side in sides):
+                return Operation([Move("cases", "a product is 0 just when one of its factors is")])
+            return Operation([Move("solve", "solved it, with every case", 3)])
+        if len(old) == len(new) > 1:
+            changed = [pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]]
+            done = [self.operation(pair) for pair in changed]
+            if all(found is not None for found in done):
+                moves = [move for found in done if found for move in found.moves]
+                return Operation(list({move.kind: move for move in moves[::-1]}.values())[::-1])
+        if len(old) > 1:
+            return Operation([Move("cases", "went through the cases")])
+        if any(move.weight for move in map(names.hypothesis_move, self.used)):
+            return Operation([])
+        if any(piece.kind == "matrix" for outline in (before, after) for piece in outline.pieces.values()):
+            return Operation([])
+        return Operation([Move("solve", "reasoned about the values that satisfy it", 2)])
+
+    def named_facts(
+        self, pair: Pair, before: Outline, after: Outline, done: Operation
+    ) -> tuple[list[Move], list[Piece]]:
+        """What the step needs to know of the means and names that are left, and the zero sums it writes."""
+        named = names.names_in(before) | names.names_in(after)
+        changed = [*before.lacking_in(after), *after.lacking_in(before)]
+        if not named or sorted(before.leaves) == sorted(after.leaves):
+            return [], []
+        totals = {name: names.summed_by(node) for name, node in named.items()}
+        if not any(piece.kind in ("sum", "named") for piece in changed) and all(totals.values()):
+            return [], []
+
+        def find(reader: Normaliser) -> tuple[list[Move], list[Piece]]:
+            def agree(lines: Pair) -> bool:
+                if not isinstance(lines[0], tree.STATEMENTS):
+                    return reader.form(lines[0]) == reader.form(lines[1])
+                return done.scale is not None and gap(reader, lines[0]) * done.scale == gap(reader, lines[1])
+
+            needed = [] if self.tools.has_matrices else names.needed_names(reader, pair, named, agree)
+            if not needed and (self.tools.has_matrices or self.used):
+                needed = [names.name_of(p.node) for p in changed if isinstance(p.node, tree.Named)]
+            zeros = names.zero_sums(reader, changed) if needed else []
+            covered = {name for zero in zeros for name in names.names_in(self.outliner(zero.node))}
+            moves = [Move("zero-sum", f"{to_unicode(zero.node)} = 0") for zero in zeros]
+            for name in needed:
+                if name not in covered:
+                    node, total = named[name], totals[name]
+                    moves.append(names.mean_move(node, total, pair) if total else names.definition_move(node))
+            return moves, zeros
+
+        return ask(self.setting, find, self.used) or ([], [])
+
+    def tidying(self, before: Outline, after: Outline, moves: Sequence[Move]) -> list[Move]:
+        kinds = {move.kind for move in moves} | {
+            names.hypothesis_move(h).kind for h in self.used if _counts(h)
+        }
+        if kinds.isdisjoint(_NOT_COUNTED):
+            old, new = (width(outline.root, _SUMMING) for outline in (before, after))
+            if new < old:
+                return [Move("collect", "collected like terms")]
+            if new > old and not kinds - {"expand", "split-sum", "brackets", "constant-out", "definition"}:
+                return [Move("collect", "wrote in terms that cancel or add up")]
+        if kinds:
+            return []
+        if _is_renaming(before, after):
+            return [Move("reorder", "renamed the index", 0)]
+        if sorted(before.leaves) == sorted(after.leaves):
+            if any(piece.kind == "transpose" for piece in before.lacking_in(after)):
+                return [Move("transpose-scalar", "a 1×1 product equals its transpose")]
+            if any(
+                piece.kind == "number" for piece in (*before.lacking_in(after), *after.lacking_in(before))
+            ):
+                return [Move("simplify", "arithmetic")]
+            return [Move("simplify", "regrouped the factors and terms", 0.5)]
+        return [Move("simplify", "simplified")]
+
+    def declarations(self, obligations: Sequence[Obligation]) -> Iterator[Move]:
+        """Independence and symmetry leave no trace in the lines, so the prover is asked to do without."""
+        symbols = self.tools.symbols
+        kinds = {
+            node.function
+            for obligation in (obligations[:1] if symbols.independence or symbols.symmetric else ())
+            for line in (obligation.goal, *obligation.given)
+            for node in walk(line)
+            if isinstance(node, tree.Call)
+        }
+        doubts = []
+        if symbols.independence and kinds & {"E", "Var", "Cov"}:
+            only_uncorrelated = all(group.only_uncorrelated for group in symbols.independence)
+            words = "the variables are uncorrelated" if only_uncorrelated else "independence"
+            doubts.append((replace(symbols, independence=()), Move("independence", words)))
+        if symbols.symmetric and "transpose" in kinds:
+            plain = replace(symbols, symmetric=frozenset(), positive_definite=frozenset())
+            doubts.append((plain, Move("symmetry", "a symmetric matrix is its own transpose")))
+        for lesser, move in doubts:
+            prover, premises = Prover(lesser), self.setting.premises(self.used)
+            claims = [(tuple(map(self.tools.claim, o.given)), self.tools.claim(o.goal)) for o in obligations]
+            if not all(prover.attempt(premises, given, goal, 0).proved for given, goal in claims) and all(
+                self.setting.attempt(obligation, 0, self.used).proved for obligation in obligations
+            ):
+                yield move
+
+
+def _counts(hypothesis: names.Hypothesis) -> bool:
+    return bool(names.hypothesis_move(hypothesis).weight)
+
+
+def _comes_with_scaling(law: Move, done: Operation) -> bool:
+    return law.words == "put over a common denominator" and any(move.kind == "scale" for move in done.moves)
+
+
+def _is_derivative(piece: Piece) -> bool:
+    node = piece.node
+    return piece.kind == "derivative" or (
+        isinstance(node, tree.Named) and isinstance(node.body, tree.Derivative)
+    )
+
+
+def _is_square(piece: Piece) -> bool:
+    """A square, or a sum, mean or multiple of squares."""
+    if piece.kind in ("sum", "E", "div"):
+        return _is_square(piece.parts[0])
+    if piece.kind == "mul":
+        return any(map(_is_square, piece.parts))
+    return piece.kind == "pow" and piece.node.children[1] == tree.TWO
+
+
+def _is_renaming(before: Outline, after: Outline) -> bool:
+    old, new = ([piece.node for piece in outline.pieces.values()] for outline in (before, after))
+    letters = [{node.index for node in nodes if isinstance(node, tree.Series)} for nodes in (old, new)]
+    return letters[0] != letters[1] and len(before.leaves) == len(after.leaves)

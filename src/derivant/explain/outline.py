@@ -1,0 +1,191 @@
+"""A line's outline: its tree with the order of terms and factors forgotten, so two can be compared fast."""
+
+from __future__ import annotations
+
+from weakref import WeakKeyDictionary
+
+from derivant.check.setting import Tools
+from derivant.notation import tree
+from derivant.notation.substitute import FreeFamilies
+from derivant.notation.symbols import Symbols
+from derivant.notation.tree import Name, Node
+
+# What a piece can depend on, besides single names.
+RANDOM, MATRIX = 1, 2
+_MAX_KEPT = 4096
+_ZERO, _ONE = hash(("number", 0, 1)), hash(("number", 1, 1))
+
+
+class Piece:
+    """Pieces with one key are the same but for their sign and the order of their terms and factors."""
+
+    __slots__ = ("depends", "key", "kind", "node", "parts", "sign")
+
+    def __init__(self, node: Node, kind: str, key: int, parts: tuple[Piece, ...], depends: int) -> None:
+        self.node, self.kind, self.key, self.parts, self.depends = node, kind, key, parts, depends
+        self.sign = 1
+
+    def is_like(self, other: Piece) -> bool:
+        return self.key == other.key and self.sign == other.sign
+
+    @property
+    def terms(self) -> tuple[Piece, ...]:
+        return self.parts if self.kind == "add" else () if self.key == _ZERO else (self,)
+
+
+class Outline:
+    """`pieces` has one piece for each key, children first. `leaves` has every symbol and defined name."""
+
+    __slots__ = ("leaves", "pieces", "root")
+
+    root: Piece
+
+    def __init__(self) -> None:
+        self.pieces: dict[int, Piece] = {}
+        self.leaves: list[int] = []
+
+    def lacking_in(self, other: Outline) -> list[Piece]:
+        return [piece for key, piece in self.pieces.items() if key not in other.pieces]
+
+
+class Outliner:
+    def __init__(self, symbols: Symbols) -> None:
+        self._random = {member.name for member in symbols.random}
+        self._shapes = symbols.shapes
+        self._bits: dict[Name, int] = {}
+        self._free = FreeFamilies()
+        self._kept: dict[int, tuple[Node, Outline]] = {}
+
+    def __call__(self, root: Node) -> Outline:
+        kept = self._kept.get(id(root))
+        if kept is None:
+            if len(self._kept) > _MAX_KEPT:
+                self._kept.clear()
+            outline = Outline()
+            outline.root = self._piece(root, outline)
+            kept = self._kept[id(root)] = root, outline
+        return kept[1]
+
+    def bit(self, name: Name) -> int:
+        return self._mask(name) & ~(RANDOM | MATRIX)
+
+    def _mask(self, name: Name) -> int:
+        mask = self._bits.get(name)
+        if mask is None:
+            kinds = RANDOM * (name in self._random) | MATRIX * (name in self._shapes)
+            mask = self._bits[name] = 4 << len(self._bits) | kinds
+        return mask
+
+    def _piece(self, node: Node, outline: Outline) -> Piece:
+        if type(node) is tree.Symbol or type(node) is tree.Named:
+            piece = self._leaf(node)
+            outline.leaves.append(piece.key)
+        elif type(node) is tree.Neg:
+            piece = self._piece(node.arg, outline)
+            piece.sign = -piece.sign if piece.key != _ZERO else 1
+            return piece
+        elif type(node) is tree.Number:
+            piece = Piece(node, "number", hash(("number", *node.value.as_integer_ratio())), (), 0)
+        elif type(node) is tree.Add:
+            piece = self._addition(node, outline)
+        elif type(node) is tree.Mul:
+            piece = self._product(node, outline)
+        else:
+            piece = self._other(node, outline)
+        outline.pieces[piece.key] = piece
+        return piece
+
+    def _leaf(self, node: tree.Symbol | tree.Named) -> Piece:
+        depends = 0
+        if isinstance(node, tree.Named):
+            for member in self._free(node):
+                depends |= self._mask(member.name)
+            return Piece(node, "named", hash(("named", node.use)), (), depends)
+        if not node.indices:
+            return Piece(node, "symbol", hash(node.name), (), self._mask(node.name))
+        keys = []
+        for index in node.indices:
+            inner = self._piece(index, Outline())
+            depends |= inner.depends
+            keys.append(inner.sign * inner.key)
+        return Piece(node, "symbol", hash((node.name, *keys)), (), depends | self._mask(node.name))
+
+    def _addition(self, node: tree.Add, outline: Outline) -> Piece:
+        parts: list[Piece] = []
+        depends = 0
+        for arg in node.args:
+            part = self._piece(arg, outline)
+            depends |= part.depends
+            if part.kind == "add" and part.sign > 0:
+                parts += part.parts
+            elif part.key != _ZERO:
+                parts.append(part)
+        if len(parts) < 2:
+            return parts[0] if parts else part
+        key = hash(("add", *sorted([part.sign * part.key for part in parts])))
+        return Piece(node, "add", key, tuple(parts), depends)
+
+    def _product(self, node: tree.Mul, outline: Outline) -> Piece:
+        parts: list[Piece] = []
+        depends, sign = 0, 1
+        for arg in node.args:
+            part = self._piece(arg, outline)
+            depends |= part.depends
+            sign *= part.sign
+            if part.kind == "mul":
+                parts += part.parts
+            elif part.key != _ONE:
+                parts.append(part)
+        if len(parts) < 2:
+            piece = parts[0] if parts else part
+        else:
+            ordered = [part.key for part in parts if part.depends & MATRIX] if depends & MATRIX else ()
+            key = hash(("mul", *sorted([part.key for part in parts]), *ordered))
+            piece = Piece(node, "mul", key, tuple(parts), depends)
+        piece.sign = sign
+        return piece
+
+    def _other(self, node: Node, outline: Outline) -> Piece:
+        children, own = node.children, None
+        kind = type(node).__name__.lower()
+        if isinstance(node, tree.Call):
+            kind = node.function
+        elif isinstance(node, tree.Pow) and isinstance(node.base, tree.Constant) and node.base.name == "e":
+            kind, children = "exp", children[1:]
+        elif isinstance(node, tree.Apply):
+            own = hash((node.name, node.primes))
+        elif isinstance(node, tree.Constant | tree.Relation):
+            own = hash(node.name if isinstance(node, tree.Constant) else node.operators)
+        is_series = isinstance(node, tree.Series)
+        limits = Outline() if is_series else outline
+        parts = tuple([self._piece(child, limits if k else outline) for k, child in enumerate(children)])
+        depends = MATRIX if kind in ("matrix", "identity") else 0
+        for part in parts:
+            depends |= part.depends
+        if isinstance(node, tree.Series):
+            depends &= ~self.bit(node.index.name)
+        elif kind in ("E", "Var", "Cov"):
+            depends &= ~RANDOM
+        elif kind in ("tr", "det", "norm"):
+            depends &= ~MATRIX
+        elif kind == "pow" and depends & MATRIX and parts[1].sign < 0:
+            kind = "inverse"
+        if kind == "div":
+            piece = Piece(node, kind, hash((kind, parts[0].key, parts[1].key)), parts, depends)
+            piece.sign = parts[0].sign * parts[1].sign
+            return piece
+        keys = [part.sign * part.key for part in parts]
+        if kind in ("and", "or"):
+            keys.sort()
+        return Piece(node, kind, hash((kind, own or 0, *keys)), parts, depends)
+
+
+_OUTLINERS: WeakKeyDictionary[Tools, Outliner] = WeakKeyDictionary()
+
+
+def outliner_of(tools: Tools) -> Outliner:
+    """It lasts as long as the part's other caches, so a line is outlined once for both its steps."""
+    outliner = _OUTLINERS.get(tools)
+    if outliner is None:
+        outliner = _OUTLINERS[tools] = Outliner(tools.symbols)
+    return outliner

@@ -1,0 +1,140 @@
+"""What was done to both sides of an equation or inequality."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from derivant.algebra.forms import Form
+from derivant.algebra.normal import Normaliser
+from derivant.algebra.signs import NEGATIVE, NONZERO
+from derivant.check.verdicts import Move
+from derivant.explain.forms import gap, quotient, written_out
+from derivant.explain.outline import MATRIX, Outline, Piece
+from derivant.explain.trees import negated
+from derivant.notation import tree
+from derivant.notation.printing import to_unicode
+from derivant.notation.tree import Node
+
+# For each function, the words for applying it to both sides and for taking it off both.
+_FUNCTIONS = {
+    "log": ("took logarithms of both sides", "exponentiated both sides"),
+    "exp": ("exponentiated both sides", "took logarithms of both sides"),
+    "pow": ("raised both sides to a power", "took roots of both sides"),
+    "sqrt": ("took roots of both sides", "squared both sides"),
+    "root": ("took roots of both sides", "raised both sides to a power"),
+    "abs": ("took absolute values of both sides", "the two cases of an absolute value"),
+    "transpose": ("transposed both sides", "transposed both sides"),
+    "E": ("took expectations of both sides", ""),
+    "Var": ("took variances of both sides", ""),
+    "sum": ("summed both sides", ""),
+}
+_LONGEST_QUOTE = 40
+
+
+class Operation(NamedTuple):
+    """`scale` takes the one line's left less right to the other's. `settled` are the pieces it explains."""
+
+    moves: list[Move]
+    scale: Form | None = None
+    settled: tuple[Piece, ...] = ()
+
+
+def operation(reader: Normaliser, before: Outline, after: Outline) -> Operation | None:
+    """Both are two-sided relations. None if the second is not the first rearranged and scaled."""
+    old, new = before.root, after.root
+    scale = quotient(gap(reader, new.node), gap(reader, old.node))
+    if scale is None:
+        return Operation([]) if not gap(reader, new.node) and not gap(reader, old.node) else None
+    left, right, new_left, new_right = (reader.cached(side) for p in (old, new) for side in p.node.children)
+    if left * scale == new_left:
+        factor, moved = scale, None
+    elif -left * scale == new_right:
+        factor, moved = -scale, None
+    else:
+        is_swapped = next(iter(scale.terms.values())) < 0
+        factor = -scale if is_swapped else scale
+        moved = _crossing(old, new, is_swapped)
+    moves = []
+    if moved is not None and (left or right):
+        what = _quoted(moved[0].node) if len(moved) == 1 else ""
+        moves.append(Move("move-terms", f"moved {what or 'terms'} to the other side"))
+    if factor.number != 1:
+        moves.append(_scaling(reader, factor, before, after))
+    elif not moves and scale.number != 1:
+        moves.append(Move("reorder", "swapped the sides", 0))
+    return Operation(moves, scale)
+
+
+def _crossing(old: Piece, new: Piece, is_swapped: bool) -> list[Piece]:
+    opposite = new.parts if is_swapped else new.parts[::-1]
+    return [
+        term
+        for side, other in zip(old.parts, opposite, strict=True)
+        for term in side.terms
+        if any(term.key == arrived.key for arrived in other.terms)
+    ]
+
+
+def _scaling(reader: Normaliser, factor: Form, before: Outline, after: Outline) -> Move:
+    divides = all(abs(c) < 1 for c in factor.terms.values()) if factor.number else bool(factor.divisors)
+    divides = divides and len(factor.terms) == 1
+    named = written_out(
+        reader, factor.inverse() if divides else factor, () if factor.number else multipliers(before, after)
+    )
+    words = f"{'divided' if divides else 'multiplied'} both sides by {_quoted(named) or 'the same factor'}"
+    is_ordered = isinstance(before.root.node, tree.Relation) and before.root.node.operators[0] not in "=≠"
+    if is_ordered and reader.context.shows(factor, NEGATIVE):
+        words += ", which is negative and so reverses the inequality"
+    elif is_ordered and not factor.number and reader.context.shows(factor, NONZERO):
+        words += ", which is positive"
+    return Move("scale", words, 0.5 if factor.number == -1 else 1)
+
+
+def multipliers(*outlines: Outline) -> Iterator[Node]:
+    """What each whole term of these statements is multiplied or divided by, denominators first."""
+    terms = [term for outline in outlines for side in outline.root.parts for term in side.terms]
+    for kind in ("div", "mul"):
+        for term in terms:
+            if term.kind == kind:
+                yield from (p.node for p in term.parts[::-1] if p.kind not in ("number", "plusminus"))
+
+
+def _quoted(node: Node | None) -> str:
+    text = "" if node is None else to_unicode(node)
+    return text if len(text) <= _LONGEST_QUOTE else ""
+
+
+def function_applied(before: Outline, after: Outline) -> Operation | None:
+    """A function put round a side or taken off one, or a matrix that multiplies it."""
+    for source, target, direction in ((before, after, 0), (after, before, 1)):
+        sides = {side.key for side in source.root.parts}
+        for side in target.root.parts:
+            side = side.parts[0] if side.kind == "plusminus" else side
+            if side.key in sides:
+                continue
+            if side.kind in _FUNCTIONS and side.parts[0].key in source.pieces:
+                words = _FUNCTIONS[side.kind][direction]
+                if side.kind == "pow" and side.node.children[1] == tree.TWO:
+                    words = ("squared both sides", "took square roots of both sides")[direction]
+                if words and (side.parts[0].key in sides or direction):
+                    return Operation([Move("both-sides", words)])
+            if side.kind == "mul" and (found := _matrix_applied(side, source, direction)):
+                return found
+    return None
+
+
+def _matrix_applied(side: Piece, source: Outline, direction: int) -> Operation | None:
+    kept = [
+        {p.key for p in (other.parts if other.kind == "mul" else (other,))} for other in source.root.parts
+    ]
+    for end, rest, where in (
+        (side.parts[0], side.parts[1:], "left"),
+        (side.parts[-1], side.parts[:-1], "right"),
+    ):
+        if end.depends & MATRIX and {piece.key for piece in rest} in kept:
+            inverse = end.parts[0].node if end.kind == "inverse" else tree.Pow(end.node, negated(tree.ONE))
+            matrix = _quoted(inverse if direction else end.node) or "a matrix"
+            move = Move("scale", f"multiplied both sides by {matrix} on the {where}")
+            return Operation([move], settled=(end,))
+    return None
