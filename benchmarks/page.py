@@ -78,7 +78,8 @@ def measure(page: Page, steps: int) -> None:
                 found = timings(page, steps)
             finally:
                 server.terminate()
-    for name, times in {"all": [t for times in found.values() for t in times], **found}.items():
+    every = [time for times in found.values() for time in times]
+    for name, times in {"all": every, **found}.items():
         high = statistics.quantiles(times, n=20, method="inclusive")[-1]
         print(f"{steps:>5}  {name:<10} {len(times):>5} {statistics.median(times):>7.0f} ms {high:>5.0f} ms")
 

@@ -13,7 +13,7 @@ THREE = "- a + a + a  # the start\n- 2a + a\n- 3a\n"
 
 @pytest.fixture
 def opened(page, editor, file):
-    """Opens the page on a file with this text. It must raise no error, and ask nothing of any other address."""
+    """Opens the page on a file with this text. It must raise no error, and load nothing from elsewhere."""
     errors, requests = [], []
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda message: "Policy" in message.text and errors.append(message.text))

@@ -13,10 +13,11 @@ from derivant.workspace.sheets import blocks, sheet_of
 LIBRARY = sorted((Path(__file__).parents[2] / "derivations").rglob("*.yaml"))
 
 AWKWARD = [
-    "- x", "-x", "&= y", "[a+b]^2", "[a, b]", "{a}", "a: b", "a:", "# 2", "a # 2", "x'", "'x'", "'x", "(X'X)'",
-    '"x"', '"\\beta"', "\\beta \\\\", "a \\", "> x", "| x |", "*x", "!x", "%x", "@x", "`x`", "? x", "a +", "+ a",
+    "- x", "-x", "&= y", "[a+b]^2", "[a, b]", "{a}", "a: b", "a:", "# 2", "a # 2", "x'", "'x'", "'x",
+    '"x"', '"\\beta"', "\\beta \\\\", "a \\", "> x", "| x |", "*x", "!x", "%x", "@x", "`x`", "? x",
     "010", "no", "null", "~", "1e-3", "0.10", "=", "<<", "---", "...", "“x”", "– x", "(a", "a)", "a, b",
     "math: x", "steps: |", "x̄ ≤ Σ β̂₁", "𝒩(0, 1)", "a  b", "-", "a % b", "\\begin{align}", "<b>&amp;",
+    "(X'X)'", "a +", "+ a",
 ]  # fmt: skip
 
 COMMENTED = """\

@@ -1,6 +1,6 @@
 """The comments of a YAML tree, tied to the entries that they speak of.
 
-ruamel.yaml ties a comment to the value before it. People write it above the next one, with which it must move.
+ruamel.yaml ties a comment to the value before it. People write it above the next, and it moves with that.
 """
 
 from __future__ import annotations

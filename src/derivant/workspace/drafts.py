@@ -25,7 +25,7 @@ class Fault:
 
 @dataclass(frozen=True)
 class Draft:
-    """YAML with a quoted key or value at the start of each line. It is far quicker to make than the text that is saved."""
+    """YAML with a quoted key or value at the start of each line, quicker to make than what is saved."""
 
     sheet: Block
     # Boxes to leave out. A step that is left out becomes a gap.

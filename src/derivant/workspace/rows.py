@@ -22,7 +22,7 @@ def edited(block: str, formulas: Sequence[tuple[int | None, str]]) -> str | None
     spans = [(text.place().line - 2, text.place(len(text.value) - 1).line - 1) for text in old]
     if not spans:
         return None
-    # What stands before the first formula and after the last one frames them all; the rest goes with the next.
+    # Lines before the first formula and after the last frame them all. Others go with the next formula.
     starts = [spans[0][0], *(end for _, end in spans)]
     result = lines[: starts[0]]
     kept = {origin for origin, _ in formulas}

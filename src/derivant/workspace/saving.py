@@ -1,4 +1,4 @@
-"""A sheet, written over the text that it was opened from. What was not edited keeps its form and its comments."""
+"""A sheet, written over the text that it was opened from. What was not edited stays as it was."""
 
 from __future__ import annotations
 

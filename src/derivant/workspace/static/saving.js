@@ -10,7 +10,7 @@ const WATCH_MS = 1500;
 export class Saving {
   #version;
   #name;
-  #saved; // the state of the page that the file holds
+  #saved = ""; // the state of the page that the file holds
   #conflict = false;
   #pause = null;
   #turn = Promise.resolve();
@@ -19,6 +19,8 @@ export class Saving {
   constructor(page) {
     this.page = page;
     addEventListener("beforeunload", (event) => this.#isUnsaved() && event.preventDefault());
+    // The user may be on the way to a terminal or an upload.
+    addEventListener("blur", () => this.#pause && this.save());
   }
 
   async start() {
@@ -33,6 +35,8 @@ export class Saving {
   }
 
   save() {
+    clearTimeout(this.#pause);
+    this.#pause = null;
     return this.#inTurn(async () => {
       if (this.#conflict || (!this.#isUnsaved() && this.#version)) return;
       const state = this.page.state();

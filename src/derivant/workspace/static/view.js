@@ -9,7 +9,7 @@ const EXAMPLES = {
   at: "\\mu = \\hat\\mu",
   vector: "y: n",
   matrix: "X: n, p",
-  using: "the name of an earlier part",
+  using: "one earlier part's name on each line",
   hints: "one hint on each line",
 };
 const FIRST_STEP = "Type a first line, such as \\sum (x_i - \\bar{x})^2";
