@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from derivant.check.verdicts import Counterexample, PartReport, Report, StepReport
+from derivant.document.source import Problem
 from derivant.notation.printing import to_latex, to_unicode, to_unicode_marked
 from derivant.notation.tree import Node
 from derivant.report import wording
@@ -22,14 +23,15 @@ def file_record(report: Report) -> dict[str, Any]:
         "verdict": report.verdict,
         "summary": wording.tally(report),
         "title": report.title,
-        "errors": [
-            {**problem.place._asdict(), "message": problem.message, "help": problem.help}
-            for problem in report.errors
-        ],
+        "errors": [problem_record(problem) for problem in report.errors],
         "definitions": _printed(report.definitions),
         "assumptions": _printed(report.assumptions),
         "parts": [part_record(part) for part in report.parts],
     }
+
+
+def problem_record(problem: Problem) -> dict[str, Any]:
+    return {**problem.place._asdict(), "message": problem.message, "help": problem.help}
 
 
 def part_record(part: PartReport) -> dict[str, Any]:
