@@ -80,10 +80,10 @@ def check_part(
         constants=_constants(part, steps),
         goal=part.goal,
         solve_for=part.solve_for,
-        unfinished=_unfinished(part, chain),
+        unfinished=unfinished(part, chain),
         hints=part.source.hints,
     )
-    return CheckedPart(part, tuple(steps), report, _handed_on(part, chain, steps), named)
+    return CheckedPart(part, tuple(steps), report, handed_on(part, chain, steps), named)
 
 
 def opened(
@@ -172,7 +172,7 @@ def consistent(setting: Setting, part: Part) -> Setting:
     )
 
 
-def _handed_on(part: Part, chain: Chain, steps: Sequence[CheckedStep]) -> tuple[Hypothesis, ...]:
+def handed_on(part: Part, chain: Chain, steps: Sequence[CheckedStep]) -> tuple[Hypothesis, ...]:
     tools, setting = chain.setting.tools, chain.setting
     sound = all(step.outcome.verdict in ("given", "proved") for step in steps)
     holds: list[Node] = []
@@ -201,7 +201,7 @@ def _handed_on(part: Part, chain: Chain, steps: Sequence[CheckedStep]) -> tuple[
     return (*(h for h in setting.hypotheses if h.kind == "assumption"), result)
 
 
-def _unfinished(part: Part, chain: Chain) -> str:
+def unfinished(part: Part, chain: Chain) -> str:
     if part.goal is None and not part.solve_for:
         return ""
     if chain.broken:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+ExerciseKind = Literal["derive", "gaps", "mistake"]
 
 
 class Place(NamedTuple):
@@ -79,6 +81,8 @@ class PartSource:
     solve_for: tuple[Text, ...] = ()
     points: float | None = None
     hints: tuple[str, ...] = ()
+    stride: float | None = None
+    leap: float | None = None
 
 
 @dataclass(frozen=True)
@@ -89,3 +93,7 @@ class Source:
     preamble: Preamble = Preamble()
     # Faults of structure that left the rest readable, so that all can be reported at once.
     problems: tuple[Problem, ...] = ()
+    # The kind of exercise that a model is to be set as, or that a handout is.
+    exercise: ExerciseKind | None = None
+    handout: ExerciseKind | None = None
+    seed: int | None = None

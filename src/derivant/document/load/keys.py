@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
+
+from derivant.document.source import ExerciseKind
 
 Level = Literal["file", "part", "step", "declare"]
 Kind = Literal[
     "prose", "notes", "label", "labels", "formulas", "math", "names", "vectors", "matrices",
-    "flag", "number", "declare", "steps", "parts",
+    "flag", "number", "exercise", "declare", "steps", "parts",
 ]  # fmt: skip
 
 
@@ -33,6 +35,11 @@ KEYS = (
     Key("solve_for", _BOTH, "names", "The unknowns that the last line should give."),
     Key("points", _BOTH, "number", "What this is worth in an exercise."),
     Key("hints", _BOTH, "notes", "Help that a student can ask for."),
+    Key("stride", _BOTH, "number", "How many of the model's steps a student may take at once."),
+    Key("exercise", ("file",), "exercise", "The kind of exercise that this model is set as."),
+    Key("seed", ("file",), "number", "Chooses the slip of a find-the-mistake exercise."),
+    Key("handout", ("file",), "exercise", "Written by `derivant exercise`: the kind of handout this is."),
+    Key("leap", _BOTH, "number", "Written by `derivant exercise`: the size at which a step is a leap."),
     Key("math", ("step",), "math", "An expression, a statement, or a list of equations that hold together."),
     Key("why", ("step",), "prose", "A note shown beside the step."),
     Key("hide", ("step",), "flag", "Whether a handout has a gap in place of this step."),
@@ -49,7 +56,7 @@ KEYS = (
     Key("matrix", ("declare",), "matrices", "Matrices with their rows and columns, as in X: [n, p]."),
 )
 # At the top of a file these go with `steps`; a file with `parts` has them in each part.
-BESIDE_STEPS = ("steps", "goal", "solve_for", "points", "hints")
+BESIDE_STEPS = ("steps", "goal", "solve_for", "points", "hints", "stride", "leap")
 
 _LEVELS: tuple[Level, ...] = ("file", "part", "step", "declare")
 KEYS_AT = {level: {key.name: key for key in KEYS if level in key.levels} for level in _LEVELS}
@@ -88,6 +95,7 @@ def schema() -> dict[str, Any]:
         "matrices": shapes,
         "flag": {"type": "boolean"},
         "number": {"type": "number", "minimum": 0},
+        "exercise": {"enum": list(get_args(ExerciseKind))},
         "declare": {"allOf": [ref("declare")]},
         "steps": {"anyOf": [text, list_of(step)]},
         "parts": list_of(ref("part"), minItems=1),

@@ -38,10 +38,11 @@ def load(text: str) -> Source:
     top, lines, problems = outline(text)
     if top is None:
         raise InvalidFile(*problems or [Problem(Place(1, 1), "this file has no steps", _LIST_OF_STEPS)])
-    parts, preamble = _Structure(lines, problems).file(top)
+    structure = _Structure(lines, problems)
+    parts, preamble = structure.file(top)
     if not parts:
         raise InvalidFile(*_first_of_each_line(problems))
-    return Source(parts, preamble, _first_of_each_line(problems))
+    return Source(parts, preamble, _first_of_each_line(problems), *structure.set_as)
 
 
 def _first_of_each_line(problems: list[Problem]) -> tuple[Problem, ...]:
@@ -51,6 +52,7 @@ def _first_of_each_line(problems: list[Problem]) -> tuple[Problem, ...]:
 
 class _Structure(Values):
     step_count = 0
+    set_as: tuple[Any, ...] = ()
 
     def file(self, top: Entry) -> tuple[tuple[PartSource, ...], Preamble]:
         if top.kind == "list":
@@ -60,6 +62,8 @@ class _Structure(Values):
             return (), Preamble()
         fields = self.fields(top, "file")
         preamble = _take_preamble(fields)
+        exercise, handout, seed = (fields.pop(name, None) for name in ("exercise", "handout", "seed"))
+        self.set_as = exercise, handout, None if seed is None else int(seed)
         if "parts" in fields:
             for key, _ in top.pairs():
                 if key.value in BESIDE_STEPS:
@@ -196,6 +200,7 @@ _READERS: dict[Kind, Callable[[_Structure, Entry], object]] = {
     "matrices": lambda reader, entry: reader.shapes(entry, "X: [n, p]"),
     "flag": Values.flag,
     "number": Values.number,
+    "exercise": Values.exercise,
     "math": _Structure.math,
     "declare": _Structure.declarations,
     "steps": _Structure.steps,

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from typing import get_args
 
 from derivant.document.load import pitfalls
 from derivant.document.load.outline import GAP, Entry
 from derivant.document.load.rows import merged_lines_problem, rows
 from derivant.document.load.texts import joined, located, piece, split, unclosed, written
-from derivant.document.source import InvalidFile, Problem, Text
+from derivant.document.source import ExerciseKind, InvalidFile, Problem, Text
 
 MAX_PROBLEMS = 100
 MAX_NAMES = 500
@@ -160,5 +161,11 @@ class Values:
     def number(self, entry: Entry) -> float | None:
         if re.fullmatch(r"[0-9]{1,9}(\.[0-9]*)?|\.[0-9]+", entry.value):
             return float(entry.value)
-        self.complain(entry, "this is not a number of points", "write a number such as `3` or `2.5`")
+        self.complain(entry, "this is not a number", "write a number such as `3` or `2.5`")
+        return None
+
+    def exercise(self, entry: Entry) -> str | None:
+        if entry.value in get_args(ExerciseKind):
+            return entry.value
+        self.complain(entry, "this is not a kind of exercise", "write `derive`, `gaps` or `mistake`")
         return None

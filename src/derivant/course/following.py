@@ -1,0 +1,192 @@
+"""Follows a student's lines from the model's first one. No line after that is ever taken as given."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from derivant.algebra.claims import Claim
+from derivant.check.chain import Chain
+from derivant.check.goals import outline
+from derivant.check.parts import CheckedPart, CheckedStep, check_step, opened, unfinished
+from derivant.check.statements import COMPARISONS, is_statement, right_end
+from derivant.check.verdicts import StepReport
+from derivant.course.route import Stop, Surveyor
+from derivant.course.submission import Working
+from derivant.document.model import Part, Step
+from derivant.document.source import StepSource, Text
+from derivant.explain import explained_step
+from derivant.notation import tree
+from derivant.notation.symbols import Family, family
+from derivant.notation.tree import Line, Node, Relation
+from derivant.notation.walk import map_children, walk
+
+_MAX_SETTINGS = 32
+# The prover's caches grow with each new step, so after this many they are given up.
+_MAX_STEPS = 3000
+
+
+@dataclass(frozen=True)
+class Taken:
+    """One step of the student's, checked, explained and measured."""
+
+    checked: CheckedStep
+    report: StepReport
+    stops: tuple[Stop, ...]
+    # It needs a condition that the model does not.
+    is_narrower: bool = False
+    # It goes back to the line before a slip, which is therefore not on the route.
+    takes_back: bool = False
+
+
+class Follower:
+    def __init__(self, model: CheckedPart, goal: Part, used: Sequence[CheckedPart]) -> None:
+        """`goal` is the model's part with a goal or `solve_for`, whether or not its author wrote one."""
+        self.model, self.part, self._used = model, goal, tuple(used)
+        self._names = model.steps[0].following.setting.tools.definitions
+        self.surveyor = Surveyor(goal, model.steps[0], self._names)
+        self._substitutions = [step.at for step in goal.steps if step.at]
+        self._starts: dict[object, Chain] = {}
+        self._step = lru_cache(maxsize=None)(self._checked)
+        self.unfinished = lru_cache(maxsize=256)(self._unfinished)
+
+    def follow(self, working: Working, used: Sequence[CheckedPart] | None = None) -> list[Taken]:
+        """`used` stands in for the model's earlier parts. A step that cannot be used leaves the chain as it was."""
+        chain = self._start(working, used)
+        taken: list[Taken] = []
+        for number, step in enumerate(working.steps):
+            if not number and self._is_first_line(step):
+                continue
+            attempt = self._attempt(step, chain)
+            slip = taken[-1].checked if taken and taken[-1].report.verdict == "wrong" else None
+            if slip and attempt.report.verdict != "proved":
+                again = self._attempt(step, slip.chain)
+                attempt = replace(again, takes_back=True) if again.report.verdict == "proved" else attempt
+            taken.append(attempt)
+            if attempt.report.verdict == "wrong" or not attempt.checked.following.broken:
+                chain = attempt.checked.following
+        return taken
+
+    def _is_first_line(self, step: Step) -> bool:
+        return step.math == self.part.steps[0].math
+
+    def _start(self, working: Working, used: Sequence[CheckedPart] | None) -> Chain:
+        if self._step.cache_info().currsize > _MAX_STEPS or len(self._starts) > _MAX_SETTINGS:
+            self._starts.clear()
+            self._step.cache_clear()
+            self.unfinished.cache_clear()
+        symbols = working.symbols
+        special = [node for step in working.steps if step.math for node in _special_in(step.math.body)]
+        key = (
+            frozenset(symbols.ranges.items()),
+            symbols.counts,
+            symbols.integers,
+            frozenset(
+                replace(d, source=None) for name, d in working.definitions.items() if name not in self._names
+            ),
+            frozenset(map(type, special)),
+            used and tuple(h.holds for part in used for h in part.hypotheses),
+        )
+        if key not in self._starts:
+            # The model's lines settle the role of the first. The others only ask for matrices and ±.
+            steps = (
+                *self.part.steps,
+                *(Step(self.part.steps[0].source, Line(node, "=")) for node in special),
+            )
+            part = replace(self.part, steps=steps, symbols=symbols, definitions=working.definitions)
+            chain, role, _ = opened(part, used or self._used)
+            self._starts[key] = check_step(steps[0], chain, role, None).following
+        return self._starts[key]
+
+    def _attempt(self, step: Step, chain: Chain) -> Taken:
+        """Only the model's own substitutions may be made, since any other changes the question."""
+        assert step.math is not None
+        source = StepSource(tuple(Text(text.value) for text in step.source.math))
+        at = step.at if step.at in self._substitutions else ()
+        taken = self._step(chain, Step(source, step.math, at))
+        for other in self._substitutions if taken.report.verdict != "proved" and not at else ():
+            if (again := self._step(chain, Step(source, step.math, other))).report.verdict == "proved":
+                taken = again
+        return replace(
+            taken, report=replace(taken.report, place=step.source.math[0].place(), why=step.source.why)
+        )
+
+    def _checked(self, chain: Chain, step: Step) -> Taken:
+        assert step.math is not None
+        checked = check_step(replace(step, math=self._continuing(step.math, chain)), chain, "given", None)
+        report = explained_step(checked)
+        if report.verdict == "given":
+            report = replace(report, reason="not checked, since the line before has no value")
+        is_narrower = not all(self._model_needs(claim, chain) for claim in checked.outcome.conditions)
+        return Taken(checked, replace(report, math=step.math), self.surveyor.stops(checked), is_narrower)
+
+    def _continuing(self, line: Line, chain: Chain) -> Line:
+        """In a chain of expressions, `A = B` goes on to B, by way of A unless A is where it began or is now."""
+        body, opener = line.body, line.opener if line.opener in COMPARISONS else None
+        if not is_statement(body):
+            return Line(body, opener or (None if chain.of_expressions else "="))
+        if opener or not self.surveyor.of_expressions or not isinstance(body, Relation):
+            return line
+        first = self.part.steps[0].math
+        assert first is not None
+        symbols = self.part.symbols
+        if outline(body.args[0], symbols) != outline(_left_end(first.body), symbols):
+            return Line(body, "=")
+        so_far = chain.result.operators if isinstance(chain.result, Relation) else ()
+        # `A ≥ B` and then `A ≥ C` is most often B = C, and never less than B ≥ C.
+        sign = "=" if body.operators[0] in so_far and _holds(chain, body.args[1]) else body.operators[0]
+        return Line(Relation(body.args[1:], body.operators[1:]) if body.args[2:] else body.args[1], sign)
+
+    def _model_needs(self, claim: Claim, chain: Chain) -> bool:
+        premises = (*chain.base.premises(), *self.model.steps[-1].following.setting.conditions)
+        return any(chain.base.tools.prover.attempt(premises, (), claim, effort).proved for effort in (0, 2))
+
+    def _unfinished(self, chain: Chain) -> str:
+        """Why the chain has not arrived. The student's own names count as what they stand for."""
+        if chain.result is not None:
+            chain = replace(chain, result=self._spelled_out(chain.result))
+        if not chain.broken and not self.is_on_course(chain):
+            return "the first line does not stand to the last as the goal asks"
+        return unfinished(self.part, chain)
+
+    def is_on_course(self, chain: Chain) -> bool:
+        """Whether a chain of expressions can still come to relate first to last as the model does."""
+        ours, theirs = chain.result, self.model.steps[-1].following.result
+        if (
+            not self.surveyor.of_expressions
+            or not isinstance(ours, Relation)
+            or not isinstance(theirs, Relation)
+        ):
+            return True
+        allowed = {"=", *theirs.operators}
+        for pair in ({"<", "≤"}, {">", "≥"}):
+            allowed |= pair if allowed & pair else set()
+        return set(ours.operators) <= allowed
+
+    def _spelled_out(self, node: Node) -> Node:
+        if (
+            isinstance(node, tree.Named)
+            and _name_of(node) not in self._names
+            and not _name_of(node).name.accents
+        ):
+            return self._spelled_out(node.body)
+        return map_children(node, self._spelled_out)
+
+
+def _holds(chain: Chain, expression: Node) -> bool:
+    checked = check_step(Step(StepSource((Text(""),)), Line(expression, "=")), chain, "given", None)
+    return checked.outcome.verdict == "proved"
+
+
+def _left_end(node: Node) -> Node:
+    return node.args[0] if isinstance(node, Relation) else right_end(node)
+
+
+def _name_of(node: tree.Named) -> Family:
+    use = node.use.base if isinstance(node.use, tree.Pow) else node.use
+    return family(use) if isinstance(use, tree.Symbol) else Family(use.name)  # type: ignore[attr-defined]
+
+
+def _special_in(root: Node) -> list[Node]:
+    return [node for node in walk(root) if isinstance(node, tree.Matrix | tree.PlusMinus)]

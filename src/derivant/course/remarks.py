@@ -1,0 +1,79 @@
+"""What a student and a marker are told about a part."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derivant.check.verdicts import PartReport, StepReport
+from derivant.course.following import Taken
+from derivant.course.submission import Working
+from derivant.document.model import Part
+from derivant.document.source import Problem
+from derivant.notation.printing import to_unicode
+
+_MAX_NAMED = 4
+
+
+def leap_note(does: Sequence[str]) -> str:
+    named = [*does[:_MAX_NAMED], *(["more"] if does[_MAX_NAMED:] else [])]
+    return f"this step does too much at once: it {_listed(named)}; show the lines in between"
+
+
+def summary(report: PartReport, share: float, *, has_given_lines: bool, astray: bool) -> str:
+    steps = report.steps[1:]
+    if not steps:
+        return "There is no working."
+    leaps = [step for step in steps if step.leap]
+    slips = [step for step in steps if step.verdict == "wrong"]
+    doubts = [step for step in steps if step.verdict == "unproved"]
+    said = ["This follows through from your own earlier result."] * astray
+    if slips:
+        said.append(f"{_at('slip', slips)}; what follows correctly from a slip still earns marks.")
+    if leaps:
+        what = "gap is not filled in before" if has_given_lines else "leap at"
+        said.append(
+            f"{_at('leap', leaps)}, where working is skipped."
+            if not has_given_lines
+            else f"A {what} {_lines(leaps)}."
+        )
+    if doubts:
+        said.append(f"{_at('step', doubts)} that could not be checked, and that a person will look at.")
+    if report.unfinished and not slips and not astray:
+        said.append(f"The work stops short: {report.unfinished}.")
+    if not said:
+        said.append("All the working is shown." if share >= 1 else "Some of the working is not shown.")
+    return " ".join(said)
+
+
+def reasons_to_review(working: Working, taken: Sequence[Taken], model: Part) -> tuple[str, ...]:
+    reasons = [unreadable(problem) for problem in working.problems]
+    allowed = [step.at for step in model.steps]
+    foreign = {step.source.math[0].place() for step in working.steps if step.at and step.at not in allowed}
+    is_astray = False
+    for step in taken:
+        report, line = step.report, f"line {step.report.place.line}"
+        is_astray |= report.verdict == "wrong"
+        if report.verdict == "unproved":
+            reasons.append(f"{line} is unproved, and earns nothing for now: {report.reason}")
+        elif report.verdict == "wrong" and report.place in foreign:
+            reasons.append(f"{line} was checked without its `at`, which the model does not have")
+        elif step.is_narrower and not is_astray:
+            needs = _listed([to_unicode(condition) for condition in report.conditions])
+            reasons.append(f"{line} needs {needs}, which the model does not")
+    return tuple(reasons)
+
+
+def unreadable(problem: Problem) -> str:
+    return f"line {problem.place.line} cannot be read: {problem.message}"
+
+
+def _at(noun: str, steps: Sequence[StepReport]) -> str:
+    return f"There {f'are {noun}s' if steps[1:] else f'is a {noun}'} on {_lines(steps)}"
+
+
+def _lines(steps: Sequence[StepReport]) -> str:
+    return f"line{'s' * (len(steps) > 1)} {_listed([str(step.place.line) for step in steps])}"
+
+
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

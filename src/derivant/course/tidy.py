@@ -1,0 +1,235 @@
+"""A line without its padding: order, signs, `+ 0`, `· 1`, `+ t − t` and `· t / t` leave no trace.
+
+This serves only to measure steps, and never decides a verdict. So it may take matrices to commute.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from derivant.course.entries import determinant
+from derivant.notation import tree
+from derivant.notation.symbols import Family, Symbols, family
+from derivant.notation.tree import Name, Node
+
+# What a factor may depend on, beside symbols and the depths of the sums around it.
+RANDOM, MATRIX = "random", "matrix"
+_AVERAGED = {"E": RANDOM, "Var": RANDOM, "Cov": RANDOM, "tr": MATRIX, "det": MATRIX}
+
+
+class Factor(NamedTuple):
+    kind: str
+    label: Hashable
+    parts: tuple[Terms, ...]
+    depends: frozenset[Hashable]
+
+
+class Term(NamedTuple):
+    coefficient: float
+    powers: frozenset[tuple[Factor, float]] = frozenset()
+
+
+Terms = tuple[Term, ...]
+UNIT: Terms = (Term(1.0),)
+
+
+def depends(terms: Terms) -> frozenset[Hashable]:
+    return frozenset().union(*(factor.depends for term in terms for factor, _ in term.powers))
+
+
+def lone(factor: Factor) -> Terms:
+    return (Term(1.0, frozenset({(factor, 1.0)})),)
+
+
+def applied(kind: str, label: Hashable, *parts: Terms, binding: Hashable = None) -> Terms:
+    inside = frozenset().union(*map(depends, parts))
+    return lone(Factor(kind, label, parts, inside - {binding}))
+
+
+def scaled(terms: Terms, by: float) -> Terms:
+    return tuple(Term(_rounded(term.coefficient * by), term.powers) for term in terms)
+
+
+def added(terms: Iterable[Term]) -> Terms:
+    """Like terms stay apart, since collecting them is work, unless they come to nothing."""
+    alike: dict[frozenset[tuple[Factor, float]], list[float]] = {}
+    for coefficient, powers in terms:
+        others = alike.setdefault(powers, [])
+        if -coefficient in others:
+            others.remove(-coefficient)
+        else:
+            others.append(coefficient)
+    return tuple(
+        Term(coefficient, powers)
+        for powers in sorted(alike, key=hash)
+        if abs(sum(alike[powers])) > 1e-9 * max(map(abs, alike[powers]), default=0)
+        for coefficient in sorted(alike[powers])
+    )
+
+
+def multiplied(pieces: Iterable[tuple[Terms, float]]) -> Terms:
+    """The product of powers. Only numbers are multiplied into a bracket."""
+    coefficient, powers = 1.0, dict[Factor, float]()
+    for terms, exponent in pieces:
+        if not terms:
+            return ()
+        if not any(term.powers for term in terms):
+            terms = (Term(sum(term.coefficient for term in terms)),)
+        (term,) = terms if len(terms) == 1 else _bracket(terms)
+        coefficient *= (term.coefficient if exponent % 1 == 0 else abs(term.coefficient)) ** exponent
+        for factor, power in term.powers:
+            powers[factor] = powers.get(factor, 0) + power * exponent
+    kept = frozenset(pair for pair in powers.items() if pair[1])
+    if len(kept) == 1:
+        ((factor, power),) = kept
+        if factor.kind == "bracket" and power == 1:
+            return scaled(factor.parts[0], coefficient)
+    return (Term(_rounded(coefficient), kept),)
+
+
+def _bracket(terms: Terms) -> Terms:
+    size = max(abs(term.coefficient) for term in terms)
+    size = size if terms[0].coefficient > 0 else -size
+    return scaled(applied("bracket", None, added(scaled(terms, 1 / size))), size)
+
+
+def _rounded(value: float) -> float:
+    return value if value % 1 == 0 else float(f"{value:.12g}")
+
+
+def without_common_factors(left: Terms, right: Terms, unknowns: frozenset[Family]) -> tuple[Terms, Terms]:
+    """The sides of an equation, without whatever was added to both or multiplies both."""
+    while True:
+        shared = Counter(left) & Counter(right) if left and right else None
+        if shared:
+            left, right = (tuple((Counter(side) - shared).elements()) for side in (left, right))
+        terms = left + right
+        common = frozenset.intersection(*(term.powers for term in terms)) if terms else frozenset()
+        if len(terms) == 1:
+            vanishing = {
+                pair for pair in common if pair[0].kind == "derivative" or pair[0].depends & unknowns
+            }
+            common = common - vanishing if vanishing else frozenset()
+        if not common:
+            return left, right
+        left, right = (
+            added(
+                new
+                for term in side
+                for new in multiplied([((term._replace(powers=term.powers - common),), 1)])
+            )
+            for side in (left, right)
+        )
+
+
+@dataclass(frozen=True)
+class Tidier:
+    symbols: Symbols
+    # The names that the exercise defines, and whether each is a mean. Any other is the student's shorthand.
+    names: Mapping[Family, bool]
+    # What earlier parts have found a symbol to be.
+    results: Mapping[Family, Node] = field(default_factory=dict)
+
+    def __call__(self, node: Node, bound: tuple[Name, ...] = ()) -> Terms:
+        match node:
+            case tree.Symbol():
+                return self._symbol(node, bound)
+            case tree.Number(value):
+                return (Term(float(value)),) if value else ()
+            case tree.Add(args):
+                return added(term for arg in args for term in self(arg, bound))
+            case tree.Neg(arg):
+                return scaled(self(arg, bound), -1)
+            case tree.Mul(args):
+                return multiplied((self(arg, bound), 1) for arg in args)
+            case tree.Div(numerator, denominator):
+                return multiplied([(self(numerator, bound), 1), (self(denominator, bound), -1)])
+            case tree.Pow(base, exponent):
+                return self._power(self(base, bound), self(exponent, bound))
+            case tree.Named():
+                return self._named(node, bound)
+            case tree.Series():
+                return self._series(node, bound)
+            case tree.Call():
+                return self._call(node, bound)
+            case tree.Derivative(body, variable):
+                return _linear("derivative", None, self(body, bound), self(variable, bound))
+            case tree.At(body):
+                return applied("definition", "at", self(body, bound))
+            case tree.Identity():
+                return UNIT
+        parts = (self(child, bound) for child in node.children)
+        return applied(type(node).__name__, getattr(node, "name", None), *parts)
+
+    def _symbol(self, node: tree.Symbol, bound: tuple[Name, ...]) -> Terms:
+        name = family(node)
+        if not node.indices and node.name in bound:
+            return lone(
+                Factor("symbol", None, (), frozenset({len(bound) - 1 - bound[::-1].index(node.name)}))
+            )
+        if name in self.results:
+            others = {key: value for key, value in self.results.items() if key != name}
+            return applied("result", name, Tidier(self.symbols, self.names, others)(self.results[name]))
+        indices = tuple(self(index, bound) for index in node.indices)
+        marks: set[Hashable] = {name, *(mark for index in indices for mark in depends(index))}
+        if name in self.symbols.random:
+            marks.add(RANDOM)
+        if node.name in self.symbols.shapes and not indices:
+            marks.add(MATRIX)
+        places = tuple(
+            None if any(isinstance(m, int) for m in depends(index)) else index for index in indices
+        )
+        return lone(Factor("symbol", (node.name, places), (), frozenset(marks)))
+
+    def _named(self, node: tree.Named, bound: tuple[Name, ...]) -> Terms:
+        use = node.use.base if isinstance(node.use, tree.Pow) else node.use
+        name = family(use) if isinstance(use, tree.Symbol) else Family(getattr(use, "name", Name("")))
+        is_mean = self.names.get(name, "bar" in name.name.accents or None)
+        if is_mean is None:
+            return self(node.body, bound)
+        return applied(
+            "mean" if is_mean else "definition",
+            name,
+            self(node.body, bound if name.rank or not is_mean else ()),
+        )
+
+    def _power(self, base: Terms, exponent: Terms) -> Terms:
+        if any(term.powers for term in exponent):
+            return applied("exp", None, exponent) if base == _E else applied("power", None, base, exponent)
+        value = sum(term.coefficient for term in exponent)
+        if value < 0 and MATRIX in depends(base):
+            base, value = applied("inverse", None, base), -value
+        return multiplied([(base, value)]) if value else UNIT
+
+    def _series(self, node: tree.Series, bound: tuple[Name, ...]) -> Terms:
+        lower, upper, *excluded = (self(limit, bound) for limit in node.children[1:])
+        count = added([*upper, *scaled(lower, -1), Term(1.0 - len(excluded))])
+        body, depth = self(node.body, (*bound, node.index.name)), len(bound)
+        if isinstance(node, tree.Sum):
+            return _linear("sum", depth, body, count, binding=depth)
+        return applied("product", depth, body, count, binding=depth)
+
+    def _call(self, node: tree.Call, bound: tuple[Name, ...]) -> Terms:
+        if node.function == "det" and (written_out := determinant(node.args[0])) is not None:
+            return applied("definition", "det", self(written_out, bound))
+        args = [self(arg, bound) for arg in node.args]
+        if node.function == "sqrt":
+            return multiplied([(args[0], 0.5)])
+        if node.function == "Var":
+            args *= 2
+        kind = "Cov" if node.function == "Var" else node.function
+        return applied(kind, None, *args, binding=_AVERAGED.get(kind))
+
+
+_E = applied("Constant", "e")
+
+
+def _linear(kind: str, label: Hashable, body: Terms, other: Terms, binding: Hashable = None) -> Terms:
+    """A number may stand inside the operator or outside."""
+    if not body:
+        return ()
+    size = max(abs(term.coefficient) for term in body) * (1 if body[0].coefficient > 0 else -1)
+    return scaled(applied(kind, label, added(scaled(body, 1 / size)), other, binding=binding), size)

@@ -1,0 +1,118 @@
+"""The work that is still in a line: the moves that would multiply it out, and solve it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from derivant.course.entries import entrywise
+from derivant.course.expansion import BIT, Expansion, Monomial, cleared, expanded, surviving
+from derivant.course.tidy import Terms, Tidier, depends, scaled, without_common_factors
+from derivant.notation import tree
+from derivant.notation.symbols import Family
+from derivant.notation.tree import Node, Relation
+from derivant.notation.walk import alternatives, conjuncts, walk
+
+# A kind of work, and what it is to be done to.
+Task = tuple[str, Hashable]
+Sides = tuple[Terms, Terms]
+
+_SOLVING = ("separate", "gather", "isolate")
+_ENCLOSING = ("sum", "product", "derivative", "definition", "result", "E", "Cov")
+
+
+@dataclass(frozen=True)
+class Work:
+    """Beside the moves, `term` tasks are the terms that result, and `piece` tasks the parts of the line."""
+
+    tasks: Counter[Task]
+    # The monomials that do not cancel.
+    terms: frozenset[Monomial]
+
+
+def equations(statement: Node) -> list[Relation]:
+    found = (link for case in alternatives(statement) for link in conjuncts(case))
+    return [entry for link in found if isinstance(link, Relation) for entry in entrywise(link)]
+
+
+def work_in(pieces: Sequence[Node], tidy: Tidier, unknowns: frozenset[Family]) -> Work:
+    """Of one expression, or of equations that stand together."""
+    tasks: Counter[Task] = Counter()
+    terms: set[Monomial] = set()
+    sides: list[Sides] = []
+    for piece in pieces:
+        if isinstance(piece, Relation):
+            left, right = without_common_factors(tidy(piece.args[0]), tidy(piece.args[1]), unknowns)
+            if (left, right) in sides or (right, left) in sides:
+                continue
+            sides.append((left, right))
+            written, expansion = left + right, cleared(left + scaled(right, -1))
+        else:
+            expansion = expanded(written := tidy(piece))
+        tasks.update(_moves(expansion))
+        terms |= surviving(expansion)
+        dict.update(tasks, {("piece", part): 1 for part in _parts(written)})
+    tasks.update(("term", monomial) for monomial in terms)
+    tasks.update(_unsolved(sides, unknowns))
+    return Work(tasks, frozenset(terms))
+
+
+def writing_in(pieces: Iterable[Node]) -> Work:
+    """The line just as it is written, for an exercise that is all tidying up."""
+
+    def shape(node: Node) -> Hashable:
+        inside = frozenset(Counter(map(shape, node.children)).items())
+        return (type(node), inside) if node.children and not isinstance(node, tree.Symbol) else node
+
+    return Work(Counter(("piece", shape(node)) for piece in pieces for node in walk(piece)), frozenset())
+
+
+def _moves(expansion: Expansion) -> Iterator[Task]:
+    for monomial, moves in expansion:
+        yield from ((move, monomial) for move, bit in BIT.items() if moves & bit)
+
+
+def _parts(terms: Terms) -> Iterator[Hashable]:
+    for term in terms:
+        for factor, power in term.powers:
+            if factor.kind != "symbol":
+                yield factor, abs(power)
+            if factor.kind not in ("mean", "definition", "result"):
+                yield from (part for inner in factor.parts for part in _parts(inner))
+
+
+def _unsolved(equations: Sequence[Sides], unknowns: frozenset[Family]) -> Iterator[Task]:
+    present = [depends(left + right) & unknowns for left, right in equations]
+    for unknown in unknowns if equations else ():
+        done = {
+            stage
+            for sides in equations
+            for near, far in (sides, sides[::-1])
+            for stage in _stages(near, far, unknown)
+        }
+        yield from ((stage, unknown) for stage in _SOLVING if stage not in done)
+    if len(unknowns) > 1 and equations and not any(len(found) == 1 for found in present):
+        yield "eliminate", None
+
+
+def _stages(near: Terms, far: Terms, unknown: Family) -> Iterator[str]:
+    """How far the unknown is from standing alone on the near side."""
+    holding = [term for term in near if unknown in depends((term,))]
+    if not holding or unknown in depends(far):
+        return
+    if len(holding) == len(near) and far:
+        yield "separate"
+    if len(holding) == 1 and _stands_free(tuple(holding), unknown):
+        yield "gather"
+        if len(near) == 1 and [factor.kind for factor, power in near[0].powers if power > 0] == ["symbol"]:
+            yield from _SOLVING * (len(near[0].powers) == 1)
+
+
+def _stands_free(terms: Terms, unknown: Family) -> bool:
+    return all(
+        factor.kind not in _ENCLOSING and all(_stands_free(part, unknown) for part in factor.parts)
+        for term in terms
+        for factor, _ in term.powers
+        if unknown in factor.depends
+    )
