@@ -187,12 +187,17 @@ def worked_sums(seed: int, size: int = 1) -> Iterator[list[str]]:
             yield [" ".join(line.split()) for line in lines]
 
 
-def spoiled(case: Case) -> Case:
-    """Certainly false: the last line ends with a further term, a multiple of a new symbol."""
-    if "^T" in case.after or "^{-1}" in case.after:
-        left, equals, right = case.after.rpartition("=")
-        return replace(case, after=f"{left}{equals} r ({right})".strip())
-    return replace(case, after=f"{case.after} + r")
+def spoiled(case: Case, extra: str = "r") -> Case:
+    """Certainly false: the last line is off by a new symbol, as a term or, among matrices, a factor."""
+    if case.keys == MATRICES:
+        left, equals, right = case.after.rpartition(" = ")
+        return replace(case, after=f"{left}{equals}(1 + {extra}) ({right})")
+    return replace(case, after=f"{case.after} + {extra}")
+
+
+def unprovable(case: Case) -> Case:
+    """Still true, by the binomial theorem, which the prover does not know."""
+    return spoiled(case, r"(2^n - \sum_{k=0}^{n} \binom{n}{k})")
 
 
 _SLIPS = [

@@ -210,10 +210,9 @@ class Form:
                 raise ZeroDivisionError
             scale, monomial, rest = polynomials.primitive(self.terms)
             found = {atom.form: k for atom, k in powers(monomial).items()}
-            if len(rest) > 1:
-                for terms, k in polynomials.irreducible_factors(rest):
-                    found[factor := Form(terms)] = k
-                    factor._factors = 1, {factor: 1}
+            for terms, k in polynomials.irreducible_factors(rest):
+                found[factor := Form(terms)] = k
+                factor._factors = 1, {factor: 1}
             for factor, k in self.below.items():
                 found[factor] = found.get(factor, 0) - k
             self._factors = scale, found

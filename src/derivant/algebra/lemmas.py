@@ -40,7 +40,8 @@ def as_written(reader: Normaliser, node: Node, found: list[Formula]) -> Signs:
                 return ANY
             if signs != ANY and isinstance(node, tree.Sum | tree.Call | tree.Add):
                 found.append(literal(form, signs))
-            if signs not in (NEGATIVE, POSITIVE) and len(form.terms) < 8:
+            is_product = isinstance(node, tree.Mul | tree.Div | tree.Pow | tree.Sum | tree.Named)
+            if signs not in (NEGATIVE, POSITIVE) and len(form.terms) < (2 if is_product else 5):
                 signs &= reader.context.signs(form)
     return signs
 

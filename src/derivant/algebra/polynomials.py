@@ -25,6 +25,7 @@ Terms = dict[Monomial, Rational]
 
 # Past this size a polynomial is left unfactored, which can cost a proof but never gives a false one.
 _FACTOR_TERMS, _FACTOR_DEGREE, _FACTOR_ATOMS, _FACTOR_BITS = 120, 24, 12, 200
+_LARGEST_TRIAL = 2_000
 
 
 def exact(value: Rational) -> Rational:
@@ -147,14 +148,18 @@ def divide(terms: Terms, divisor: Terms) -> Terms | None:
 
 def irreducible_factors(terms: Terms) -> list[tuple[Terms, int]]:
     """The factors of a primitive polynomial, each primitive too."""
+    if len(terms) < 2:
+        return []
     atoms = sorted(set().union(*terms))
-    too_large = (
+    for atom in atoms:
+        if all(monomial.count(atom) < 2 for monomial in terms):
+            return _factors_of_linear(terms, atom)
+    if (
         len(terms) > _FACTOR_TERMS
         or len(atoms) > _FACTOR_ATOMS
         or max(map(len, terms)) > _FACTOR_DEGREE
         or max(abs(c.numerator) for c in terms.values()).bit_length() > _FACTOR_BITS
-    )
-    if too_large or _plainly_irreducible(terms, atoms):
+    ):
         return [(terms, 1)]
     spend(40 * len(terms) * len(atoms))
     rows = frozenset((tuple(m.count(atom) for atom in atoms), int(c)) for m, c in terms.items())
@@ -168,18 +173,23 @@ def irreducible_factors(terms: Terms) -> list[tuple[Terms, int]]:
     ]
 
 
-def _plainly_irreducible(terms: Terms, atoms: list[Atom]) -> bool:
-    """If the polynomial is a·v + b, a factor without v has only atoms that a and b share.
-
-    It then divides each group of terms that agree in their other atoms, so none can be a lone term.
+def _factors_of_linear(terms: Terms, atom: Atom) -> list[tuple[Terms, int]]:
+    """Of a·v + b one factor holds v. The others have only atoms that a and b share, so they divide
+    each group of terms that agree in their other atoms, and the smallest group shows them all.
     """
-    for atom in atoms:
-        if all(monomial.count(atom) < 2 for monomial in terms):
-            with_it: set[Atom] = set().union(*(m for m in terms if atom in m))
-            shared = with_it & set().union(*(m for m in terms if atom not in m))
-            if 1 in Counter(tuple(a for a in m if a not in shared) for m in terms).values():
-                return True
-    return False
+    shared = set().union(*(m for m in terms if atom in m)) & set().union(*(m for m in terms if atom not in m))
+    groups: dict[Monomial, Terms] = {}
+    for monomial, coefficient in terms.items():
+        group = groups.setdefault(tuple(a for a in monomial if a not in shared), {})
+        group[tuple(a for a in monomial if a in shared)] = coefficient
+    smallest = min(groups.values(), key=len)
+    found = []
+    for factor, _ in irreducible_factors(primitive(smallest)[2]) if len(smallest) > 1 else ():
+        multiplicity = 0
+        while (quotient := divide(terms, factor)) is not None:
+            terms, multiplicity = quotient, multiplicity + 1
+        found += [(factor, multiplicity)] * bool(multiplicity)
+    return [*found, (terms, 1)]
 
 
 _Rows = frozenset[tuple[tuple[int, ...], int]]
@@ -198,13 +208,15 @@ def _factor_with_sympy(rows: _Rows, width: int) -> tuple[tuple[_Rows, int], ...]
 
 @lru_cache(maxsize=1024)
 def prime_powers(value: Rational) -> tuple[tuple[int, int], ...]:
-    """The factors of |value|. One that is too large to split is listed whole."""
-    if abs(value) == 1:
-        return ()
-    from sympy import factorint
-
-    return tuple(
-        (int(prime), sign * int(k))
-        for whole, sign in ((abs(value.numerator), 1), (value.denominator, -1))
-        for prime, k in (factorint(whole, limit=10_000) if whole < 10**60 else {whole: 1}).items()
-    )
+    """The factors of |value|; a large cofactor is listed whole. log 2 should not cost sympy's import."""
+    found: Counter[int] = Counter()
+    for whole, step in ((abs(value.numerator), 1), (value.denominator, -1)):
+        for divisor in range(2, _LARGEST_TRIAL):
+            if divisor * divisor > whole:
+                break
+            while whole % divisor == 0:
+                whole //= divisor
+                found[divisor] += step
+        if whole > 1:
+            found[whole] += step
+    return tuple(found.items())

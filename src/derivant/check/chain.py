@@ -165,7 +165,7 @@ class Chain:
         """Whether the new conditions throw away all the solutions so far, or any value of the unknown."""
         assert self.first is not None
         solved = (self.before, self.first) if self.weakened else (self.before,)
-        if narrower.search(solved, effort=0).point is None and narrower.rules_out(*solved):
+        if narrower.excludes(*solved):
             point = self.setting.search(solved, undefined=body).point
             if point is not None:
                 return Outcome(
@@ -194,7 +194,7 @@ class Chain:
         """A value that the line lists although an earlier line is undefined there."""
         setting = self.setting
         for root in listed_roots(body) if setting.defined else ():
-            if setting.search((root,), effort=0).point is None and setting.rules_out(root):
+            if setting.excludes(root):
                 for earlier in setting.defined:
                     if (point := self.base.search((root,), undefined=earlier).point) is not None:
                         return Outcome("wrong", flaw="lists an excluded root", culprit=root, point=point)
@@ -211,7 +211,9 @@ def _defined_nowhere(setting: Setting, needed: Claims) -> Outcome | None:
     for claim in needed:
         so_far = replace(setting, conditions=setting.conditions[: setting.conditions.index(claim) + 1])
         if so_far.rules_out():
-            return Outcome("wrong", flaw="defined nowhere", culprit=claim.statement)
+            alone = replace(setting, hypotheses=(), conditions=(claim,)).rules_out()
+            flaw = "defined nowhere" if alone else "undefined with the rest"
+            return Outcome("wrong", flaw=flaw, culprit=claim.statement)
     return None
 
 
@@ -240,11 +242,7 @@ def _hidden_claims(setting: Setting, statement: Node) -> Outcome | None:
 
 
 def _ruled_out(setting: Setting, statement: Node) -> Outcome | None:
-    if not setting.sound or not setting.inhabited or setting.search((statement,), effort=0).point is not None:
+    if not (setting.sound and setting.inhabited and setting.excludes(statement)):
         return None
-    if (
-        setting.rules_out(statement)
-        and replace(setting, hypotheses=()).search((statement,)).point is not None
-    ):
-        return Outcome("wrong", flaw="ruled out")
-    return None
+    has_solutions = replace(setting, hypotheses=()).search((statement,)).point is not None
+    return Outcome("wrong", flaw="ruled out") if has_solutions else None

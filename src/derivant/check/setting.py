@@ -129,7 +129,7 @@ class Setting:
         narrower = self.requiring(node)
         premises, needed = self.premises(), []
         for claim in narrower.conditions[len(self.conditions) :]:
-            if not any(self.tools.prover.attempt(premises, (), claim, effort).proved for effort in (0, 1)):
+            if not self._gives(premises, claim):
                 needed.append(claim)
             premises += (claim,)
         if needed and not (
@@ -137,6 +137,14 @@ class Setting:
         ):
             narrower = narrower.witnessed()
         return narrower, tuple(needed)
+
+    def _gives(self, premises: Claims, condition: Claim) -> bool:
+        """Most conditions fail at the first point tried, which spares the prover its lemmas."""
+        prover = self.tools.prover
+        if prover.attempt(premises, (), condition, 0).proved:
+            return True
+        can_fail = not condition.scope and self.search(false=condition.statement, effort=0).point is not None
+        return not can_fail and prover.attempt(premises, (), condition, 1).proved
 
     def witnessed(self) -> Setting:
         point = replace(self, hypotheses=self.sound).search().point
@@ -166,11 +174,13 @@ class Setting:
         given = tuple(map(tools.claim, obligation.given))
         return tools.prover.attempt(self.premises(hypotheses), given, tools.claim(obligation.goal), effort)
 
-    def rules_out(self, *statements: Node, effort: int = 2) -> bool:
+    def rules_out(self, *statements: Node) -> bool:
         """Whether it is proved that the statements hold together at no point."""
-        return any(
-            self.attempt(Obligation(FALSEHOOD.statement, statements), e).proved for e in sorted({0, effort})
-        )
+        return any(self.attempt(Obligation(FALSEHOOD.statement, statements), e).proved for e in (0, 2))
+
+    def excludes(self, *statements: Node) -> bool:
+        """The same where that is unlikely: one point at which they hold spares the prover its search."""
+        return self.search(statements).point is None and self.rules_out(*statements)
 
     def decide(self, obligations: Sequence[Obligation]) -> Decision:
         """The cheap methods of both engines come before the costly methods of either."""

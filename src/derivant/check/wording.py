@@ -14,14 +14,18 @@ from derivant.notation.tree import Node
 
 # For each flaw, the kind of mistake that it is, and its sentence.
 FLAWS = {
-    "defined nowhere": ("undefined", "this line needs {culprit}, which is never so"),
+    "defined nowhere": ("undefined", "this line {need}, which is {never}"),
+    "undefined with the rest": (
+        "undefined",
+        "this line {need}, which is {never} where the assumptions and the other conditions hold",
+    ),
     "undefined at every solution": (
         "undefined",
-        "this line needs {culprit}, which fails wherever the line before holds",
+        "this line {need}, which is {never} where the line before holds",
     ),
     "loses a solution": (
         "lost-solution",
-        "this line needs {culprit}, and that throws away a solution of the line before",
+        "this line {need}, and that throws away a solution of the line before",
     ),
     "may lose a solution": (
         "",
@@ -44,9 +48,7 @@ FLAWS = {
 
 def step_report(step: Step, outcome: Outcome, before: Node | None) -> StepReport:
     kind, reason = FLAWS.get(outcome.flaw, ("", ""))
-    reason = reason.format(
-        culprit=to_unicode(outcome.culprit) if outcome.culprit else "", detail=outcome.detail
-    )
+    reason = reason.format(detail=outcome.detail, **_about(outcome.culprit) if outcome.culprit else {})
     if not reason and outcome.decision is not None and outcome.verdict == "unproved":
         reason = _why_open(outcome.decision)
     return StepReport(
@@ -60,6 +62,16 @@ def step_report(step: Step, outcome: Outcome, before: Node | None) -> StepReport
         counterexample=_counterexample(outcome, before),
         mistake=Mistake(kind, reason) if kind else None,
     )
+
+
+def _about(culprit: Node) -> dict[str, str]:
+    words = {"culprit": to_unicode(culprit), "need": f"needs {to_unicode(culprit)}", "never": "never so"}
+    match culprit:
+        case tree.Relation((tree.Call("det", (matrix,)), tree.ZERO), ("≠",)):
+            return words | {"need": f"needs {to_unicode(matrix)} to have an inverse"}
+        case tree.Relation((divisor, tree.ZERO), ("≠",)):
+            return words | {"need": f"divides by {to_unicode(divisor)}", "never": "always 0"}
+    return words
 
 
 def _shown(condition: Claim) -> Node:
