@@ -24,6 +24,7 @@ from derivant.algebra.leaves import indices_of
 from derivant.algebra.normal import Normaliser, TwoValued
 from derivant.algebra.signs import NONZERO, NULL, OF_COMPARISON
 from derivant.notation import tree
+from derivant.notation.shapes import shape_of
 from derivant.notation.tree import Node
 from derivant.notation.walk import sign_choices
 
@@ -120,6 +121,8 @@ def _link(reader: Normaliser, left: Node, operator: str, right: Node) -> Formula
         return literal(difference, signs)
     if signs != NULL:
         raise OutOfReach("an inequality between matrices")
-    rows = matrices.entries(context, difference, *reader.shape(left if first else right))
+    shaped = (side for side in (left, right) if shape_of(side, context.symbols) is not None)
+    side = next(shaped, None)
+    rows = None if side is None else matrices.entries(context, difference, *reader.shape(side))
     cells = [difference] if rows is None else [cell for row in rows for cell in row]
     return conjunction(literal(cell, NULL) for cell in cells)

@@ -93,7 +93,9 @@ def about_means(context: Context, forms: list[Form], atoms: frozenset[Atom]) -> 
             groups.setdefault(count, {ONE: count})[
                 substitution(context, {atom.tag[0]: index.form})(atom.parts[0])
             ] = atom.form
-    for means in groups.values():
+    for group in groups.values():
+        # A moment may run past the range in which its term is defined, and x·(1/x) is not 1 out there.
+        means = {term: mean for term, mean in group.items() if context.is_defined(term)}
         terms = {mean.atom: term for term, mean in means.items() if term != ONE}
         for form in forms:
             parts = form.split(terms.__contains__)

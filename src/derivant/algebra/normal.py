@@ -88,6 +88,8 @@ class Normaliser:
 
     def shape(self, node: Node) -> tuple[Form, Form]:
         shape = shape_of(node, self.context.symbols)
+        if shape is None and matrices.is_matrix(self.form(node)):
+            raise OutOfReach("an identity matrix whose size nothing gives")
         return (ONE, ONE) if shape is None else (self.form(shape[0]), self.form(shape[1]))
 
     def _symbol(self, node: tree.Symbol) -> Form:
