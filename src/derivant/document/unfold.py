@@ -27,6 +27,8 @@ from derivant.notation.tree import (
 
 MAX_SIZE = 50_000
 MAX_DEPTH = 150
+# No line that can be read passes either limit by gaining this many nodes.
+_SURELY_SMALL = 80
 
 
 class TooLarge(Exception):
@@ -35,6 +37,8 @@ class TooLarge(Exception):
 
 _TOO_DEEP = f"with its definitions written out, this is nested more than {MAX_DEPTH} deep"
 _TOO_LONG = f"with its definitions written out, this has more than {MAX_SIZE:,} symbols and operations"
+
+_MAY_BE_DEFINED = frozenset({Symbol, Apply, Pow, Derivative, Named})
 
 
 class Unfolder:
@@ -50,34 +54,48 @@ class Unfolder:
         self._extents: dict[int, tuple[Node, int, int]] = {}
         self._folding: dict[Family, Unfolder] = {}
         self._free = FreeFamilies()
+        self._names = {name for name, _ in definitions}
+        self._added = 0  # nodes that definitions have put into the tree in hand
 
     def __call__(self, tree: Node) -> Node:
         if not self._definitions:
             return tree
+        self._added = 0
         unfolded = self._unfold(tree, 0)
-        if unfolded is not tree:
+        if self._added > _SURELY_SMALL:
             self._measure(unfolded)
         return unfolded
 
     def _unfold(self, node: Node, depth: int) -> Node:
         if depth > MAX_DEPTH:
             raise TooLarge(_TOO_DEEP)
-        if isinstance(node, Symbol | Apply):
+        if type(node) in _MAY_BE_DEFINED and (found := self._defined(node, depth)) is not None:
+            return found
+        names = self._names
+        new: list[Node] | None = None
+        for k, child in enumerate(node.children):
+            if child.children or (type(child) is Symbol and child.name in names):
+                unfolded = self._unfold(child, depth + 1)
+                if unfolded is not child:
+                    new = new or list(node.children)
+                    new[k] = unfolded
+        return node.rebuilt(new) if new else node
+
+    def _defined(self, node: Node, depth: int) -> Node | None:
+        """What the node stands for, where that is more than unfolding its children."""
+        if isinstance(node, (Symbol, Apply)):
+            if node.name not in self._names:
+                return None
             if definition := self._definition(node):
-                body = self._body(node, definition, depth)
-                return Named(node, body, span=node.span)
+                return Named(node, self._body(node, definition, depth), node.span)
             if isinstance(node, Symbol) and node.indices and self._is_defined_matrix(node.name, depth):
                 return Unsupported(node.name.base, "entries of a defined vector or matrix are not checked")
         elif isinstance(node, Pow):
-            if (power := self._even_power(node, depth)) is not None:
-                return power
+            return self._even_power(node, depth)
         elif isinstance(node, Derivative) and family(varied_symbol(node)) in self._definitions:
+            self._added += MAX_SIZE
             return self._by_defined_name(node, depth)
-        elif isinstance(node, Named | Number):
-            return node
-        old = node.children
-        new = [self._unfold(child, depth + 1) for child in old]
-        return node if all(a is b for a, b in zip(old, new, strict=True)) else node.rebuilt(new)
+        return node if isinstance(node, Named) else None
 
     def _definition(self, use: Symbol | Apply) -> Definition | None:
         return self._definitions.get(family(use) if isinstance(use, Symbol) else Family(use.name))
@@ -94,7 +112,7 @@ class Unfolder:
         body = self._bodies.get(use)
         if body is None:
             body = self._bodies[use] = self._new_body(use, definition, depth + 1)
-        self._measure(body)
+        self._added += self._measure(body)[1] + 1
         return body
 
     def _new_body(self, use: Symbol | Apply | Pow, definition: Definition, depth: int) -> Node:
@@ -135,7 +153,11 @@ class Unfolder:
     def _even_power(self, node: Pow, depth: int) -> Node | None:
         """An even power of a name whose square is defined, which needs no root."""
         base, exponent = node.base, node.exponent
-        if not isinstance(base, Symbol | Apply) or (isinstance(base, Apply) and base.primes):
+        if (
+            not isinstance(base, (Symbol, Apply))
+            or base.name not in self._names
+            or (isinstance(base, Apply) and base.primes)
+        ):
             return None
         definition = self._definition(base)
         size = exponent.arg if isinstance(exponent, Neg) else exponent

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from itertools import count
 
 from derivant.notation.symbols import Family, family
@@ -77,7 +76,8 @@ class _Substitution:
             return self._named(node)
         if isinstance(node, Series):
             (index,), body = self._under([node.index], node.body)
-            return replace(node, index=index).rebuilt([body, *map(self, node.children[1:])])
+            lower, upper, *excluded = map(self, node.children[1:])
+            return type(node)(index, lower, upper, body, tuple(excluded), node.span)
         if isinstance(node, Derivative):
             return self._derivative(node)
         if isinstance(node, At):
@@ -141,8 +141,9 @@ class _Substitution:
         for variable, value in zip(node.variables, node.values, strict=True):
             letters = _letters(variable)
             renamed, value = self._under(letters, value)
-            indices = [renamed[letters.index(i)] if i in letters else self(i) for i in variable.indices]
-            variables.append(replace(variable, indices=tuple(indices)))
+            new: dict[Node, Node] = dict(zip(letters, renamed, strict=True))
+            indices = [new.get(index) or self(index) for index in variable.indices]
+            variables.append(Symbol(variable.name, tuple(indices), variable.span))
             values.append(value)
         variables += [Symbol(key.name) for key in waiting]
         values += [changes[key] for key in waiting]

@@ -19,7 +19,7 @@ class Family(NamedTuple):
 
 
 def family(symbol: Symbol) -> Family:
-    return Family(symbol.name, len(symbol.indices))
+    return tuple.__new__(Family, (symbol.name, len(symbol.indices)))  # twice as fast as `Family(..)`
 
 
 @dataclass(frozen=True)

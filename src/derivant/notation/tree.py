@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from operator import attrgetter
+from typing import Any, ClassVar, Final, Literal, NamedTuple
 
 Span = tuple[int, int]
 Comparison = Literal["=", "≠", "<", "≤", ">", "≥"]
@@ -19,118 +20,159 @@ class Name(NamedTuple):
     label: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Node:
-    """Trees are equal when they say the same thing, wherever in the text they stand."""
+    """Trees are equal when they say the same thing, wherever in the text they stand.
 
-    span: Span | None = field(default=None, compare=False, repr=False, kw_only=True)
+    `Final` keeps nodes from changing, since frozen dataclasses are several times slower to define and build.
+    """
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return ()
+    span: Span | None = field(compare=False, kw_only=True)
+    children: tuple[Node, ...] = field(compare=False, init=False)
+    _hash: int | None = field(compare=False, init=False)
+    _content: ClassVar[attrgetter[tuple[Any, ...]]]
+
+    def __init_subclass__(cls) -> None:
+        cls._content = attrgetter("__class__", *cls.__match_args__)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(other) is type(self) and self._content(self) == self._content(other))
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(self._content(self)[1:])
+        return self._hash
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self._content(self)[1:]))})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Leaves out the hash, which differs from one process to the next."""
+        return type(self), (*self._content(self)[1:], self.span)
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         """This node over other children, given in the order of `children`."""
         return self
 
+    def placed(self, span: Span | None) -> Node:
+        """This node at another place in the text."""
+        kind, *fields = self._content(self)
+        moved: Node = kind(*fields, span)
+        return moved
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Number(Node):
     """Never negative: `-2` is a `Neg`."""
 
-    value: Fraction
+    value: Final[Fraction]
+
+    def __init__(self, value: Fraction, span: Span | None = None) -> None:
+        self.value = value
+        self.children, self.span, self._hash = (), span, None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Constant(Node):
-    name: Literal["e", "π"]
+    name: Final[Literal["e", "π"]]
+
+    def __init__(self, name: Literal["e", "π"], span: Span | None = None) -> None:
+        self.name = name
+        self.children, self.span, self._hash = (), span, None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Symbol(Node):
     """A number, an index, a declared matrix or, with indices, one entry of some data."""
 
-    name: Name
-    indices: tuple[Node, ...] = ()
+    name: Final[Name]
+    indices: Final[tuple[Node, ...]]
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return self.indices
+    def __init__(self, name: Name, indices: tuple[Node, ...] = (), span: Span | None = None) -> None:
+        self.name = name
+        self.indices = indices
+        self.children, self.span, self._hash = indices, span, None
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Symbol(self.name, tuple(children), span=self.span)
+        return Symbol(self.name, tuple(children), self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class _Many(Node):
-    args: tuple[Node, ...]
+    args: Final[tuple[Node, ...]]
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return self.args
+    def __init__(self, args: tuple[Node, ...], span: Span | None = None) -> None:
+        self.args = args
+        self.children, self.span, self._hash = args, span, None
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return replace(self, args=tuple(children))
+        return type(self)(tuple(children), self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class _One(Node):
-    arg: Node
+    arg: Final[Node]
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return (self.arg,)
+    def __init__(self, arg: Node, span: Span | None = None) -> None:
+        self.arg = arg
+        self.children, self.span, self._hash = (arg,), span, None
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return replace(self, arg=children[0])
+        return type(self)(children[0], self.span)
 
 
-@dataclass(frozen=True, slots=True)
 class Add(_Many):
     """`a - b` is `Add((a, Neg(b)))`. A bracketed sum among the terms stays one term."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
+
 class Mul(_Many):
     """Factors in their written order, since matrices do not commute."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
+
 class Neg(_One):
     """A leading minus covers the whole product: `-2x` is `Neg(Mul((2, x)))`."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
+
 class PlusMinus(_One):
     """`±arg`; `∓x` is `PlusMinus(Neg(x))`. All of those in one line take the same sign."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Div(Node):
-    numerator: Node
-    denominator: Node
+    numerator: Final[Node]
+    denominator: Final[Node]
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return (self.numerator, self.denominator)
+    def __init__(self, numerator: Node, denominator: Node, span: Span | None = None) -> None:
+        self.numerator = numerator
+        self.denominator = denominator
+        self.children, self.span, self._hash = (numerator, denominator), span, None
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Div(children[0], children[1], span=self.span)
+        return Div(children[0], children[1], self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Pow(Node):
     """Also the inverse of a matrix, with exponent `Neg(1)`."""
 
-    base: Node
-    exponent: Node
+    base: Final[Node]
+    exponent: Final[Node]
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return (self.base, self.exponent)
+    def __init__(self, base: Node, exponent: Node, span: Span | None = None) -> None:
+        self.base = base
+        self.exponent = exponent
+        self.children, self.span, self._hash = (base, exponent), span, None
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Pow(children[0], children[1], span=self.span)
+        return Pow(children[0], children[1], self.span)
 
 
 Function = Literal[
@@ -141,167 +183,218 @@ Function = Literal[
 ]  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Call(Node):
     """A known function. `log` may take a base and `root` takes a degree, as second argument."""
 
-    function: Function
-    args: tuple[Node, ...]
+    function: Final[Function]
+    args: Final[tuple[Node, ...]]
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return self.args
+    def __init__(self, function: Function, args: tuple[Node, ...], span: Span | None = None) -> None:
+        self.function = function
+        self.args = args
+        self.children, self.span, self._hash = args, span, None
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Call(self.function, tuple(children), span=self.span)
+        return Call(self.function, tuple(children), self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Apply(Node):
     """A function that the file defines, or an unknown smooth one; `primes` counts derivatives."""
 
-    name: Name
-    args: tuple[Node, ...]
-    primes: int = 0
+    name: Final[Name]
+    args: Final[tuple[Node, ...]]
+    primes: Final[int]
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return self.args
+    def __init__(self, name: Name, args: tuple[Node, ...], primes: int = 0, span: Span | None = None) -> None:
+        self.name = name
+        self.args = args
+        self.primes = primes
+        self.children, self.span, self._hash = args, span, None
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Apply(self.name, tuple(children), self.primes, span=self.span)
+        return Apply(self.name, tuple(children), self.primes, self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Series(Node):
     """`index` runs from `lower` to `upper` and skips `excluded`. It is bound in `body` alone."""
 
-    index: Symbol
-    lower: Node
-    upper: Node
-    body: Node
-    excluded: tuple[Node, ...] = ()
+    index: Final[Symbol]
+    lower: Final[Node]
+    upper: Final[Node]
+    body: Final[Node]
+    excluded: Final[tuple[Node, ...]]
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return (self.body, self.lower, self.upper, *self.excluded)
+    def __init__(
+        self,
+        index: Symbol,
+        lower: Node,
+        upper: Node,
+        body: Node,
+        excluded: tuple[Node, ...] = (),
+        span: Span | None = None,
+    ) -> None:
+        self.index = index
+        self.lower = lower
+        self.upper = upper
+        self.body = body
+        self.excluded = excluded
+        self.children, self.span, self._hash = (body, lower, upper, *excluded), span, None
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         body, lower, upper, *excluded = children
-        return type(self)(self.index, lower, upper, body, tuple(excluded), span=self.span)
+        return type(self)(self.index, lower, upper, body, tuple(excluded), self.span)
 
 
-@dataclass(frozen=True, slots=True)
 class Sum(Series):
     """Σ"""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
+
 class Product(Series):
     """Π"""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Derivative(Node):
     """By a symbol, one entry of data, a vector, a matrix or a squared symbol. Higher ones nest."""
 
-    body: Node
-    variable: Node
+    body: Final[Node]
+    variable: Final[Node]
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return (self.body, self.variable)
+    def __init__(self, body: Node, variable: Node, span: Span | None = None) -> None:
+        self.body = body
+        self.variable = variable
+        self.children, self.span, self._hash = (body, variable), span, None
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Derivative(children[0], children[1], span=self.span)
+        return Derivative(children[0], children[1], self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class At(Node):
     """`body`, its derivatives taken, with `values` put for `variables` all at once.
 
     A variable whose indices are plain index letters stands for every entry of that data.
     """
 
-    body: Node
-    variables: tuple[Symbol, ...]
-    values: tuple[Node, ...]
+    body: Final[Node]
+    variables: Final[tuple[Symbol, ...]]
+    values: Final[tuple[Node, ...]]
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return (self.body, *self.values)
+    def __init__(
+        self, body: Node, variables: tuple[Symbol, ...], values: tuple[Node, ...], span: Span | None = None
+    ) -> None:
+        self.body = body
+        self.variables = variables
+        self.values = values
+        self.children, self.span, self._hash = (body, *values), span, None
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return At(children[0], self.variables, tuple(children[1:]), span=self.span)
+        return At(children[0], self.variables, tuple(children[1:]), self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Named(Node):
     """An unfolded definition: it is printed as `use` and means `body`."""
 
-    use: Symbol | Apply | Pow
-    body: Node
+    use: Final[Symbol | Apply | Pow]
+    body: Final[Node]
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return (self.body,)
+    def __init__(self, use: Symbol | Apply | Pow, body: Node, span: Span | None = None) -> None:
+        self.use = use
+        self.body = body
+        self.children, self.span, self._hash = (body,), span, None
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Named(self.use, children[0], span=self.span)
+        return Named(self.use, children[0], self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Matrix(_Many):
     """A matrix written out, row after row."""
 
-    columns: int
+    columns: Final[int]
+
+    def __init__(self, args: tuple[Node, ...], columns: int, span: Span | None = None) -> None:
+        _Many.__init__(self, args, span)
+        self.columns = columns
+
+    def rebuilt(self, children: Sequence[Node]) -> Node:
+        return Matrix(tuple(children), self.columns, self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Identity(Node):
     """`I` among matrices. Its size is None until shapes have been fitted."""
 
-    size: Node | None = None
+    size: Final[Node | None]
+
+    def __init__(self, size: Node | None = None, span: Span | None = None) -> None:
+        self.size = size
+        self.children, self.span, self._hash = (), span, None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Unsupported(Node):
     """Notation that is recognised but not checked, such as an integral."""
 
-    text: str
-    reason: str
+    text: Final[str]
+    reason: Final[str]
+
+    def __init__(self, text: str, reason: str, span: Span | None = None) -> None:
+        self.text = text
+        self.reason = reason
+        self.children, self.span, self._hash = (), span, None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Relation(_Many):
     """`a = b ≤ c` has three sides in `args` and two `operators`, and means both links."""
 
-    operators: tuple[Comparison, ...]
+    operators: Final[tuple[Comparison, ...]]
+
+    def __init__(
+        self, args: tuple[Node, ...], operators: tuple[Comparison, ...], span: Span | None = None
+    ) -> None:
+        _Many.__init__(self, args, span)
+        self.operators = operators
+
+    def rebuilt(self, children: Sequence[Node]) -> Node:
+        return Relation(tuple(children), self.operators, self.span)
 
 
-@dataclass(frozen=True, slots=True)
 class And(_Many):
     """Also a system of equations."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
+
 class Or(_Many):
     """At least one of the statements holds."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class ForAll(Node):
     """`statement for guard`: it holds for the free indices that meet the guard."""
 
-    statement: Node
-    guard: Node
+    statement: Final[Node]
+    guard: Final[Node]
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return (self.statement, self.guard)
+    def __init__(self, statement: Node, guard: Node, span: Span | None = None) -> None:
+        self.statement = statement
+        self.guard = guard
+        self.children, self.span, self._hash = (statement, guard), span, None
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return ForAll(children[0], children[1], span=self.span)
+        return ForAll(children[0], children[1], self.span)
 
 
 STATEMENTS = (Relation, And, Or, ForAll)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from operator import is_
 
 from derivant.notation.tree import (
     And,
@@ -25,35 +26,38 @@ def walk(root: Node) -> Iterator[Node]:
     while stack:
         node = stack.pop()
         yield node
-        stack.extend(node.children[::-1])
+        if node.children:
+            stack += node.children[::-1]
 
 
 def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
     """The node over its changed children; the very same node where none changed."""
     old = node.children
+    if not old:
+        return node
     new = [change(child) for child in old]
-    return node if all(a is b for a, b in zip(old, new, strict=True)) else node.rebuilt(new)
+    return node if all(map(is_, old, new)) else node.rebuilt(new)
 
 
 def free_symbols(root: Node) -> list[Symbol]:
     """Each use of a symbol that no sum binds, entries of data included, in written order."""
     found: list[Symbol] = []
-
-    def visit(node: Node, bound: frozenset[tuple[Name, int]]) -> None:
-        children = node.children
-        if isinstance(node, Symbol) and (node.name, len(children)) not in bound:
-            found.append(node)
-        elif isinstance(node, Series):
-            visit(node.body, bound | {(node.index.name, 0)})
-            children = children[1:]
-        elif isinstance(node, At):
-            visit(node.body, bound | {(v.name, len(v.indices)) for v in node.variables})
-            children = children[1:]
-        for child in children:
-            visit(child, bound)
-
-    visit(root, frozenset())
+    _gather((root,), (), found)
     return found
+
+
+def _gather(nodes: Sequence[Node], bound: tuple[tuple[Name, int], ...], found: list[Symbol]) -> None:
+    for node in nodes:
+        children = node.children
+        if type(node) is Symbol:
+            if not bound or (node.name, len(children)) not in bound:
+                found.append(node)
+        elif isinstance(node, (Series, At)):
+            held = node.variables if isinstance(node, At) else (node.index,)
+            _gather(children[:1], (*bound, *[(v.name, len(v.indices)) for v in held]), found)
+            children = children[1:]
+        if children:
+            _gather(children, bound, found)
 
 
 def links(statement: Relation) -> list[Relation]:

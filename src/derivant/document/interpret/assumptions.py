@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from derivant.document.interpret.kinds import uses
+from derivant.document.interpret.kinds import Uses
 from derivant.notation.reading.ranges import Range, Ranges
 from derivant.notation.reading.scope import letters_in
 from derivant.notation.substitute import substitute
@@ -25,7 +25,7 @@ def for_every_entry(
     letters: dict[Name, Range] = {}
     pieces = []
     for piece in conjuncts(statement):
-        entries = uses(piece).open_entries
+        entries = Uses(piece).open_entries
         copies = [piece]
         free = letters_in(index for entry in entries for index in entry.indices) & symbols.ranges.keys()
         for letter in sorted(free):

@@ -3,73 +3,96 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from derivant.document.interpret.drafting import RANDOM_KINDS, SHAPED_KINDS
 from derivant.document.interpret.outline import Section
 from derivant.document.interpret.problems import Problems
 from derivant.document.model import Definitions
 from derivant.document.source import Text
-from derivant.notation.reading.drafts import DEFAULT_INDICES, N
-from derivant.notation.reading.ranges import Ranges
+from derivant.notation.reading.drafts import N
+from derivant.notation.reading.ranges import ONE_TO_N, Ranges
 from derivant.notation.reading.scope import Scope, letters_in
 from derivant.notation.symbols import Family, Independence, Shape, Symbols, family
-from derivant.notation.tree import ONE, Apply, At, Call, Name, Node, Series, Symbol
+from derivant.notation.tree import (
+    ONE,
+    Add,
+    Apply,
+    At,
+    Call,
+    Div,
+    Mul,
+    Name,
+    Neg,
+    Node,
+    Number,
+    Pow,
+    Series,
+    Symbol,
+)
 from derivant.notation.walk import conjuncts
 
+_PLAIN = frozenset({Add, Mul, Neg, Div, Pow})
 
-@dataclass
+
 class Uses:
     """The free symbols of a tree, by the role they play in it."""
 
-    symbols: list[Symbol] = field(default_factory=list)
-    in_upper_limits: list[Symbol] = field(default_factory=list)
-    in_lower_limits: list[Symbol] = field(default_factory=list)
-    in_subscripts: list[Symbol] = field(default_factory=list)
-    # Entries with an index that no sum binds.
-    open_entries: list[Symbol] = field(default_factory=list)
-    calls: list[Apply] = field(default_factory=list)
-    moments: list[Call] = field(default_factory=list)
+    def __init__(self, root: Node) -> None:
+        self.symbols: list[Symbol] = []
+        self.in_upper_limits: set[Family] = set()
+        # In a subscript or a lower limit.
+        self.placed: set[Family] = set()
+        # Entries with an index that no sum binds.
+        self.open_entries: list[Symbol] = []
+        self.calls: list[Apply] = []
+        self.moments: list[Call] = []
+        self._visit((root,), ())
+        # The first use of each.
+        first: dict[tuple[Name, int], Symbol] = {}
+        for symbol in self.symbols:
+            first.setdefault((symbol.name, len(symbol.indices)), symbol)
+        self.families = {family(symbol): symbol for symbol in first.values()}
 
-
-def uses(root: Node) -> Uses:
-    found = Uses()
-    symbols = found.symbols
-
-    def role(nodes: Iterable[Node], bound: frozenset[Name], into: list[Symbol]) -> bool:
-        start = len(symbols)
+    def _visit(self, nodes: Iterable[Node], bound: tuple[Name, ...]) -> None:
+        symbols = self.symbols
         for node in nodes:
-            visit(node, bound)
-        new = symbols[start:]
-        into += new if into is found.in_subscripts else _outermost(new)
-        return bool(new)
+            if type(node) is Symbol:
+                if node.indices:
+                    symbols.append(node)
+                    if inside := self._new(node.indices, bound):
+                        self.placed.update(map(family, inside))
+                        self.open_entries.append(node)
+                elif node.name not in bound:
+                    symbols.append(node)
+            elif type(node) in _PLAIN:
+                self._visit(node.children, bound)
+            elif isinstance(node, Series):
+                self._visit((node.body,), (*bound, node.index.name))
+                if node.excluded or type(node.lower) is not Number:
+                    self.placed |= _outermost(self._new((node.lower, *node.excluded), bound))
+                self.in_upper_limits |= _outermost(self._new((node.upper,), bound))
+            elif node.children:
+                if isinstance(node, Apply):
+                    self.calls.append(node)
+                elif isinstance(node, Call) and node.function in ("E", "Var", "Cov"):
+                    self.moments.append(node)
+                self._visit(
+                    (*node.variables, *node.children) if isinstance(node, At) else node.children, bound
+                )
 
-    def visit(node: Node, bound: frozenset[Name]) -> None:
-        if isinstance(node, Symbol):
-            if node.indices or node.name not in bound:
-                symbols.append(node)
-            if node.indices and role(node.indices, bound, found.in_subscripts):
-                found.open_entries.append(node)
-        elif isinstance(node, Series):
-            visit(node.body, bound | {node.index.name})
-            role((node.lower, *node.excluded), bound, found.in_lower_limits)
-            role((node.upper,), bound, found.in_upper_limits)
-        else:
-            if isinstance(node, Apply):
-                found.calls.append(node)
-            elif isinstance(node, Call) and node.function in ("E", "Var", "Cov"):
-                found.moments.append(node)
-            for child in (*node.variables, *node.children) if isinstance(node, At) else node.children:
-                visit(child, bound)
-
-    visit(root, frozenset())
-    return found
+    def _new(self, nodes: Iterable[Node], bound: tuple[Name, ...]) -> list[Symbol]:
+        start = len(self.symbols)
+        self._visit(nodes, bound)
+        return self.symbols[start:]
 
 
-def _outermost(symbols: Sequence[Symbol]) -> list[Symbol]:
+def _outermost(symbols: Sequence[Symbol]) -> set[Family]:
     """Without the i of n_i."""
+    if len(symbols) == 1:
+        return {family(symbols[0])}
     inner = letters_in(index for symbol in symbols for index in symbol.indices)
-    return [symbol for symbol in symbols if symbol.indices or symbol.name not in inner]
+    return {family(symbol) for symbol in symbols if symbol.indices or symbol.name not in inner}
 
 
 def declared(
@@ -79,6 +102,8 @@ def declared(
     problems: Problems,
 ) -> tuple[Symbols, frozenset[Family]]:
     """What the declarations say, and the names that they call constant."""
+    if not any(section.declares for section in sections):
+        return Symbols(), frozenset()
     kinds: dict[str, dict[Family, Text]] = {kind: {} for kind in ("random", "constant", "integer")}
     shapes: dict[Name, Shape] = {}
     independence = []
@@ -153,42 +178,44 @@ def with_indices(
     """Adds the ranges of free indices, the counts and the integers."""
     subscripts = scope.subscripts
     own = {found: {*map(family, (*d.parameters, *_letters(d.head)))} for found, d in definitions.items()}
-    everywhere = [(found, set[Family]()) for found in lines] + [(bodies[f], own[f]) for f in definitions]
+    everywhere: list[tuple[Uses, set[Family]]] = [(found, set()) for found in lines] + [
+        (bodies[f], own[f]) for f in definitions
+    ]
 
-    def free(role: Callable[[Uses], Iterable[Symbol]]) -> set[Family]:
-        return {used for found, local in everywhere for used in map(family, role(found)) if used not in local}
-
-    uppers = free(lambda found: found.in_upper_limits) | _passed_as_counts(everywhere, definitions, bodies)
+    uppers = _passed_as_counts(everywhere, definitions, bodies)
     uppers |= {Family(name) for shape in symbols.shapes.values() for name in letters_in(shape)}
-    placed = free(lambda found: (*found.in_subscripts, *found.in_lower_limits))
-    bare = free(lambda found: found.symbols)
+    placed: set[Family] = set()
+    bare: set[Family] = set()
+    for found, local in everywhere:
+        uppers |= found.in_upper_limits - local
+        placed |= found.placed - local
+        bare |= found.families.keys() - local
     # A letter is an index unless this part uses it only as a count, or only as an ordinary number.
     letters = {
         name
-        for name in subscripts.indices | DEFAULT_INDICES
-        if (name in subscripts.bound or name.base in "ij" or Family(name) not in uppers)
-        and (Family(name) in placed | uppers or Family(name) not in bare)
-        and (Family(name) in placed or Family(name) not in symbols.integers)
-        and Family(name) not in definitions
+        for name in subscripts.indices
+        if (letter := Family(name)) not in definitions
+        and (name in subscripts.bound or name.base in "ij" or letter not in uppers)
+        and (
+            letter in placed or ((letter in uppers or letter not in bare) and letter not in symbols.integers)
+        )
     }
     entries = [entry for found, local in everywhere for entry in found.open_entries if not local]
     entries += _entries_behind(entries, definitions, bodies)
     spans = {name: ranges.of_free(name, entries) for name in sorted(letters)}
-    used = {name for name in letters if Family(name) in bare}
-    for name in sorted(used):
-        uppers |= {family(symbol) for symbol in uses(spans[name][1]).symbols}
-    spans = {
-        name: limits for name, limits in spans.items() if letters_in(limits) & subscripts.bound <= letters
-    }
-    uppers |= {
-        family(symbol)
-        for _, upper in spans.values()
-        for symbol in _outermost(uses(upper).symbols)
-        if family(symbol) not in bare
-    }
+    for name, limits in list(spans.items()):
+        if limits is ONE_TO_N and N.name not in subscripts.indices:
+            continue
+        top = Uses(limits[1])
+        if Family(name) in bare:
+            uppers |= top.families.keys()
+        if letters_in(limits) & subscripts.bound <= letters:
+            uppers |= _outermost(top.symbols) - bare
+        else:
+            del spans[name]
     pending = [found for found in uppers if found in definitions]
     while pending:  # N = n + m in a limit makes n and m counts
-        behind = {*map(family, _outermost(bodies[found := pending.pop()].symbols))} - own[found] - uppers
+        behind = _outermost(bodies[defined := pending.pop()].symbols) - own[defined] - uppers
         uppers |= behind
         pending += [found for found in behind if found in definitions]
     indices = {Family(name) for name in spans}
@@ -210,7 +237,7 @@ def _passed_as_counts(
         for found, d in definitions.items()
         if d.parameters or found.rank
     }
-    counted = {found: {*map(family, bodies[found].in_upper_limits)} for found in slots}
+    counted = {found: set(bodies[found].in_upper_limits) for found in slots}
     owners = [None] * (len(everywhere) - len(definitions)) + list(definitions)
     passed: set[Family] = set()
     is_growing = any(counted.values())
@@ -221,7 +248,7 @@ def _passed_as_counts(
             for callee, args in (*given, *((Family(call.name), call.args) for call in found.calls)):
                 for slot, arg in zip(slots.get(callee, ()), args, strict=False):
                     if isinstance(slot, Symbol) and family(slot) in counted[callee]:
-                        families = {*map(family, _outermost(uses(arg).symbols))}
+                        families = _outermost(Uses(arg).symbols)
                         passed |= families - local
                         if owner in counted and not families & local <= counted[owner]:
                             counted[owner] |= families & local
@@ -247,7 +274,7 @@ def _entries_behind(
 def is_restriction(statement: Node, symbols: Symbols) -> bool:
     """Whether it is about free indices alone, as `j ≠ k` and `i < n` are."""
     for piece in conjuncts(statement):
-        found = [family(symbol) for symbol in uses(piece).symbols]
+        found = Uses(piece).families
         indices = [used for used in found if not used.rank and used.name in symbols.ranges]
         if not indices or any(
             used not in indices and (used.rank or used not in symbols.counts | symbols.integers)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from derivant.document.model import Definition
 from derivant.notation.reading.drafts import letter_of
@@ -37,18 +38,10 @@ class Means:
         family = Family(data, ranks[0])
         kept = self._kept(use, family)
         limits = [self._length(use, family, place, sources) for place in range(family.rank)]
-        taken = letters_in(limit for pair in limits for limit in pair)
-        indices = [letter for letter in _LETTERS if letter.name not in taken][: family.rank]
-        if len(indices) < family.rank:
-            raise Misread(use.span, "this data has too many indices for a mean", r"write it with `\sum`")
-        over = [(indices[k], at_entry(limits[k], indices)) for k in range(family.rank) if k not in kept]
-        over.sort(key=lambda pair: len(letters_in(pair[1]) & letters_in(indices)))
-        head = Symbol(use.name, tuple(indices[k] for k in kept))
-        if any(letters_in(at_entry(limits[k], indices)) & letters_in(i for i, _ in over) for k in kept):
-            raise Misread(
-                use.span, "this is a mean across groups of unequal size", "say what it is under `define`"
-            )
-        return Definition(head, _mean(Symbol(data, tuple(indices)), over), is_mean=True)
+        try:
+            return _definition(use.name, data, tuple(kept), tuple(limits))
+        except Misread as refusal:
+            raise Misread(use.span, refusal.message, refusal.help) from None
 
     def _of_first(self, use: Symbol, data: Name) -> Definition | None:
         """`x̄_n` is the mean of the first n values."""
@@ -101,6 +94,21 @@ class Means:
         entries = [entry for entry in self._entries if (entry.name, len(entry.indices)) == family]
         letters = [letter for entry in entries if (letter := letter_of(entry.indices[place]))]
         return self._ranges.usual(letters[0] if letters else _LETTERS[place].name, sources)
+
+
+@lru_cache(maxsize=256)
+def _definition(name: Name, data: Name, kept: tuple[int, ...], limits: tuple[Range, ...]) -> Definition:
+    """The mean of data with these ranges, over all its indices but those at the places kept."""
+    taken = letters_in(limit for pair in limits for limit in pair)
+    indices = [letter for letter in _LETTERS if letter.name not in taken][: len(limits)]
+    if len(indices) < len(limits):
+        raise Misread(None, "this data has too many indices for a mean", r"write it with `\sum`")
+    over = [(indices[k], at_entry(pair, indices)) for k, pair in enumerate(limits) if k not in kept]
+    over.sort(key=lambda pair: len(letters_in(pair[1]) & letters_in(indices)))
+    if any(letters_in(at_entry(limits[k], indices)) & letters_in(i for i, _ in over) for k in kept):
+        raise Misread(None, "this is a mean across groups of unequal size", "say what it is under `define`")
+    head = Symbol(name, tuple(indices[k] for k in kept))
+    return Definition(head, _mean(Symbol(data, tuple(indices)), over), is_mean=True)
 
 
 def _mean(entry: Symbol, over: Sequence[tuple[Symbol, Range]]) -> Node:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from derivant.document.interpret import kinds, rules
 from derivant.document.interpret.assumptions import for_every_entry
-from derivant.document.interpret.kinds import uses
+from derivant.document.interpret.kinds import Uses
 from derivant.document.interpret.outline import Section, is_gap
 from derivant.document.interpret.reader import Formula, Reader
 from derivant.document.model import Assumption, Definition, Part, Step
@@ -75,7 +75,8 @@ class PartReader:
         self._define_means([*self.read, *written.values()])
         bodies = {name: formula.uses for name, formula in self.bodies.items()}
         texts = {name: formula.text for name, formula in written.items()}
-        rules.refuse_circles(self.definitions, bodies, texts, problems)
+        if texts:
+            rules.refuse_circles(self.definitions, bodies, texts, problems)
         symbols, constants = kinds.declared(section.sees, self.scope, self._size, problems)
         lines = [formula.uses for formula in self.read]
         symbols = kinds.with_indices(symbols, lines, self.definitions, bodies, self.scope, self.reader.ranges)
@@ -155,14 +156,14 @@ class PartReader:
         parameters = tuple(_plain_entry(self.scope.subscripts.entry(p), p.span) for p in head.parameters)
         if parameters:  # f_i(x) is f(i, x)
             indices = tuple(index for index in symbol.indices if isinstance(index, Symbol))
-            symbol, parameters = replace(symbol, indices=()), (*indices, *parameters)
+            symbol, parameters = Symbol(symbol.name, (), symbol.span), (*indices, *parameters)
         return Definition(symbol, body, parameters, head.squared, source=formula.text)
 
     def _define_means(self, formulas: list[Formula]) -> None:
         settled = set(self.scope.defined)
         for text, _, found in formulas:
-            for symbol in found.symbols:
-                name, data = family(symbol), symbol.name.accents and unbarred(symbol.name)
+            for name, symbol in found.families.items():
+                data = symbol.name.accents and unbarred(symbol.name)
                 if not data or name in settled:
                     continue
                 settled.add(name)
@@ -171,7 +172,7 @@ class PartReader:
                     mean = self.reader.means.definition(symbol, sources.uses.open_entries if sources else [])
                     if mean and symbol.name not in self.scope.matrices:
                         self.definitions[name] = mean
-                        self.bodies[name] = Formula(text, Line(mean.body), uses(mean.body))
+                        self.bodies[name] = Formula(text, Line(mean.body), Uses(mean.body))
 
     def _assumptions(self, section: Section) -> Iterable[tuple[Section, Assumption]]:
         for text in section.preamble.assume:
@@ -187,9 +188,11 @@ class PartReader:
 
     def _system(self, texts: Sequence[Text]) -> Line | None:
         """One line, or several as a system. None if any of them was refused."""
+        if len(texts) < 2:
+            return self.line(texts[0]) if texts else None
         lines = [line for text in texts if (line := self.line(text))]
-        if len(lines) < len(texts) or len(lines) < 2:
-            return lines[0] if len(lines) == len(texts) == 1 else None
+        if len(lines) < len(texts):
+            return None
         bodies, offset = [], 0
         for k, (text, line) in enumerate(zip(texts, lines, strict=True)):
             is_opened = line.opener and (
@@ -262,4 +265,4 @@ def _moved(node: Node, offset: int) -> Node:
     if not offset:
         return node
     span = node.span and (node.span[0] + offset, node.span[1] + offset)
-    return replace(node.rebuilt([_moved(child, offset) for child in node.children]), span=span)
+    return node.rebuilt([_moved(child, offset) for child in node.children]).placed(span)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from derivant.document.interpret.drafting import SHAPED_KINDS, View, draft
-from derivant.document.interpret.kinds import Uses, uses
+from derivant.document.interpret.kinds import Uses
 from derivant.document.interpret.means import Means
 from derivant.document.interpret.outline import Section, outline
 from derivant.document.interpret.problems import Problems
@@ -52,13 +52,13 @@ class Reader:
         sums = (summed for _, reading in readings.values() for summed in reading.sums)
         self.ranges = Ranges(sums, subscripts.bound | {Name("i"), Name("j")}, sizes)
         self.formulas: dict[tuple[View, int], Formula] = {}
-        for key, (text, (line, its_sums)) in readings.items():
+        for key, (text, (line, its_sums, is_flat)) in readings.items():
             with problems.within(text):
                 if any(
                     isinstance(s.series.lower, Limit) or isinstance(s.series.upper, Limit) for s in its_sums
                 ):
-                    line = Line(self.ranges.filled(line.body), line.opener)
-                self.formulas[key] = Formula(text, line, uses(line.body))
+                    line = Line(self.ranges.filled(line.body, is_flat), line.opener)
+                self.formulas[key] = Formula(text, line, Uses(line.body))
         symbols = (symbol for formula in self.formulas.values() for symbol in formula.uses.symbols)
         self.means = Means(subscripts, self.ranges, (symbol for symbol in symbols if symbol.indices))
 

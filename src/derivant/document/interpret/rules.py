@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from derivant.document.interpret.kinds import Uses, uses
+from derivant.document.interpret.kinds import Uses
 from derivant.document.interpret.problems import Problems
 from derivant.document.model import Definitions, Step
 from derivant.document.source import Text
@@ -21,19 +21,17 @@ def _shown(symbol: Symbol) -> str:
 
 def needs(body: Uses, own: Sequence[Symbol] = ()) -> list[Family]:
     """The names that a definition's body uses, other than its own arguments."""
-    names = [*map(family, body.symbols), *(Family(call.name) for call in body.calls)]
+    names = [*body.families, *(Family(call.name) for call in body.calls)]
     return [name for name in dict.fromkeys(names) if name not in map(family, own)]
 
 
 def refuse_circles(
     definitions: Definitions, bodies: Mapping[Family, Uses], texts: Mapping[Family, Text], problems: Problems
-) -> bool:
-    """Whether there was one."""
+) -> None:
     graph = {
         name: [used for used in needs(bodies[name], found.parameters) if used in definitions]
         for name, found in definitions.items()
     }
-    had_circle = False
     while any(graph.values()):
         try:
             TopologicalSorter(graph).prepare()
@@ -47,8 +45,6 @@ def refuse_circles(
         cure = "an equation that is taken as true belongs under `assume`"
         problems.add(texts[first], None, f"{names[0]} is defined in terms of itself{through}", cure)
         graph |= {name: [] for name in circle}
-        had_circle = True
-    return had_circle
 
 
 def check_moments(
@@ -67,7 +63,7 @@ def check_moments(
                 text, moment.span, message, "list the random variables under `declare`, as in `random: [X]`"
             )
             return
-        for symbol in uses(moment).symbols:
+        for symbol in Uses(moment).families.values():
             reached = [family(symbol)]
             for name in reached:
                 if name in definitions and name not in settled:

@@ -19,6 +19,7 @@ OPERANDS = frozenset(
     | {"begin"}
 )
 SIGNS = frozenset("+-±∓")
+_DEEPER = {"(": 1, "{": 1, "begin": 1, ")": -1, "}": -1, "close": -1}
 
 
 @lru_cache(maxsize=64)
@@ -89,7 +90,8 @@ class Cursor(ABC):
         self.move_to(position)
 
     def peek(self, ahead: int = 1) -> Token:
-        return self.tokens[max(0, min(self.position + ahead, len(self.tokens) - 1))]
+        place = self.position + ahead
+        return self.tokens[place if 0 <= place < len(self.tokens) else 0 if place < 0 else -1]
 
     def accept(self, kind: str) -> bool:
         return self.token.kind == kind and bool(self.advance())
@@ -112,10 +114,9 @@ class Cursor(ABC):
         """The places from here to the end of the enclosing bracket, other than inside further ones."""
         depth = 0
         for place in range(position, len(self.tokens)):
-            kind = self.tokens[place].kind
             if not depth:
                 yield place
-            depth += (kind in ("(", "{", "begin")) - (kind in (")", "}", "close"))
+            depth += _DEEPER.get(self.tokens[place].kind, 0)
             if depth < 0:
                 return
 

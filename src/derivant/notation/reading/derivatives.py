@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from derivant.notation.reading import names, words
 from derivant.notation.reading.cursor import OPERANDS, SIGNS, Cursor
 from derivant.notation.reading.drafts import (
@@ -192,5 +190,5 @@ def by_subscript(p: Cursor, name: Written, primes: int) -> Node:
     for variable in variables:
         if isinstance(variable, Written) and variable.pieces:
             p.facts.subscripted.append(variable)
-    body = replace(name, name=name.stem, pieces=())
+    body = Written(name.stem, (), name.style, name.span)
     return _differentiated(p, p.applied(body, 0) if p.token.text == "(" else body, variables, start)

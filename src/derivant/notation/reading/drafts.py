@@ -6,10 +6,10 @@ A draft is an ordinary tree with some of these nodes in it. `resolve` replaces t
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import Final, Literal, NamedTuple
 
-from derivant.notation.tree import Line, Name, Node, Series, Symbol, _Many
+from derivant.notation.tree import Line, Name, Node, Series, Span, Symbol, _Many
 
 DEFAULT_INDICES = frozenset(map(Name, "ijk"))
 N = Symbol(Name("n"))
@@ -31,95 +31,152 @@ class Vocabulary(NamedTuple):
     has_matrices: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Written(Node):
-    """A name whose subscript may be indices, a label or both. `name` takes it all for a label."""
+    """A name whose subscript may be indices, a label or both. `name` takes it all for a label.
 
-    name: Name
-    pieces: tuple[Node, ...] = ()
-    # `run` is `x_{ij}`, `list` is `x_{i,j}`, `square` is `x[i]`.
-    style: Literal["run", "list", "square"] = "run"
+    The style `run` is `x_{ij}`, `list` is `x_{i,j}` and `square` is `x[i]`.
+    Names with the same `lexeme` differ only in their place; it is empty for all but the usual forms.
+    """
+
+    name: Final[Name]
+    pieces: Final[tuple[Node, ...]]
+    style: Final[Literal["run", "list", "square"]]
+    lexeme: str = field(compare=False, kw_only=True)
+
+    def __init__(
+        self,
+        name: Name,
+        pieces: tuple[Node, ...] = (),
+        style: Literal["run", "list", "square"] = "run",
+        span: Span | None = None,
+        lexeme: str = "",
+    ) -> None:
+        self.name = name
+        self.pieces = pieces
+        self.style = style
+        self.lexeme = lexeme
+        self.children, self.span, self._hash = pieces, span, None
 
     @property
     def stem(self) -> Name:
-        return Name(self.name.base, self.name.accents)
-
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return self.pieces
+        name = self.name
+        return Name(name.base, name.accents) if name.label else name
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         label = label_of(children)
-        return Written(self.name._replace(label=label), tuple(children), self.style, span=self.span)
+        return Written(self.name._replace(label=label), tuple(children), self.style, self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Word(Node):
     """A piece of a subscript that can only be a label."""
 
-    text: str
+    text: Final[str]
+
+    def __init__(self, text: str, span: Span | None = None) -> None:
+        self.text = text
+        self.children, self.span, self._hash = (), span, None
 
 
 DOT = Word("·")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Applied(_Many):
     """A function, then its arguments."""
 
-    primes: int = 0
+    primes: Final[int]
+
+    def __init__(self, args: tuple[Node, ...], primes: int = 0, span: Span | None = None) -> None:
+        _Many.__init__(self, args, span)
+        self.primes = primes
+
+    def rebuilt(self, children: Sequence[Node]) -> Node:
+        return Applied(tuple(children), self.primes, self.span)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Marked(_Many):
     """`^T` may be a power, `'` part of a name, and `^⊤` needs a matrix."""
 
-    mark: str
+    mark: Final[str]
+
+    def __init__(self, args: tuple[Node, ...], mark: str, span: Span | None = None) -> None:
+        _Many.__init__(self, args, span)
+        self.mark = mark
+
+    def rebuilt(self, children: Sequence[Node]) -> Node:
+        return Marked(tuple(children), self.mark, self.span)
 
 
-@dataclass(frozen=True, slots=True)
 class Numbered(_Many):
     """A name and what stands in `^{(..)}`: an index, a label or a power."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
+
 class Mean(_Many):
     """A bar over more than a name."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
+
 class Evaluated(_Many):
     """A body, then what stands under its bar: equations, or one value."""
 
+    __slots__ = ()
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Limit(Node):
     """A limit that was left out. It is filled in once all the file's sums are known."""
 
-    letter: Name
-    is_upper: bool
+    letter: Final[Name]
+    is_upper: Final[bool]
+
+    def __init__(self, letter: Name, is_upper: bool, span: Span | None = None) -> None:
+        self.letter = letter
+        self.is_upper = is_upper
+        self.children, self.span, self._hash = (), span, None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Ranged(Node):
-    """A sum or product with what stands below and above its sign."""
+    """A sum or product with what stands below and above its sign.
 
-    kind: type[Series]
-    body: Node
-    below: tuple[Node, ...] = ()
-    above: Node | None = None
-    # A + or − follows with no bracket in between, so later terms may belong to it.
-    is_open: bool = False
-    # Its body is a product or quotient with no bracket around it and no fraction bar.
-    is_bare: bool = False
+    It is open if a + or − follows with no bracket in between, so that later terms may belong to it.
+    It is bare if its body is a product or quotient with no bracket around it and no fraction bar.
+    """
 
-    @property
-    def children(self) -> tuple[Node, ...]:
-        return (self.body, *self.below, *([self.above] if self.above else []))
+    kind: Final[type[Series]]
+    body: Final[Node]
+    below: Final[tuple[Node, ...]]
+    above: Final[Node | None]
+    is_open: Final[bool]
+    is_bare: Final[bool]
+
+    def __init__(
+        self,
+        kind: type[Series],
+        body: Node,
+        below: tuple[Node, ...] = (),
+        above: Node | None = None,
+        is_open: bool = False,
+        is_bare: bool = False,
+        span: Span | None = None,
+    ) -> None:
+        self.kind = kind
+        self.body = body
+        self.below = below
+        self.above = above
+        self.is_open = is_open
+        self.is_bare = is_bare
+        self.children, self.span, self._hash = (body, *below, above) if above else (body, *below), span, None
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        below = tuple(children[1 : 1 + len(self.below)])
-        return replace(self, body=children[0], below=below, above=self.above and children[-1])
+        below, above = tuple(children[1 : 1 + len(self.below)]), self.above and children[-1]
+        return Ranged(self.kind, children[0], below, above, self.is_open, self.is_bare, self.span)
 
 
 @dataclass
@@ -145,8 +202,7 @@ class Facts:
     has_matrix: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Draft:
+class Draft(NamedTuple):
     text: str
     line: Line
     facts: Facts
@@ -154,13 +210,13 @@ class Draft:
 
 def letter_of(node: Node) -> Name | None:
     """The name, if the node is a name with no subscript."""
-    if isinstance(node, Written):
-        return None if node.pieces else node.name
-    return node.name if isinstance(node, Symbol) and not node.indices else None
+    return node.name if not node.children and isinstance(node, (Written, Symbol)) else None
 
 
 def label_of(pieces: Sequence[Node]) -> str:
     """One spelling for a subscript that is a label, so that `S_{x,y}` is `S_{xy}`."""
+    if len(pieces) == 1:
+        return _spelt(pieces[0])
     texts = [_spelt(piece) for piece in pieces]
     return ("" if all(len(text) == 1 for text in texts) else ",").join(texts)
 

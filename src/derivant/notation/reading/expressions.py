@@ -24,6 +24,8 @@ from derivant.notation.tree import (
     Sum,
 )
 
+_IN_PRODUCT = OPERANDS | {"*", "/", "dots", "|", "‖"}
+
 
 class Expressions(Factors, ABC):
     # Whether a comparison sign has been passed, so that a wide space may end the statement.
@@ -31,10 +33,10 @@ class Expressions(Factors, ABC):
 
     def terms(self) -> Node:
         start = self.token.start
-        terms = [self._term()]
+        terms = [self.product()]
         has_dots = False
         while self.token.kind in SIGNS:
-            if self.peek().kind == "dots":
+            if self.tokens[self.position + 1].kind == "dots":
                 has_dots, sign = True, self.advance(2).kind
                 if self.token.kind not in SIGNS:
                     raise Unchecked("infinite sums and limits")
@@ -42,34 +44,26 @@ class Expressions(Factors, ABC):
                 if sign != self.token.kind:
                     terms.append(dots.DOTS)  # signs that alternate are no pattern we read
             else:
-                terms.append(self._term())
+                terms.append(self.product())
         if has_dots:
             terms = dots.filled(self, Sum, terms, self.since(start))
-        return terms[0] if len(terms) == 1 else Add(tuple(terms), span=self.since(start))
-
-    def _term(self) -> Node:
-        if self.token.kind not in SIGNS:
-            return self.product()
-        self.enter()
-        sign = self.advance()
-        operand = self._term()
-        self.nesting -= 1
-        return signed(sign.kind, operand, self.since(sign.start))
+        return terms[0] if len(terms) == 1 else Add(tuple(terms), self.since(start))
 
     def product(self, *, is_operand: bool = False) -> Node:
         """`is_operand` is for the product that a sum or a derivative covers."""
         start = self.token.start
-        if is_operand and self.token.kind in SIGNS:
+        if self.token.kind in SIGNS:
             self.enter()
             sign = self.advance()
-            operand = self.product(is_operand=True)
+            operand = self.product(is_operand=is_operand)
             self.nesting -= 1
-            return signed(sign.kind, operand, self.since(start))
+            return operand if sign.kind == "+" else signed(sign.kind, operand, self.since(start))
         factors = [self.factor()]
         has_dots, slashes = False, 0
-        while True:
-            kind = self.token.kind
-            if kind == "*":
+        while (kind := self.token.kind) in _IN_PRODUCT:
+            if kind in ("letter", "accent") and self.token.gap != WIDE and len(self.token.run) < 2:
+                factors.append(self.factor())
+            elif kind == "*":
                 self.advance()
                 if self.token.kind != "dots":
                     factors.append(self.factor())
@@ -97,7 +91,7 @@ class Expressions(Factors, ABC):
     def _joined(self, factors: list[Node], start: int, has_dots: bool) -> Node:
         if has_dots:
             factors = dots.filled(self, Product, factors, self.since(start))
-        return factors[0] if len(factors) == 1 else Mul(tuple(factors), span=self.since(start))
+        return factors[0] if len(factors) == 1 else Mul(tuple(factors), self.since(start))
 
     def _starts_factor(self) -> bool:
         token = self.token

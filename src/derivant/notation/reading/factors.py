@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC
+from functools import lru_cache
 
 from derivant.notation.reading import derivatives, names, operators
 from derivant.notation.reading.atoms import Atoms
@@ -12,6 +14,7 @@ from derivant.notation.reading.drafts import (
     Applied,
     Marked,
     Numbered,
+    Vocabulary,
     Written,
     letter_of,
 )
@@ -32,13 +35,40 @@ from derivant.notation.tree import (
 
 _E, _T, _GAMMA = Name("E"), Name("T"), Name("Γ")
 _POSTFIX = frozenset("^_!'⊤") | {"mark"}
+_AFTER_NAME = _POSTFIX | {"(", "{"}
+# A letter with at most one accent and a short subscript. What `d`, `E`, `Σ` and `Π` are depends on the line.
+_LETTER = r"(?:\\(?!Sigma|Pi)[A-Za-z]{2,}|[A-DF-Za-ce-zα-ω])"
+_USUAL_NAME = re.compile(
+    rf"(?:\\(?:hat|bar|tilde|overline|widehat)(?:\{{{_LETTER}\}}| ?{_LETTER})|[ȳŷ]|{_LETTER}[\u0302\u0304]?)"
+    r"(?:_[A-Za-z0-9]|_\{(?:[A-Za-z]{1,2}|[0-9])\})?"
+)
+
+
+@lru_cache(maxsize=1024)
+def _alone(
+    grammar: type[Factors], lexeme: str, words: frozenset[tuple[str, str, str]]
+) -> tuple[Written, int, int, str] | None:
+    """The name that the text is with nothing around it, its tokens and characters, and its first sign."""
+    try:
+        p = grammar(lexeme, Vocabulary(words))
+        name = names.name(p)
+    except (Misread, Unchecked):
+        return None
+    if p.token.kind != "end" or not isinstance(name, Written):
+        return None
+    return Written(name.name, name.pieces, lexeme=lexeme), p.position, len(lexeme), p.tokens[0].text
+
+
+def _moved(piece: Node, offset: int) -> Node:
+    span = piece.span and (piece.span[0] + offset, piece.span[1] + offset)
+    return Written(piece.name, (), "run", span) if type(piece) is Written else piece.placed(span)
 
 
 def signed(sign: str, operand: Node, span: tuple[int, int]) -> Node:
     if sign == "+":
         return operand
     if sign == "-":
-        return Neg(operand, span=span)
+        return Neg(operand, span)
     return PlusMinus(operand if sign == "±" else Neg(operand, span=span), span=span)
 
 
@@ -52,19 +82,40 @@ class Factors(Atoms, ABC):
             _, end, node = self.taken_back
             self.move_to(end)
             return node
-        self.enter()
         token = self.token
+        name = self._usual_name(token) if token.kind in ("letter", "accent") else None
+        if name and self.token.kind not in _AFTER_NAME:
+            return names.noted(self, name)
+        self.enter()
         if token.kind in SIGNS:
             self.advance()
             node = signed(token.kind, self.factor(), self.since(token.start))
         else:
-            node = self._atom()
-            if isinstance(node, Written) and token.kind != "(":
+            node = names.suffixed(self, name) if name else self._atom()
+            if type(node) is Written and token.kind != "(":
                 node = self._used(node, token.start)
             if self.token.kind in _POSTFIX:
                 node = self._postfixed(node, token.start)
         self.nesting -= 1
         return node
+
+    def _usual_name(self, token: Token) -> Written | None:
+        """Takes a whole name such as `\\hat\\beta_1` at once. Files repeat a few, so each is parsed once."""
+        start = token.start
+        found = _USUAL_NAME.match(self.text, start)
+        alone = found and _alone(type(self), found[0], self.vocabulary.words)
+        if not alone:
+            return None
+        name, count, length, first = alone
+        tokens, position, end = self.tokens, self.position + count, start + length
+        if position >= len(tokens) or tokens[position - 1].end != end or token.text != first:
+            return None
+        after = tokens[position]
+        if not after.gap and (after.run or after.kind == "number" or after.text == "["):
+            return None
+        self.position, self.token = position, after
+        pieces = name.pieces and tuple([_moved(piece, start) for piece in name.pieces])
+        return Written(name.name, pieces, "run", (start, end), name.lexeme)
 
     def _used(self, name: Written, start: int) -> Node:
         """A name as a function, where it is one, or else as a value."""

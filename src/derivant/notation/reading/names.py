@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from fractions import Fraction
 from typing import Literal
 
@@ -24,7 +23,7 @@ _SQUARE_INDEX = re.compile(r"\w+(,\w+)*|[\w,+*-]*[ijk][\w,+*-]*|[lmnt][-+]\d+")
 def numeral(token: Token) -> Number:
     text, span = token.text, (token.start, token.end)
     if text in _DIGITS:
-        return Number(_DIGITS[text], span=span)
+        return Number(_DIGITS[text], span)
     digits, _, exponent = text.lower().partition("e")
     if len(exponent) > 6 or len(digits) + abs(int(exponent or 0)) > MAX_DIGITS:
         message = f"this number has more than {MAX_DIGITS:,} digits"
@@ -308,7 +307,7 @@ def accented(p: Cursor, accent: str = "") -> Node:
         name = with_accent(p, name, accent, token.start)
         if not isinstance(inside, Pow):
             return name
-        return replace(inside, base=noted(p, suffixed(p, name)), span=p.since(token.start))
+        return Pow(noted(p, suffixed(p, name)), inside.exponent, p.since(token.start))
     if accent != "bar":
         message = "this accent stands over more than a name"
         raise Misread(p.since(token.start), message, r"for a name of several letters, use `\mathrm{..}`")
@@ -327,6 +326,6 @@ def noted(p: Cursor, name: Written) -> Written:
     p.facts.values.add(name.name)
     if name.pieces:
         p.facts.subscripted.append(name)
-    if name.name.accents[-1:] == ("bar",):
+    if name.name.accents and name.name.accents[-1] == "bar":
         p.facts.barred.add(Name(name.name.base, name.name.accents[:-1]))
     return name

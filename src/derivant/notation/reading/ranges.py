@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from operator import is_
 
 from derivant.notation.reading.drafts import Limit, N, letter_of
 from derivant.notation.reading.faults import Misread
@@ -36,7 +36,7 @@ def _put(node: Node, values: Mapping[Node, Node]) -> Node:
 def _unplaced(node: Node) -> Node:
     """A copy without spans, for use in other lines."""
     children = [_unplaced(child) for child in node.children]
-    return replace(node.rebuilt(children), span=None)
+    return node.rebuilt(children).placed(None)
 
 
 def count(limits: Range) -> Node:
@@ -70,19 +70,22 @@ class Ranges:
         unfinished = []
         for summed in general:
             series = summed.series
-            if any(isinstance(limit, Limit) for limit in (series.lower, series.upper)):
+            if type(series.lower) is Limit or type(series.upper) is Limit:
                 unfinished.append(summed)
                 if isinstance(series.upper, Limit):
                     continue
             lower = ONE if isinstance(series.lower, Limit) else series.lower
             self._note(summed, (lower, series.upper), is_own=summed.is_written)
+        self._is_plain = self._all_one_to_n()
         completed = [(summed, self.limits(summed.series, summed.entries)) for summed in unfinished]
         for summed, limits in completed:
             if summed.is_written:
                 self._note(summed, limits, is_own=False)
+        self._is_plain = self._all_one_to_n()
 
+    def _all_one_to_n(self) -> bool:
         seen = (*self._of_letter.values(), *self._summed.values())
-        self._is_plain = not sizes and all(found == [ONE_TO_N] for found in seen)
+        return not self._sizes and all(found == [ONE_TO_N] for found in seen)
 
     def _is_partial(self, limit: Node) -> bool:
         """Whether it depends on another index directly, as in j = 1..i, and so covers part of a range."""
@@ -103,7 +106,7 @@ class Ranges:
         for entry in summed.entries:
             for place, position in enumerate(entry.indices):
                 base, offset = (position, 0) if isinstance(position, Symbol) else split(position)
-                if base != index:
+                if type(base) is not Symbol or base.name != index.name or base.indices:
                     continue
                 lower, upper = limits
                 if len(entry.indices) > 1 and limits is not ONE_TO_N:
@@ -142,7 +145,9 @@ class Ranges:
                 if letter_of(position) == letter:
                     axis = (family(entry), place)
                     reached = (
-                        [] if is_whole or axis in self._sizes else self._summed[axis] + self._shifted[axis]
+                        []
+                        if is_whole or axis in self._sizes
+                        else self._summed.get(axis, []) + self._shifted.get(axis, [])
                     )
                     for limits in (*self.lengths(axis), *reached):
                         _add(found, at_entry(limits, entry.indices))
@@ -161,6 +166,8 @@ class Ranges:
 
     def usual(self, like: Name, entries: Sequence[Symbol], index: Name | None = None) -> Range:
         """The one range that the file gives the letter, or else the data that it indexes, or else 1 to n."""
+        if self._is_plain:
+            return ONE_TO_N
         own = self._of_letter.get(like, [])
         if len(own) == 1 and not self._indices & letters_in(own[0]):
             return own[0]
@@ -171,6 +178,8 @@ class Ranges:
 
     def of_free(self, letter: Name, entries: Iterable[Symbol]) -> Range:
         """The range of a free index: that of its data, or else that of its sums."""
+        if self._is_plain and not self._shifted:
+            return ONE_TO_N
         own = self._of_letter.get(letter, [])
         found = self._of_data(letter, entries, is_whole=False) or own or [ONE_TO_N]
         if found == [ONE_TO_N]:
@@ -199,19 +208,15 @@ class Ranges:
                 _add(hulls, hull([limits, *found]))
         return hulls
 
-    def filled(self, root: Node) -> Node:
-        """The tree with every limit in place."""
-        node = map_children(root, self.filled) if root.children else root
-        if isinstance(node, Series) and (isinstance(node.lower, Limit) or isinstance(node.upper, Limit)):
-            entries = (
-                [] if self._is_plain else [symbol for symbol in free_symbols(node.body) if symbol.indices]
-            )
-            return type(node)(
-                node.index, *self.limits(node, entries), node.body, node.excluded, span=node.span
-            )
-        if isinstance(node, Averaged):
-            return self._averaged(node)
-        return node
+    def filled(self, node: Node, is_flat: bool) -> Node:
+        """The tree with every limit in place. It is flat if no sum has another inside it."""
+        if not (is_flat and isinstance(node, Series)):
+            children = [self.filled(child, is_flat) if child.children else child for child in node.children]
+            node = node if all(map(is_, children, node.children)) else node.rebuilt(children)
+        if isinstance(node, Series) and Limit in (type(node.lower), type(node.upper)):
+            entries = [] if self._is_plain else [s for s in free_symbols(node.body) if s.indices]
+            return type(node)(node.index, *self.limits(node, entries), node.body, node.excluded, node.span)
+        return self._averaged(node) if type(node) is Averaged else node
 
     def _averaged(self, node: Averaged) -> Node:
         (total,) = node.args
@@ -220,7 +225,7 @@ class Ranges:
         lengths = self._of_data(total.index.name, entries, is_whole=True) or [(total.lower, total.upper)]
         if len(lengths) > 1:
             raise two_lengths(node.span, lengths)
-        whole = replace(total, lower=lengths[0][0], upper=lengths[0][1])
+        whole = total.rebuilt((total.body, *lengths[0]))
         return Div(whole, count(lengths[0]), span=node.span)
 
 

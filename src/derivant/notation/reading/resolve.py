@@ -60,6 +60,7 @@ class Reading(NamedTuple):
 
     line: Line
     sums: Sequence[Summed] = ()
+    is_flat: bool = True  # no sum is inside another
 
 
 def resolve(
@@ -82,7 +83,7 @@ def resolve(
         return Reading(Line(Unsupported(text, unchecked.reason, span=span), line.opener))
     if len(resolver.sums) > 3:
         limit_depth(body, line.body.span)
-    return Reading(Line(body, line.opener), resolver.sums)
+    return Reading(Line(body, line.opener), resolver.sums, resolver.is_flat)
 
 
 class _Resolver(Sums):
@@ -106,6 +107,7 @@ class _Resolver(Sums):
         )
         self.scope = scope
         self.locals = {*indices, *parameters}
+        self.symbols = {} if self.locals else scope.symbols
 
     def statement(self, node: Node) -> Node:
         if isinstance(node, Relation):
@@ -130,6 +132,10 @@ class _Resolver(Sums):
         return self.expression(node)
 
     def expression(self, node: Node) -> Node:
+        if type(node) is Written and node.lexeme in self.symbols:
+            name, is_entry = self.symbols[node.lexeme]
+            indices = tuple(map(self._index, node.pieces)) if is_entry else ()
+            return Symbol(name, indices, node.span)
         rule = _RULES.get(type(node))
         return rule(self, node) if rule else map_children(node, self.expression)
 
@@ -144,7 +150,14 @@ class _Resolver(Sums):
     def name(self, node: Written) -> Node:
         name, scope = node.name, self.scope
         if node.pieces:
-            return self._subscripted(node)
+            found = self._subscripted(node)
+            if node.lexeme and type(found) is Symbol and len(found.indices) in (0, len(node.pieces)):
+                self.symbols[node.lexeme] = found.name, bool(found.indices)
+            return found
+        if name not in (_E, _PI, _I) and not scope.unknown_functions.get(name):
+            if node.lexeme:
+                self.symbols[node.lexeme] = name, False
+            return Symbol(name, (), node.span)
         if name in self.locals or name in self.bound:
             return Symbol(name, span=node.span)
         if scope.unknown_functions.get(name):
@@ -179,10 +192,7 @@ class _Resolver(Sums):
                 whole, stem = self.written(node), self.written(node).partition("[")[0]
                 raise two_readings(node.span, whole, f"{stem}_{{{name.label}}}", f"{stem} * ({name.label})")
             return Symbol(name, span=node.span)
-        indices = tuple(
-            Symbol(letter, span=piece.span) if (letter := letter_of(piece)) else self.expression(piece)
-            for piece in pieces
-        )
+        indices = tuple(map(self._index, pieces))
         if len(indices) == 2 and indices[0] == indices[1]:
             diagonal = name._replace(label=name.label + DIAGONAL)
             if Family(diagonal, 1) in scope.defined:
@@ -191,6 +201,11 @@ class _Resolver(Sums):
         if parameters := scope.defined.get(Family(name, len(indices))):  # f_i for f_i(x)
             return Apply(name, (*indices, *map(self.symbol, parameters)), span=node.span)
         return Symbol(name, indices, span=node.span)
+
+    def _index(self, piece: Node) -> Node:
+        if type(piece) is Written and not piece.pieces:
+            return Symbol(piece.name, (), piece.span)
+        return self.expression(piece)
 
     def _check_indices(self, node: Written, name: Name, count: int) -> None:
         scope = self.scope
@@ -347,9 +362,9 @@ _RULES: dict[type[Node], Callable[[_Resolver, Any], Node]] = {
     Ranged: _Resolver.series,
     Mean: _Resolver.mean,
     Mul: _Resolver.factors,
-    Neg: lambda self, node: Neg(self.expression(node.arg), span=node.span),
+    Neg: lambda self, node: Neg(self.expression(node.arg), node.span),
     Div: lambda self, node: Div(
         self.expression(node.numerator), self.expression(node.denominator), span=node.span
     ),
-    Pow: lambda self, node: Pow(self.expression(node.base), self.expression(node.exponent), span=node.span),
+    Pow: lambda self, node: Pow(self.expression(node.base), self.expression(node.exponent), node.span),
 }

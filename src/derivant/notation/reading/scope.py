@@ -45,7 +45,13 @@ def unbarred(name: Name) -> Name | None:
 
 
 def letters_in(nodes: Iterable[Node]) -> set[Name]:
-    return {letter for root in nodes for node in walk(root) if (letter := letter_of(node))}
+    found, queue = set(), list(nodes)
+    for node in queue:
+        if node.children:
+            queue += node.children
+        elif type(node) is Symbol or type(node) is Written:
+            found.add(node.name)
+    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -229,3 +235,5 @@ class Scope:
     variables: frozenset[Name] = frozenset()
     # Names with a letter in `^{(..)}`, for which that is never a power.
     numbered: frozenset[Name] = frozenset()
+    # The lexemes that have proved to be symbols: their name, and whether their subscript is indices.
+    symbols: dict[str, tuple[Name, bool]] = field(default_factory=dict)

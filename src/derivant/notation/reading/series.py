@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice, repeat
 from typing import NamedTuple
 
 from derivant.notation.reading.drafts import DEFAULT_INDICES, Limit, Mean, Ranged, Written, letter_of
@@ -70,15 +71,21 @@ class Sums(ABC):
         # The terms after the one in hand, last first, and how many sums enclose them.
         self.later: list[Node] = []
         self.enclosing = 0
-        self.free: dict[int, tuple[Node, list[Name]]] = {}  # of later terms, by their identity
+        self._known: dict[int, tuple[Node, list[Symbol]]] = {}
         self.paired: set[Name] = set()
         self.sums: list[Summed] = []
+        self.is_flat = True  # no sum is inside another
 
     @abstractmethod
     def expression(self, node: Node) -> Node: ...
 
     def written(self, node: Node) -> str:
         return self.text[slice(*node.span)] if node.span else ""
+
+    def _free(self, node: Node) -> list[Symbol]:
+        if id(node) not in self._known:
+            self._known[id(node)] = node, free_symbols(node)
+        return self._known[id(node)][1]
 
     def terms(self, node: Add) -> Node:
         """From right to left, so that a sum can see which of the later terms have its index free."""
@@ -93,15 +100,16 @@ class Sums(ABC):
                 found = _stretched(found)
             done.append(found)
         self.later, self.enclosing = outer
-        return done[0] if len(done) == 1 else Add(tuple(reversed(done)), span=node.span)
+        return done[0] if len(done) == 1 else Add(tuple(done[::-1]), node.span)
 
     def factors(self, node: Mul) -> Node:
-        factors = [self.expression(factor) for factor in node.args]
-        if isinstance(node.args[-1], Ranged) and isinstance(factors[-1], Mul):
-            factors[-1:] = factors[-1].args
-        return Mul(tuple(factors), span=node.span)
+        factors = tuple(map(self.expression, node.args))
+        if type(node.args[-1]) is Ranged and type(factors[-1]) is Mul:
+            factors = factors[:-1] + factors[-1].args
+        return Mul(factors, node.span)
 
     def series(self, node: Ranged) -> Node:
+        earlier = len(self.sums)
         ranges = self._ranges(node)
         is_unnamed = not ranges
         stacked = [node]
@@ -127,6 +135,7 @@ class Sums(ABC):
         kinds = [found.kind for found in stacked] if is_unnamed else [node.kind] * len(ranges)
         for kind, found in zip(kinds[::-1], ranges[::-1], strict=True):
             body = self._built(kind, found, body, span, is_written=not _is_made(node))
+        self.is_flat &= len(self.sums) == earlier + 1 and len(self.later) == count
         if len(ranges) > 1 or len(self.later) < count:
             limit_depth(body, node.span)
         return in_place(body) if in_place else body
@@ -139,10 +148,10 @@ class Sums(ABC):
             raise Misread(span, message, "give pieces of it names under `define`")
         like = found.like or found.index
         lower, upper = found.lower or Limit(like, False), found.upper or Limit(like, True)
-        series = kind(Symbol(found.index, span=span), lower, upper, body, tuple(found.excluded), span=span)
+        series = kind(Symbol(found.index, (), span), lower, upper, body, tuple(found.excluded), span)
         is_general = not (self.local and self.local & letters_in([lower, upper]))
-        is_general = is_general and not _has_series([lower, upper])
-        entries = [symbol for symbol in free_symbols(body) if symbol.indices]
+        is_general = is_general and not ((lower.children or upper.children) and _has_series([lower, upper]))
+        entries = [symbol for symbol in self._free(body) if symbol.indices]
         self.sums.append(Summed(series, entries, is_general, is_written))
         return series
 
@@ -155,9 +164,7 @@ class Sums(ABC):
         outer = self._may_take_later()
         own = set(indices) - set(outer) if outer is not None else set()
         for k, term in enumerate(self.later):
-            if id(term) not in self.free:
-                self.free[id(term)] = term, _letters(free_symbols(term))
-            if not own.isdisjoint(self.free[id(term)][1]):
+            if any(symbol.name in own and not symbol.indices for symbol in self._free(term)):
                 terms = (body, *self.later[k:][::-1])
                 del self.later[k:]
                 return Add(terms, span=body.span and term.span and (body.span[0], term.span[1]))
@@ -165,9 +172,10 @@ class Sums(ABC):
 
     def _candidates(self, bodies: Sequence[Node]) -> list[Name]:
         """The free indices that a sum with no index of its own could run over."""
-        symbols = [symbol for body in bodies for symbol in free_symbols(body)]
-        free = [letter for letter in _letters(symbols) if letter in self.subscripts.indices]
-        used = letters_in(index for symbol in symbols for index in symbol.indices)
+        symbols = [symbol for body in bodies for symbol in self._free(body)]
+        indices = self.subscripts.indices
+        free = list({s.name: None for s in symbols if s.name in indices and not s.indices})
+        used = letters_in([index for symbol in symbols for index in symbol.indices])
         in_subscripts = [letter for letter in free if letter in used]
         return in_subscripts or [letter for letter in free if letter in (_I, _J, *self.subscripts.bound)]
 
@@ -187,14 +195,10 @@ class Sums(ABC):
             raise Misread(node.span, message, "name the index under the sign")
         if not found:
             self._refuse_unnamed_index(node, body)
-        taken = {*self.bound, *self.given, *found, *letters_in([body])}
-        spare = [letter for letter in map(Name, "ijkl") if letter not in taken] + [Name("i", ("dot",))] * len(
-            stacked
-        )
-        ranges = [
-            _Range(letter, like=letter if letter in found else _I)
-            for letter in (found + spare)[: len(stacked)]
-        ]
+        ranges = [_Range(letter, like=letter) for letter in found]
+        if missing := len(stacked) - len(found):
+            taken = {*self.bound, *self.given, *found, *letters_in([body])}
+            ranges += (_Range(letter, like=_I) for letter in islice(_spare_letters(taken), missing))
         for found_range, sign_node in zip(ranges, stacked, strict=True):
             found_range.upper = sign_node.above and self.expression(sign_node.above)
         if node.below:  # \sum_1^n
@@ -323,8 +327,7 @@ class Sums(ABC):
 
     def mean(self, node: Mean) -> Node:
         inside = node.args[0]
-        taken = letters_in([inside])
-        index = next(letter for letter in (*map(Name, "ijkl"), Name("i", ("dot",))) if letter not in taken)
+        index = next(_spare_letters(letters_in([inside])))
 
         def indexed(piece: Node) -> Node:
             if isinstance(piece, Written):
@@ -338,13 +341,20 @@ class Sums(ABC):
             body, found = self.expression(indexed(inside)), [index]
         if len(found) > 1 or not any(isinstance(piece, Symbol) and piece.indices for piece in walk(body)):
             raise Misread(node.span, "it is unclear what this is the mean over", r"write it with `\sum`")
+        self.is_flat = False
         total = self._built(Sum, _Range(found[0]), body, node.span, is_written=False)
         return Averaged((total,), span=node.span)
 
 
-@dataclass(frozen=True, slots=True)
 class Averaged(Mean):
     """A sum to be divided by its number of terms, once its limits are known."""
+
+    __slots__ = ()
+
+
+def _spare_letters(taken: set[Name]) -> Iterator[Name]:
+    yield from (letter for letter in map(Name, "ijkl") if letter not in taken)
+    yield from repeat(Name("i", ("dot",)))
 
 
 def _has_series(roots: Sequence[Node]) -> bool:
@@ -353,7 +363,7 @@ def _has_series(roots: Sequence[Node]) -> bool:
 
 def _is_made(node: Ranged) -> bool:
     """Whether it stands for dots."""
-    return any(isinstance(side, Symbol) for below in node.below for side in below.children)
+    return bool(node.below) and any(type(side) is Symbol for below in node.below for side in below.children)
 
 
 def _stretched(term: Node) -> Node:
@@ -364,7 +374,7 @@ def _stretched(term: Node) -> Node:
     last = max(range(len(children)), key=lambda k: (children[k].span or (0, 0))[1])
     children[last] = _stretched(children[last])
     end = max(term.span[1], (children[last].span or term.span)[1])
-    return replace(term.rebuilt(children), span=(term.span[0], end))
+    return term.rebuilt(children).placed((term.span[0], end))
 
 
 def _before_next_series(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from functools import lru_cache
+from string import ascii_letters, digits
 from typing import NamedTuple
 
 from derivant.notation.reading import lexicon
@@ -26,10 +27,14 @@ class Token(NamedTuple):
 
 
 _PIECE = re.compile(
-    r"(\s*)(?:([A-Za-z]+)|((?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    r"|(\\[A-Za-z]+|\\.|<==?>|==>|[<>=!:]=|[=<-]>|\*\*|!!(?!=)|\.\.\.?|···|\+/-|-/\+|\S))",
+    r"[A-Za-z]+|\\[A-Za-z]+|\\.|(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+    r"|<==?>|==>|[<>=!:]=|[=<-]>|\*\*|!!(?!=)|\.\.\.?|···|\+/-|-/\+|\S",
     re.DOTALL,
 )
+# The kind, text and run of the pieces that are always one token.
+_SINGLE = {sign: (*meaning, "") for sign, meaning in SIGNS.items() if sign != "&"}
+_SINGLE |= {letter: ("letter", letter, letter) for letter in ascii_letters}
+_SINGLE |= {digit: ("number", digit, "") for digit in digits}
 _LONGEST_WORD = 64
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\*?\s*(?:\[[^\]]{0,20}\]\s*)?(\\[A-Za-z]+|\S)")
@@ -47,7 +52,7 @@ _OWN_LETTERS = frozenset([*lexicon.GREEK.values(), *lexicon.SCRIPT_CAPITALS.valu
 _ODD_SCRIPTS = {"ᵅ": "α", "ᵋ": "ε", "ᶿ": "θ"}
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=64)
 def tokenize(text: str) -> tuple[Token, ...]:
     """The last token is of kind `end`."""
     if len(text) > MAX_LINE:
@@ -102,29 +107,23 @@ class _Scanner:
         self.empty_lefts: list[int] = []  # where each `\left.` stood among the tokens
 
     def scan(self, position: int, end: int) -> None:
-        text, tokens, match, new = self.text, self.tokens, _PIECE.match, tuple.__new__
-        while found := match(text, position, end):
-            space, letters, digits, sign = found.groups()
-            start, position = found.end(1), found.end()
-            gap = self.gap or (SPACED if space else TIGHT)
-            if letters and len(letters) == 1:
-                tokens.append(new(Token, ("letter", letters, start, position, gap, letters)))
-            elif letters:
-                for k, letter in enumerate(letters):
-                    run = letters[k : k + _LONGEST_WORD]
-                    tokens.append(new(Token, ("letter", letter, start + k, start + k + 1, gap, run)))
-                    gap = TIGHT
-            elif digits:
-                tokens.append(new(Token, ("number", digits, start, position, gap, "")))
-            elif sign in SIGNS and not self.side and sign != "&" and start not in self.skips:
-                if sign == "}" and tokens and tokens[-1].kind == "{" and self._drop_empty_braces():
+        tokens, skips, new = self.tokens, self.skips, tuple.__new__
+        pieces = _PIECE.finditer(self.text, position, end)
+        while found := next(pieces, None):
+            piece, (start, stop) = found[0], found.span()
+            gap = self.gap or (SPACED if start > position else TIGHT)
+            position = stop
+            if piece in _SINGLE and not self.side and start not in skips:
+                if piece == "}" and tokens and tokens[-1].kind == "{" and self._drop_empty_braces():
                     continue
-                tokens.append(new(Token, (*SIGNS[sign], start, position, gap, "")))
+                kind, text, run = _SINGLE[piece]
+                tokens.append(new(Token, (kind, text, start, stop, gap, run)))
+                self.gap = TIGHT
             else:
                 self.gap = gap
-                position = self._other(sign, start, position)
-                continue
-            self.gap = TIGHT
+                position = self._other(piece, start, stop)
+                if position != stop:
+                    pieces = _PIECE.finditer(self.text, position, end)
 
     def _drop_empty_braces(self) -> bool:
         if len(self.tokens) > 1 and self.tokens[-2].kind in _TAKES_ARGUMENT - {"^", "_"}:
@@ -141,6 +140,12 @@ class _Scanner:
 
     def _other(self, sign: str, start: int, end: int) -> int:
         """Deals with anything but a plain sign, and returns where to go on."""
+        if sign[0] in ascii_letters:
+            for k, letter in enumerate(sign):
+                self._emit("letter", letter, start + k, start + k + 1, sign[k : k + _LONGEST_WORD])
+            return end
+        if sign[-1] in digits and sign[0] != "\\":
+            return self._emit("number", sign, start, end)
         if start in self.skips:
             return self.skips.pop(start)
         if self.side:
@@ -293,12 +298,7 @@ class _Scanner:
         if _NAME.fullmatch(word) and not (is_prose and stands_off and self._is_aside(word, after)):
             if len(word) == 1 and word != "E":
                 return self._emit("letter", word, start, after, "upright" if word == "d" else "")
-            return self._emit(
-                "word",
-                word,
-                start,
-                after,
-            )
+            return self._emit("word", word, start, after)
         if not word:
             self.gap = self.gap or SPACED
             return after
@@ -335,8 +335,8 @@ class _Scanner:
         if unicodedata.decomposition(character).startswith("<fraction>"):
             above, _, below = unicodedata.normalize("NFKC", character).partition("⁄")
             self._emit("frac", "frac", start, start + 1)
-            for digits in (above, below):
-                for kind, text in (("{", "{"), ("number", digits or "1"), ("}", "}")):
+            for part in (above, below):
+                for kind, text in (("{", "{"), ("number", part or "1"), ("}", "}")):
                     self._emit(kind, text, start, start + 1)
             return start + 1
         letter, *marks = list(unicodedata.normalize("NFD", character))
