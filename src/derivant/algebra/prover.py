@@ -46,7 +46,7 @@ class Prover:
     def attempt(self, premises: Claims, given: Claims, goal: Claim, effort: int) -> Attempt:
         """Whether the goal follows from the premises, which last, and from what is given for this step.
 
-        Effort 0 is the normal form, signs and elimination. 1 adds lemmas, 2 adds cases and z3.
+        Effort 0 is the normal form, signs and elimination. 1 adds lemmas and cases, and 2 adds z3.
         """
         try:
             with allowing(STEP_WORK):
@@ -71,7 +71,7 @@ class Prover:
             signs = self._written_signs(base, (goal,)) if is_bound and not given else ()
             return Attempt(entails(*self._pose(base.assuming(signs), given, goal)))
         base = base.assuming(self._written_signs(base, (*premises, *given, goal)))
-        if self._by_cases(base, premises, given, goal, _MAX_SPLITS if effort > 1 else 0):
+        if self._by_cases(base, premises, given, goal, _MAX_SPLITS):
             return Attempt(True)
         context, formula = with_lemmas(*self._pose(base, given, goal))
         answer = effort > 1 and over_the_reals(context, formula)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
@@ -18,7 +18,7 @@ from derivant.notation import tree
 from derivant.notation.shapes import fit_shapes
 from derivant.notation.symbols import Symbols
 from derivant.notation.tree import Node
-from derivant.notation.walk import links, sign_choices
+from derivant.notation.walk import conjuncts, links, sign_choices
 
 
 class Unreadable(Exception):
@@ -188,7 +188,7 @@ class Setting:
         pending: dict[int, Attempt] = dict.fromkeys(range(len(obligations)), Attempt(False))
         unknown = tuple(hypothesis for hypothesis in self.hypotheses if not hypothesis.known)
         tried: dict[int, int] = {}
-        for proving, searching in ((0, 0), (2, 1)):
+        for proving, searching in _stages(obligations):
             for k in list(pending):
                 pending[k], needed = self._prove(obligations[k], proving)
                 if pending[k].proved:
@@ -199,7 +199,7 @@ class Setting:
                 found = self.search(obligations[k].given, obligations[k].goal, hints=hints, effort=searching)
                 if found.point is not None:
                     return Decision("wrong", open=obligations[k], point=found.point)
-                tried[k] = found.tried
+                tried[k] = max(found.tried, tried.get(k, 0))
             if not pending:
                 verdict: Literal["proved", "unproved"] = "proved" if self.inhabited else "unproved"
                 return Decision(verdict, tuple(h for h in self.hypotheses if h in used))
@@ -222,3 +222,13 @@ class Setting:
             if (rest or effort) and self.attempt(obligation, effort, rest).proved:
                 needed = rest
         return attempt, needed
+
+
+def _stages(obligations: Sequence[Obligation]) -> Iterator[tuple[int, int]]:
+    """The efforts of prover and evaluator. Equations that are still open are more often false than hard."""
+    yield 0, 0
+    statements = (node for o in obligations for root in (o.goal, *o.given) for node in conjuncts(root))
+    if all(isinstance(node, tree.Relation) and node.operators == ("=",) for node in statements):
+        yield from ((1, 1), (2, 0))
+    else:
+        yield 2, 1
