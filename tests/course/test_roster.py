@@ -93,6 +93,7 @@ def test_moodle(arrive):
         (["a/hw.yaml"], "a"),
         (["am/a.yaml", "am/b.yaml", "pm/a.yaml", "pm/c.yaml"], "am/a am/b pm/a pm/c"),
         (["hw_2026_01_a.yaml", "hw_2026_01_b.yaml"], "hw_2026_01_a hw_2026_01_b"),
+        (["stat_101_2026_hw/a.yaml", "stat_101_2026_hw/b.yaml"], "a b"),
         (["a.b.yaml", "a.c.yaml"], "a.b a.c"),
         ({"a.zip": zipped(["hw.yaml"]), "b.zip": b"torn", "c.zip": zipped([])}, "a b c"),
     ],

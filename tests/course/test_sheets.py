@@ -20,7 +20,7 @@ Student,ID,SIS User ID,SIS Login ID,Section,Quiz (70),Least squares (71),Current
 "D, Student",44,010,student-d,S1,,2.00,
 """
 MOODLE = """\
-ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Bewertung kann geändert werden,Zuletzt geändert
+ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Änderbar,Zuletzt geändert
 Teilnehmer/in51,Student É,student-e@example.org,Abgegeben,,"100,00",Ja,-
 Teilnehmer/in52,Student B,student-b@example.org,Abgegeben,,"100,00",Ja,-
 """
@@ -104,7 +104,8 @@ def test_refused_gradebooks(path, text, column, message):
 
 def test_overrides_from_a_spreadsheet(path):
     path.write_text(
-        "Score;Student;Part;Comment\n5,5;Student-A (41);Slope;fair\n;;;\n9;'=b;;\n1;gone;;\n;student-a;;seen\n",
+        "Score;Student;Part;Comment\n5,5;Student-A (41);Slope;fair\n"
+        ";;;\n9;'=b;;\n1;gone;;\n;student-a;;seen\n",
         encoding="utf-8-sig",
     )
     decided = read_overrides(path, CLASS, POINTS)

@@ -7,10 +7,16 @@ import click
 from derivant.cli import streams
 from derivant.cli.edit import edit
 from derivant.cli.formats import latex, schema
+from derivant.cli.grade import grade
+from derivant.cli.gradescope import gradescope
 from derivant.cli.verify import verify
+from derivant.cli.writing import exercise, new
 
 
-@click.group(commands=[verify, edit, latex, schema], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[verify, new, edit, exercise, grade, gradescope, latex, schema],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="derivant")
 def main() -> None:
     """Check mathematical derivations line by line."""

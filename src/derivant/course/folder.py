@@ -43,13 +43,15 @@ class Folder:
             shutil.rmtree(folder._drafts, ignore_errors=True)
 
     def write(self, name: str, data: bytes) -> None:
-        self._draft(name, data)
+        path = self._drafts / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
         self._drafted[name] = [_digest(data)]
 
     def offer(self, name: str, data: bytes) -> None:
         """Start a file that is then the lecturer's, unless they have it already."""
         if not os.path.lexists(self._root / name):
-            self._draft(name, data).replace(self._root / name)
+            write_whole(self._root / name, data)
 
     def left_over(self, names: Iterable[str]) -> list[str]:
         """What earlier runs wrote, apart from these."""
@@ -64,18 +66,12 @@ class Folder:
             (self._drafts / name).replace(self._root / name)
         self._write_ledger(self._drafted)
 
-    def _draft(self, name: str, data: bytes) -> Path:
-        path = self._drafts / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-        return path
-
     def _refuse_others(self, names: Iterable[str]) -> None:
         if others := [name for name in names if not self._may_write(name)]:
             more = f" (and {len(others) - 1} more)" * (len(others) > 1)
             raise BadInput(
                 f"{self._root / others[0]}{more} was written or changed by someone other than derivant, so "
-                "no result is written. Move it, or choose another folder. Your own scores go in overrides.csv."
+                "nothing is written. Move it, or choose another folder. Your scores go in overrides.csv."
             )
 
     def _may_write(self, name: str) -> bool:
@@ -93,13 +89,24 @@ class Folder:
 
     def _write_ledger(self, entries: dict[str, list[str]]) -> None:
         text = json.dumps(self._ledger | entries, indent=0, sort_keys=True)
-        self._draft(LEDGER, text.encode()).replace(self._root / LEDGER)
+        write_whole(self._root / LEDGER, text.encode())
 
     def _clear_abandoned_drafts(self) -> None:
         for drafts in self._root.glob(f"{_DRAFTS}*"):
             owner = drafts.name.removeprefix(_DRAFTS)
             if owner.isdecimal() and not psutil.pid_exists(int(owner)):
                 shutil.rmtree(drafts, ignore_errors=True)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Write one file so that it is never seen, or left, half written."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _digest(data: bytes) -> str:

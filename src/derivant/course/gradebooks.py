@@ -6,7 +6,7 @@ import json
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -96,7 +96,7 @@ class Gradebook:
 
     @cached_property
     def _rows_by_id(self) -> dict[str, int]:
-        return {number: row for row, number in self.layout.ids.items()}
+        return {number.removesuffix(".0"): row for row, number in self.layout.ids.items()}
 
     @cached_property
     def _rows_by_name(self) -> dict[str, set[int]]:
@@ -164,7 +164,8 @@ def _moodle_layout(sheet: Sheet, path: Path, wanted: str | None) -> _Layout:
     """Headings are translated, but the grade always stands before its maximum, which no row changes."""
     ids = {row: m[2] for row in sheet.body if (m := _PARTICIPANT.fullmatch(sheet.cell(row, 0)))}
     values = [{sheet.cell(row, k) for row in ids} for k in range(len(sheet.headings))]
-    maxima = [k for k, cells in enumerate(values) if len(cells) == 1 and sheets.number(min(cells))]
+    numeric = [all(sheets.number(cell) is not None for cell in cells - {""}) for cells in values]
+    maxima = [k for k in range(1, len(values)) if numeric[k - 1] and _is_one_number(values[k])]
     if not maxima:
         raise BadInput(f"{path} has no maximum grade; set the assignment to be graded in points")
     column = maxima[-1] - 1
@@ -172,6 +173,10 @@ def _moodle_layout(sheet: Sheet, path: Path, wanted: str | None) -> _Layout:
         raise BadInput(f"{path}: Moodle reads grades from `{sheet.headings[column]}`; leave out --column")
     # The status stands between who the student is and the grade.
     return _Layout("moodle", ids, column - 1, column, min(values[maxima[-1]]))
+
+
+def _is_one_number(cells: set[str]) -> bool:
+    return len(cells) == 1 and bool(sheets.number(min(cells)))
 
 
 def _columns_called(name: str, sheet: Sheet) -> list[int]:
@@ -189,5 +194,4 @@ def _ascii(name: str) -> str:
 
 
 def _some(names: Sequence[str], most: int = 8) -> str:
-    rest: Iterable[str] = [f"and {len(names) - most} more"] if len(names) > most else []
-    return "; ".join([*names[:most], *rest])
+    return "; ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)

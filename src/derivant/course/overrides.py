@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -30,21 +31,22 @@ def blank_sheet(students: Iterable[Student]) -> str:
 def read_overrides(path: Path, students: Sequence[Student], points: Mapping[str, float]) -> Overrides:
     sheet = _sheet(path)
     headings = [heading.lower() for heading in sheet.headings]
+    columns = [headings.index(name) if name in headings else len(headings) for name in HEADINGS]
     known = {
         spelling: student.name
         for student in students
         for name in (student.name, student.full_name)
-        for spelling in (name.casefold(), sheets.as_text(name).casefold())
+        for spelling in (_key(name), _key(sheets.as_text(name)))
     }
     found: dict[str, dict[str, Override]] = defaultdict(dict)
     errors, warnings = [], []
     for row in sheet.body:
-        name, *cells = (sheet.cell(row, headings.index(h)) if h in headings else "" for h in HEADINGS)
-        place, student = f"{path}, row {row + 1}", known.get(name.casefold())
+        name, part, score, comment = (sheet.cell(row, k) for k in columns)
+        place, student = f"{path}, row {row + 1}", known.get(_key(name))
         try:
-            if "".join(sheet.rows[row][len(headings) :]).strip() or _is_split_number(sheet, *cells[1:]):
+            if "".join(sheet.rows[row][len(headings) :]).strip() or _is_split_number(sheet, score, comment):
                 raise BadInput(f"a cell is split at `{sheet.delimiter}`; put quotation marks around it")
-            if not (override := _override(*cells, points=points)):
+            if not (override := _override(part, score, comment, points)):
                 continue
             if student is None:
                 warnings.append(f"{place}: `{name}` has no submission here, so the row is not used")
@@ -55,6 +57,10 @@ def read_overrides(path: Path, students: Sequence[Student], points: Mapping[str,
     if errors:
         raise BadInput("\n".join(errors))
     return Overrides({name: tuple(each.values()) for name, each in found.items()}, tuple(warnings))
+
+
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
 def _sheet(path: Path) -> sheets.Sheet:

@@ -8,10 +8,11 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from derivant.course.uploads import BadInput, Upload, uploads_at
+from derivant.course.uploads import BadInput, Upload, is_archive, uploads_at
 
 Platform = Literal["canvas", "moodle", ""]
 
@@ -106,10 +107,11 @@ def _claims(uploads: Sequence[Upload], place: str) -> list[_Claim]:
 
 def _named_by_platform(route: Sequence[str]) -> tuple[_Claim, str] | None:
     """The claim, and the name that makes it. The outermost counts, since students choose the others."""
-    for name in map(_composed, route):
+    for depth, name in enumerate(map(_composed, route), 1):
         if moodle := _MOODLE.match(name):
             return _Claim(Student(moodle["name"], "moodle", moodle["id"] or "")), name
-        if canvas := _CANVAS_ANONYMOUS.match(name) or _CANVAS.match(name):
+        is_file = depth == len(route) or is_archive(name)
+        if is_file and (canvas := _CANVAS_ANONYMOUS.match(name) or _CANVAS.match(name)):
             number = canvas.groupdict().get("id", "")
             student = Student(canvas["name"] or number, "canvas", number, late=bool(canvas["late"]))
             return _Claim(student, number=int(canvas["upload"] or 0)), name
@@ -118,7 +120,8 @@ def _named_by_platform(route: Sequence[str]) -> tuple[_Claim, str] | None:
 
 def _plain_names(uploads: Sequence[Upload]) -> Iterator[str]:
     """A file is named after its student, unless it lies in a folder with no second derivation."""
-    shared = len(os.path.commonprefix([upload.route[:-1] for upload in uploads]))
+    levels = zip(*(upload.route[:-1] for upload in uploads), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
     derivations: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for upload in filter(lambda upload: upload.is_derivation, uploads):
         for depth in range(len(upload.route)):
@@ -129,7 +132,7 @@ def _plain_names(uploads: Sequence[Upload]) -> Iterator[str]:
         depths = range(shared + 1, len(upload.route))
         own = next((depth for depth in depths if len(derivations[upload.route[:depth]]) < 2), None)
         name = "/".join(upload.route[shared:own])
-        yield _stem(name) if own is None or name.lower().endswith(".zip") else name
+        yield _stem(name) if own is None or is_archive(name) else name
 
 
 def _stem(name: str) -> str:

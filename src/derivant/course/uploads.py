@@ -57,7 +57,7 @@ def uploads_at(path: Path, leave_out: Collection[Path] = ()) -> list[Upload]:
         return list(_in_folder(path, leave_out))
     if not path.exists():
         raise BadInput(f"{path} does not exist")
-    if _is_archive(path.name):
+    if is_archive(path.name):
         try:
             return _in_archive(path, Upload(str(path), ()), CLASS_ARCHIVE)
         except BadInput as error:
@@ -100,7 +100,7 @@ def _on_disk(path: Path, upload: Upload) -> list[Upload]:
             return [replace(upload, trouble="is not an ordinary file")]
         with path.open("rb") as stream:
             upload = replace(upload, changed=(path.stat().st_mtime,))
-            if _is_archive(path.name):
+            if is_archive(path.name):
                 return _or_trouble(stream, upload, CLASS_ARCHIVE)
             return [_filled(upload, stream)]
     except OSError as error:
@@ -116,7 +116,7 @@ def _filled(upload: Upload, stream: IO[bytes]) -> Upload:
     return replace(upload, data=data)
 
 
-def _is_archive(name: str) -> bool:
+def is_archive(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
@@ -160,7 +160,7 @@ def _in_entry(
         return [replace(upload, trouble="is compressed by a method other than the usual Deflate")]
     try:
         with opened.open(entry) as stream:
-            if not (may_nest and _is_archive(entry.filename)):
+            if not (may_nest and is_archive(entry.filename)):
                 return [_filled(upload, stream)]
             if entry.file_size > (most := STUDENT_ARCHIVE.megabytes * 10**6):
                 return [replace(upload, trouble=f"is larger than {STUDENT_ARCHIVE.megabytes} MB")]

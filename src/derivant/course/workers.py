@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -123,6 +124,8 @@ class _Worker:
 def serve() -> None:
     """Answer calls until the other end has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # At the usual threshold, a quarter of the time goes on searching caches for cycles.
+    gc.set_threshold(20_000)
     requests, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
     with open(os.devnull, "w") as nowhere, contextlib.suppress(EOFError, OSError):
         while True:
