@@ -30,8 +30,9 @@ _POLL_SECONDS = 0.2
 )
 @click.option("--strict", is_flag=True, help="Fail if a step needs a condition that is not assumed.")
 @click.option("--hints", is_flag=True, help="Show the hints of unfinished parts.")
+@click.option("--reveal", is_flag=True, help="In a handout, show how each wrong line is mended.")
 @click.option("--watch", is_flag=True, help="Check again whenever a file is saved, until Ctrl+C.")
-def verify(paths: tuple[str, ...], form: str, strict: bool, hints: bool, watch: bool) -> None:
+def verify(paths: tuple[str, ...], form: str, strict: bool, hints: bool, reveal: bool, watch: bool) -> None:
     """Check derivations. Each path is a file, a folder, or - for standard input.
 
     \b
@@ -45,7 +46,7 @@ def verify(paths: tuple[str, ...], form: str, strict: bool, hints: bool, watch: 
         raise click.UsageError("--watch needs files or folders, and the text format.")
 
     def run() -> int:
-        return _show((_as_asked(verified(file), hints) for file in files_at(paths)), form, strict)
+        return _show((_as_asked(verified(file), hints, reveal) for file in files_at(paths)), form, strict)
 
     if not watch:
         raise SystemExit(run())
@@ -59,11 +60,15 @@ def verify(paths: tuple[str, ...], form: str, strict: bool, hints: bool, watch: 
         raise SystemExit(status) from None
 
 
-def _as_asked(report: Report, hints: bool) -> Report:
+def _as_asked(report: Report, hints: bool, reveal: bool) -> Report:
     from dataclasses import replace
 
     from derivant.report.wording import is_done
 
+    if "handout" in report.source:
+        from derivant.course.practice import coached
+
+        report = coached(report, reveal)
     parts = (part if hints and not is_done(part) else replace(part, hints=()) for part in report.parts)
     return replace(report, parts=tuple(parts))
 

@@ -5,16 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derivant.api import verify_text
+from derivant.api import verify_source, verify_text
 from derivant.check.parts import CheckedPart, check
 from derivant.check.verdicts import Report
+from derivant.course.handout import as_yaml, result_only, set_as_work, written
 from derivant.course.marks import Marked, MarkedPart
 from derivant.course.remarks import unreadable
 from derivant.course.submission import Working, matched, salvaged
 from derivant.course.task import Task
 from derivant.document.interpret import interpret
 from derivant.document.load import load
-from derivant.document.source import ExerciseKind, PartSource, Problem, Source
+from derivant.document.model import Part, Step
+from derivant.document.source import ExerciseKind, PartSource, Problem, Source, StepSource, Text
+from derivant.notation.tree import Line, Relation
+
+_LOOKS_SEEDED = "its lines are spelled as in a find-the-mistake handout, so it was marked as one"
 
 
 class UnsoundModel(ValueError):
@@ -30,28 +35,58 @@ class Exercise:
     """It remembers the steps that it has checked, so keep one for a whole class."""
 
     def __init__(self, source: Source) -> None:
-        self.source = source
-        model = interpret(source)
-        self.parts = {checked.part.name: checked for checked in check(model)}
-        pointed = any(part.points is not None for part in source.parts)
+        self.source = replace(source, parts=tuple(map(_with_two_ends, interpret(source).parts)))
+        model = interpret(self.source)
+        self._parts = {checked.part.name: checked for checked in check(model)}
+        has_points = any(part.points is not None for part in source.parts)
         self.points = {
             part.name: 1.0 if part.source.points is None else part.source.points
             for part in model.parts
-            if part.source.points is not None or not pointed
+            if (part.source.points is not None or not has_points) and len(part.steps) > 1
         }
-        self.tasks = {name: Task(model, self.parts, name, points) for name, points in self.points.items()}
+        self.tasks = {name: Task(model, self._parts, name, points) for name, points in self.points.items()}
         self.title = source.preamble.title
         self.max_score = sum(self.points.values())
+        self._has_hidden = any(task.hidden for task in self.tasks.values())
+        self.kind: ExerciseKind = source.exercise or ("gaps" if self._has_hidden else "derive")
 
     @classmethod
     def from_text(cls, text: str, path: str = "<text>") -> Exercise:
         report = verify_text(text, path)
         if report.verdict != "proved":
             raise UnsoundModel(f"{path} cannot be a model solution, since it is {report.verdict}", report)
-        return cls(load(text))
+        exercise = cls(load(text))
+        if not exercise.tasks:
+            raise UnsoundModel(f"{path} sets no work: no part that has points has a step to take", report)
+        return exercise
 
     def handout(self, kind: ExerciseKind | None = None, seed: int | None = None) -> str:
-        raise NotImplementedError
+        """Raises ValueError if the model cannot be set as that kind."""
+        kind, seed = kind or self.kind, (self.source.seed or 0) if seed is None else seed
+        if self.source.exercise not in (None, kind) or self.source.seed not in (None, seed):
+            raise ValueError(
+                "The model's `exercise` or `seed` says otherwise, and marking goes by the model."
+            )
+        if kind == "gaps" and not self._has_hidden:
+            raise ValueError("No step is hidden. Put `hide: true` on those that are to be gaps.")
+        if kind == "mistake" and not any(task.seeded(seed) for task in self.tasks.values()):
+            raise ValueError("No slip was found that can be carried through this derivation.")
+        parts: dict[str, PartSource] = {}
+        needed: set[str] = set()
+        for name, checked in reversed(self._parts.items()):
+            if name in self.tasks or name in needed:
+                parts[name] = (
+                    set_as_work(self.tasks[name], kind, seed) if name in self.tasks else self._given(name)
+                )
+                needed.update(checked.part.using)
+        return as_yaml(self.source, dict(reversed(parts.items())), kind, seed)
+
+    def _given(self, name: str) -> PartSource:
+        """A part that is only used shows its two ends, unless the prover needs the lines between."""
+        whole = self._parts[name].part.source
+        parts = (result_only(whole) if part is whole else part for part in self.source.parts)
+        is_enough = verify_source(replace(self.source, parts=tuple(parts))).verdict == "proved"
+        return result_only(whole) if is_enough else whole
 
     def mark(self, text: str) -> Marked:
         try:
@@ -61,11 +96,11 @@ class Exercise:
 
     def unmarked(self, reason: str, errors: Sequence[Problem] = ()) -> Marked:
         """No marks until a person has looked."""
-        parts = (replace(self._nothing(task), summary="Not marked.") for task in self.tasks.values())
-        return Marked(tuple(parts), tuple(errors), (reason,))
-
-    def _nothing(self, task: Task) -> MarkedPart:
-        return task.mark(Working((), task.part.symbols, task.part.definitions, ()), frozenset({0}), {})[0]
+        parts = (
+            task.mark(Working((), task.part.symbols, task.part.definitions, ()), {})[0]
+            for task in self.tasks.values()
+        )
+        return Marked(tuple(replace(part, summary="Not marked.") for part in parts), tuple(errors), (reason,))
 
     def _mark(self, text: str) -> Marked:
         submission, problems = salvaged(text)
@@ -76,22 +111,60 @@ class Exercise:
         reasons += (
             f"the part “{name[:80]}” was not marked: the exercise has no such part, or it comes twice"
             for name in others
-            if name in self.tasks or name not in self.parts
+            if name in self.tasks or name not in self._parts
         )
+        defined = [text for part in submission.parts for text in part.preamble.define]
+        defined += submission.preamble.define
         parts: list[MarkedPart] = []
         wrong_results: dict[str, CheckedPart] = {}
-        shared = [
-            *(text for part in submission.parts for text in part.preamble.define),
-            *submission.preamble.define,
-        ]
         for name, task in self.tasks.items():
             part = theirs.get(name, PartSource(()))
-            working = task.reader.read(part.steps, [*shared, *part.preamble.define])
+            working = task.reader.read(part.steps, [*defined, *part.preamble.define])
             problems += working.problems
-            given = frozenset(range(task.last + 1)) - task.hidden if task.hidden else frozenset({0})
-            marked, result = task.mark(working, given, wrong_results)
+            slip = self._seeded_slip(task, submission)
+            if not slip and not self.source.exercise and (slip := _spelled_as_seeded(task, working.steps)):
+                reasons.append(_LOOKS_SEEDED)
+            has_gaps = bool(task.hidden) and self.kind == "gaps" and submission.handout != "mistake"
+            marked, result = task.mark(working, wrong_results, has_gaps=has_gaps, slip=slip)
             parts.append(marked)
             wrong_results |= {name: result} if result else {}
-        return Marked(
-            tuple(parts), tuple(sorted(set(problems), key=lambda p: (p.place, p.message))), tuple(reasons)
-        )
+        errors = sorted(set(problems), key=lambda problem: (problem.place, problem.message))
+        return Marked(tuple(parts), tuple(errors), tuple(dict.fromkeys(reasons)))
+
+    def _seeded_slip(self, task: Task, submission: Source) -> int | None:
+        """Where the model is silent a submission may say that it was handed more lines, but never fewer."""
+        if (self.source.exercise or submission.handout) != "mistake":
+            return None
+        seed = submission.seed if self.source.seed is None else self.source.seed
+        found = task.seeded(seed or 0)
+        return found.slip if found else None
+
+
+def _spelled_as_seeded(task: Task, steps: Sequence[Step]) -> int | None:
+    """The step of the slip, if the lines look like those of a handout that is not yet mended."""
+    right = 0
+    for step, own in zip(steps, task.part.steps, strict=False):
+        if step.math != own.math:
+            break
+        right += 1
+    if right > task.last or len(steps) < 2 or len(steps) not in (right, task.last + 1):
+        return None
+    is_respelled = not all(map(_is_in_our_spelling, task.part.steps[: len(steps)]))
+    return right if is_respelled and all(map(_is_in_our_spelling, steps)) else None
+
+
+def _is_in_our_spelling(step: Step) -> bool:
+    return step.math is not None and _values(step.source.math) == _values(written(step.math))
+
+
+def _values(texts: Sequence[Text]) -> list[str]:
+    return [text.value for text in texts]
+
+
+def _with_two_ends(part: Part) -> PartSource:
+    """A part that is one claim, `A = B`, is set as the way from A to B."""
+    line = part.steps[0].math if len(part.steps) == 1 else None
+    if line is None or not isinstance(line.body, Relation):
+        return part.source
+    sides = map(Line, line.body.args, (None, *line.body.operators))
+    return replace(part.source, steps=tuple(StepSource(written(side)) for side in sides))

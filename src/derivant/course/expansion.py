@@ -245,12 +245,12 @@ def _derivative(terms: Terms, variable: Terms) -> Terms:
 
 def _derivative_of(factor: Factor, variable: Terms) -> Terms:
     kind, label, parts, _ = factor
-    if kind == "symbol":
-        return UNIT
+    if kind in ("symbol", "result"):  # An earlier result is put in only after the derivative is taken.
+        return UNIT if kind == "symbol" else ()
     if kind == "log" and (pieces := _logarithm(parts[0])) != lone(factor):
         return _derivative(pieces, variable)
     inner = _derivative(_derivative(*parts) if kind == "derivative" else parts[0], variable)
-    if kind in ("bracket", "norm", "mean", "result", "transpose", "derivative"):
+    if kind in ("bracket", "norm", "mean", "transpose", "derivative"):
         return inner
     if kind == "definition":
         return applied(kind, label, inner)

@@ -131,7 +131,7 @@ class Follower:
         first = self.part.steps[0].math
         assert first is not None
         symbols = self.part.symbols
-        if outline(body.args[0], symbols) != outline(_left_end(first.body), symbols):
+        if outline(body.args[0], symbols) != outline(left_end(first.body), symbols):
             return Line(body, "=")
         so_far = chain.result.operators if isinstance(chain.result, Relation) else ()
         # `A ≥ B` and then `A ≥ C` is most often B = C, and never less than B ≥ C.
@@ -179,7 +179,7 @@ def _holds(chain: Chain, expression: Node) -> bool:
     return checked.outcome.verdict == "proved"
 
 
-def _left_end(node: Node) -> Node:
+def left_end(node: Node) -> Node:
     return node.args[0] if isinstance(node, Relation) else right_end(node)
 
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Literal, NamedTuple
 
-from derivant.course.route import Stop
+from derivant.course.route import Stage, Stop
 from derivant.course.size import CONTENT, NEARLY_ALL, Done, Unit, Yardstick
 from derivant.course.work import Work, writing_in
 
@@ -16,15 +15,6 @@ SLIP_COST = 0.15
 SHORT_OF_THE_GOAL = 0.9
 # A leap is worth nothing once it passes the limit by this share of the limit.
 _FADING = 0.35
-
-
-class Stage(NamedTuple):
-    """A stop on a student's route. `step` is the number of its step in the part."""
-
-    step: int
-    stop: Stop
-    # A slip is `named` if it is one from the table of mistakes, and so close to a true step.
-    standing: Literal["proved", "slip", "named slip", "open"]
 
 
 @dataclass(frozen=True)

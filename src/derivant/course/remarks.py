@@ -8,7 +8,7 @@ from derivant.check.verdicts import PartReport, StepReport
 from derivant.course.following import Taken
 from derivant.course.submission import Working
 from derivant.document.model import Part
-from derivant.document.source import Problem
+from derivant.document.source import ExerciseKind, Problem
 from derivant.notation.printing import to_unicode
 
 _MAX_NAMED = 4
@@ -19,30 +19,27 @@ def leap_note(does: Sequence[str]) -> str:
     return f"this step does too much at once: it {_listed(named)}; show the lines in between"
 
 
-def summary(report: PartReport, share: float, *, has_given_lines: bool, astray: bool) -> str:
+def summary(report: PartReport, share: float, kind: ExerciseKind, astray: bool) -> str:
     steps = report.steps[1:]
     if not steps:
         return "There is no working."
-    leaps = [step for step in steps if step.leap]
     slips = [step for step in steps if step.verdict == "wrong"]
-    doubts = [step for step in steps if step.verdict == "unproved"]
     said = ["This follows through from your own earlier result."] * astray
-    if slips:
+    if slips and kind == "mistake":
+        said.append(f"{_at('slip', slips)} still to be mended.")
+    elif slips:
         said.append(f"{_at('slip', slips)}; what follows correctly from a slip still earns marks.")
-    if leaps:
-        what = "gap is not filled in before" if has_given_lines else "leap at"
+    if leaps := [step for step in steps if step.leap]:
         said.append(
-            f"{_at('leap', leaps)}, where working is skipped."
-            if not has_given_lines
-            else f"A {what} {_lines(leaps)}."
+            f"{_at('leap', leaps)}, where {'a gap is not filled' if kind == 'gaps' else 'working is skipped'}."
         )
-    if doubts:
+    if doubts := [step for step in steps if step.verdict == "unproved"]:
         said.append(f"{_at('step', doubts)} that could not be checked, and that a person will look at.")
-    if report.unfinished and not slips and not astray:
+    if report.unfinished and not slips and not astray and share < 1:
         said.append(f"The work stops short: {report.unfinished}.")
-    if not said:
-        said.append("All the working is shown." if share >= 1 else "Some of the working is not shown.")
-    return " ".join(said)
+    return (
+        " ".join(said) or f"{'All the working is' if share > 0.999 else 'Some of the working is not'} shown."
+    )
 
 
 def reasons_to_review(working: Working, taken: Sequence[Taken], model: Part) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from derivant.check.parts import CheckedStep
 from derivant.check.setting import Obligation
@@ -25,6 +25,15 @@ class Stop(NamedTuple):
 
     pieces: tuple[Node, ...]
     works: tuple[Work, ...]
+
+
+class Stage(NamedTuple):
+    """A stop on a student's route. `step` is the number of its step in the part."""
+
+    step: int
+    stop: Stop
+    # A slip is `named` if it is one from the table of mistakes, and so close to a true step.
+    standing: Literal["proved", "slip", "named slip", "open"]
 
 
 class Surveyor:
@@ -99,6 +108,25 @@ class Surveyor:
         terms = stop.works[0].terms
         others = sorted(whole.pieces, key=lambda piece: len(self.stop([piece]).works[0].terms & terms))
         return self.stop([*stop.pieces, *others[: len(whole.pieces) - len(stop.pieces)]])
+
+
+def stages_of(steps: Sequence[tuple[CheckedStep, Sequence[Stop]]], surveyor: Surveyor) -> list[Stage]:
+    """From the steps after the first, which are numbered from 1, and their stops."""
+    stages: list[Stage] = []
+    whole = surveyor.start
+    for number, (checked, stops) in enumerate(steps, 1):
+        verdict = checked.outcome.verdict
+        for stop in stops:
+            has_dropped = checked.following.weakened and len(stop.pieces) < len(whole.pieces)
+            whole = surveyor.completed(stop, whole) if has_dropped else stop
+            stages.append(
+                Stage(
+                    number,
+                    whole,
+                    "proved" if verdict == "proved" else "slip" if verdict == "wrong" else "open",
+                )
+            )
+    return stages
 
 
 def _says_nothing(statement: Node, checked: CheckedStep) -> bool:

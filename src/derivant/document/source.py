@@ -82,7 +82,7 @@ class PartSource:
     points: float | None = None
     hints: tuple[str, ...] = ()
     stride: float | None = None
-    leap: float | None = None
+    scale: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from random import Random
 
 from derivant.check.parts import CheckedPart, CheckedStep, check
 from derivant.check.verdicts import PartReport, StepReport
 from derivant.document.model import Derivation
 from derivant.explain.moves import moves_of, reason_for
+from derivant.notation.tree import Line
 
-__all__ = ["explained", "explained_part", "explained_step"]
+__all__ = ["explained", "explained_part", "explained_step", "near_misses", "slips"]
 
 
 def explained(derivation: Derivation) -> tuple[PartReport, ...]:
@@ -36,4 +38,22 @@ def elaborated(checked: CheckedStep, earlier: Sequence[CheckedPart] = ()) -> Ste
     if report.verdict == "proved":
         moves = moves_of(checked)
         return replace(report, moves=moves, reason=reason_for(moves))
+    if report.verdict == "wrong":
+        from derivant.explain.wrong import explained_wrong
+
+        return explained_wrong(checked, earlier)
     return report
+
+
+def slips(checked: CheckedStep, rng: Random) -> Iterator[tuple[str, Line]]:
+    """The line of a proved step with one slip in it, once for each kind of mistake that fits."""
+    from derivant.explain.spoiling import spoiled_lines
+
+    return spoiled_lines(checked, rng)
+
+
+def near_misses(checked: CheckedStep) -> Iterator[Line]:
+    """The line of a proved step with one slip in it, for every slip that fits. None of them is checked."""
+    from derivant.explain.spoiling import near_lines
+
+    return near_lines(checked)

@@ -35,6 +35,8 @@ def _annotations(report: Report, strict: bool) -> Iterator[Annotation]:
                     f"{step.verdict.capitalize()} step{kind}",
                     _explanation(step, limits, step is part.steps[0]),
                 )
+            if step.leap:
+                yield "warning", step.place, "Leap", [step.leap]
             if step.conditions:
                 yield (
                     "error" if strict else "notice",

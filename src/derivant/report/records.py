@@ -64,6 +64,7 @@ def step_record(step: StepReport) -> dict[str, Any]:
         "fault": fault and {"start": fault[0], "end": fault[1], "math": math[fault[0] : fault[1]]},
         "mended": step.mended and to_unicode(step.mended),
         "advice": step.advice,
+        "leap": step.leap,
     }
     return {
         **step.place._asdict(),

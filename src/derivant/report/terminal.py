@@ -126,6 +126,8 @@ def _notes(step: StepReport, limits: bool, *, first: bool) -> Iterator[Row]:
         yield [(f"“{prose.plain(step.why)}”", "aside")]
     if reason := wording.reason(step):
         yield [reason if step.verdict in ("wrong", "unproved") else (reason, "aside")]
+    if step.leap:
+        yield [("leap: ", "unfinished"), step.leap]
     if step.conditions:
         yield [(wording.proviso(step, limits), "condition")]
     if step.mistake:

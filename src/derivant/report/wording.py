@@ -65,6 +65,8 @@ def tally(report: Report) -> str:
     pieces += (f"{counts[verdict]} {verdict}" for verdict in present[1:])
     if conditions := sum(len(step.conditions) for step in report.steps):
         pieces.append(counted(conditions, "condition"))
+    if leaps := sum(bool(step.leap) for step in report.steps):
+        pieces.append(counted(leaps, "leap"))
     if unfinished := sum(bool(part.unfinished) for part in report.parts):
         pieces.append(f"{counted(unfinished, 'part')} not finished")
     return ", ".join(pieces)
@@ -80,6 +82,10 @@ def files_tally(reports: Sequence[Report]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def points(worth: float) -> str:
+    return f"{worth:g} point{'s' * (worth != 1)}"
 
 
 def rows(line: Line) -> list[Line]:

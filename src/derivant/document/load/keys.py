@@ -9,7 +9,7 @@ from derivant.document.source import ExerciseKind
 Level = Literal["file", "part", "step", "declare"]
 Kind = Literal[
     "prose", "notes", "label", "labels", "formulas", "math", "names", "vectors", "matrices",
-    "flag", "number", "exercise", "declare", "steps", "parts",
+    "flag", "number", "numbers", "exercise", "declare", "steps", "parts",
 ]  # fmt: skip
 
 
@@ -39,7 +39,7 @@ KEYS = (
     Key("exercise", ("file",), "exercise", "The kind of exercise that this model is set as."),
     Key("seed", ("file",), "number", "Chooses the slip of a find-the-mistake exercise."),
     Key("handout", ("file",), "exercise", "Written by `derivant exercise`: the kind of handout this is."),
-    Key("leap", _BOTH, "number", "Written by `derivant exercise`: the size at which a step is a leap."),
+    Key("scale", _BOTH, "numbers", "Written by `derivant exercise`: what `verify` measures leaps by."),
     Key("math", ("step",), "math", "An expression, a statement, or a list of equations that hold together."),
     Key("why", ("step",), "prose", "A note shown beside the step."),
     Key("hide", ("step",), "flag", "Whether a handout has a gap in place of this step."),
@@ -56,7 +56,7 @@ KEYS = (
     Key("matrix", ("declare",), "matrices", "Matrices with their rows and columns, as in X: [n, p]."),
 )
 # At the top of a file these go with `steps`; a file with `parts` has them in each part.
-BESIDE_STEPS = ("steps", "goal", "solve_for", "points", "hints", "stride", "leap")
+BESIDE_STEPS = ("steps", "goal", "solve_for", "points", "hints", "stride", "scale")
 
 _LEVELS: tuple[Level, ...] = ("file", "part", "step", "declare")
 KEYS_AT = {level: {key.name: key for key in KEYS if level in key.levels} for level in _LEVELS}
@@ -95,6 +95,7 @@ def schema() -> dict[str, Any]:
         "matrices": shapes,
         "flag": {"type": "boolean"},
         "number": {"type": "number", "minimum": 0},
+        "numbers": list_of({"type": "number"}),
         "exercise": {"enum": list(get_args(ExerciseKind))},
         "declare": {"allOf": [ref("declare")]},
         "steps": {"anyOf": [text, list_of(step)]},

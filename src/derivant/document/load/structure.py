@@ -200,6 +200,7 @@ _READERS: dict[Kind, Callable[[_Structure, Entry], object]] = {
     "matrices": lambda reader, entry: reader.shapes(entry, "X: [n, p]"),
     "flag": Values.flag,
     "number": Values.number,
+    "numbers": lambda reader, entry: tuple(reader.number(item) or 0 for item in entry.items),
     "exercise": Values.exercise,
     "math": _Structure.math,
     "declare": _Structure.declarations,

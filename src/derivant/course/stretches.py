@@ -1,0 +1,102 @@
+"""Lays a student's route beside the stretches of the model that were set as work."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from derivant.course.marking import ANSWER_ALONE, Credit, Ruler, rulers
+from derivant.course.route import Stage, Stop
+from derivant.course.work import writing_in
+
+# Finding the mistake is half of the task, and carrying the cure through is the rest.
+_FOR_MENDING = 0.5
+
+
+@dataclass(frozen=True)
+class Route:
+    stages: Sequence[Stage]
+    slips: Sequence[int]  # the numbers of the wrong steps
+    # Whether the stage is the last of its step, and meets the goal.
+    arrives: Callable[[Stage], bool]
+    # It is built on the student's own wrong result of an earlier part.
+    astray: bool = False
+
+    def before_any_slip(self) -> Route:
+        end = min(self.slips, default=None)
+        return replace(self, stages=[s for s in self.stages if end is None or s.step < end], slips=())
+
+
+class Stretches:
+    def __init__(self, model: Sequence[Stage], last: int, has_goal: bool, stride: float | None) -> None:
+        """The model's stages begin with step 0, and `last` is the number of its last step."""
+        self._model, self._last, self._has_goal, self._stride = model, last, has_goal, stride
+        self.rulers = cache(self._rulers)
+
+    def _rulers(self, first: int, last: int) -> tuple[Ruler, ...]:
+        stops = [self._stop(first), *(stage.stop for stage in self._model if first < stage.step <= last)]
+        return rulers(stops if stops[1:] else stops * 2, self._has_goal or last < self._last, self._stride)
+
+    def _stop(self, step: int) -> Stop:
+        return [stage.stop for stage in self._model if stage.step <= step][-1]
+
+    def derived(self, route: Route) -> Credit:
+        credit, arrived = self._between(0, None, route.stages, route, 0)
+        return replace(credit, share=max(credit.share, ANSWER_ALONE)) if arrived else credit
+
+    def mended(self, route: Route, slip: int) -> Credit:
+        """The lines after the slip were handed out too, so only what comes before any wrong step counts."""
+        route = route.before_any_slip()
+        credit = self.filled(route, frozenset(range(slip)))
+        right = writing_in(self._stop(slip).pieces)
+        if credit.share or any(writing_in(stage.stop.pieces) == right for stage in route.stages):
+            share = max(credit.share, _FOR_MENDING * (not credit.leaps))
+            return replace(credit, share=share)
+        return credit
+
+    def filled(self, route: Route, given: frozenset[int]) -> Credit:
+        """Each gap is an exercise of its own, between the nearest given lines that the student has kept."""
+        stages = route.stages
+        places = {
+            step: [k for k, stage in enumerate(stages) if stage.stop.works[0] == work]
+            for step, work in ((step, self._stop(step).works[0]) for step in given)
+        }
+        places[0].insert(0, -1)
+        handed_out = [writing_in(self._stop(step).pieces) for step in given]
+
+        @cache
+        def bridged(first: int, last: int | None) -> Credit:
+            low, high = places[first][0], len(stages) if last is None else places[last][-1]
+            own = [
+                stage
+                for k, stage in enumerate(stages[low + 1 : high + 1], low + 1)
+                if k == high or stage.standing != "proved" or writing_in(stage.stop.pieces) not in handed_out
+            ]
+            return self._between(first, last, own, route, stages[low].step if low >= 0 else 0)[0]
+
+        credits = []
+        for step in sorted(set(range(self._last + 1)) - given):
+            first = max(other for other in given if other < step and places[other])
+            later = (
+                other for other in given if other > step and max(places[other], default=-1) > places[first][0]
+            )
+            credits.append(bridged(first, min(later, default=None)))
+        leaps = {step: words for credit in credits for step, words in credit.leaps.items()}
+        return Credit(sum(credit.share for credit in credits) / len(credits), leaps)
+
+    def _between(
+        self, first: int, last: int | None, stages: Sequence[Stage], route: Route, since: int
+    ) -> tuple[Credit, bool]:
+        """From one step of the model to another or, with no `last`, to where the route first meets the goal."""
+        true = next((k for k, stage in enumerate(stages) if stage.standing != "proved"), len(stages))
+        arrived = true == len(stages)
+        slips = [step for step in route.slips if since < step and (last is None or step <= stages[-1].step)]
+        if last is None:
+            end = next((k for k, stage in enumerate(stages[:true]) if route.arrives(stage)), None)
+            stages, arrived = (stages, False) if end is None else (stages[: end + 1], True)
+        credits = (
+            ruler.credit(stages, arrived=arrived, slips=len(slips), astray=route.astray)
+            for ruler in self.rulers(first, self._last if last is None else last)
+        )
+        return max(credits, key=lambda credit: (credit.share, bool(credit.leaps))), arrived
