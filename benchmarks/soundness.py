@@ -2,7 +2,8 @@
 
 Whatever the checker calls proved is searched for a counterexample all the same, and the prover is given
 whatever it calls wrong: with the quick methods, and on every tenth step with all of them.
-Steps are laws with up to three random changes, and changed library derivations.
+Steps are laws with up to three random changes, rules that hold only sometimes,
+and the library with each line changed in turn.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from itertools import cycle
 from pathlib import Path
 
 from benchmarks.steps import LAWS, mutated, true_steps
+from benchmarks.traps import trap
 from derivant.check.parts import CheckedStep, check
 from derivant.document.interpret import interpret
 from derivant.document.load import load
@@ -32,7 +34,7 @@ def checked_steps(text: str) -> list[CheckedStep]:
 
 def disagrees(step: CheckedStep, effort: int = 1) -> bool:
     """Whether one engine proves what the other refutes, or either failed."""
-    outcome, setting = step.outcome, step.following.setting
+    outcome, setting = step.outcome, step.following.setting.strictly()
     if outcome.verdict == "proved":
         return any(
             setting.search(o.given, o.goal, effort=effort).point is not None for o in outcome.obligations
@@ -59,6 +61,7 @@ def files(seed: int) -> Iterator[str]:
     laws = [true_steps(fragment, seed) for fragment in LAWS]
     while True:
         yield next(library)
+        yield from (trap(rng) for _ in range(30))
         for steps in laws * 6:
             text = next(steps).text
             for _ in range(rng.randint(0, 3)):

@@ -206,7 +206,7 @@ def _ends_of(said: Relation) -> Node:
 
 
 def _defined_nowhere(setting: Setting, needed: Claims) -> Outcome | None:
-    if setting.inhabited:
+    if setting.inhabited or replace(setting, hypotheses=setting.sound).search().point is not None:
         return None
     for claim in needed:
         so_far = replace(setting, conditions=setting.conditions[: setting.conditions.index(claim) + 1])

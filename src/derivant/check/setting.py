@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
 from derivant.algebra.claims import Claim
 from derivant.algebra.conditions import Conditions
 from derivant.algebra.prover import FALSEHOOD, Attempt, Claims, Prover
-from derivant.check.statements import for_both_signs
+from derivant.check.statements import defined_only_if, for_both_signs
 from derivant.document.model import Definitions
 from derivant.document.unfold import Unfolder
 from derivant.evaluate.search import Found, Point, Query, search
@@ -109,7 +109,6 @@ class Setting:
     defined: tuple[Node, ...] = ()
     # Whether one such point is known to exist. Until then nothing is proved.
     inhabited: bool = True
-    witness: Point | None = field(default=None, compare=False)
 
     @property
     def sound(self) -> tuple[Hypothesis, ...]:
@@ -132,11 +131,7 @@ class Setting:
             if not self._gives(premises, claim):
                 needed.append(claim)
             premises += (claim,)
-        if needed and not (
-            self.witness is not None and not self.hypotheses and self.witness.is_defined(node)
-        ):
-            narrower = narrower.witnessed()
-        return narrower, tuple(needed)
+        return (narrower.witnessed() if needed else narrower), tuple(needed)
 
     def _gives(self, premises: Claims, condition: Claim) -> bool:
         """Most conditions fail at the first point tried, which spares the prover its lemmas."""
@@ -147,8 +142,24 @@ class Setting:
         return not can_fail and prover.attempt(premises, (), condition, 1).proved
 
     def witnessed(self) -> Setting:
-        point = replace(self, hypotheses=self.sound).search().point
-        return replace(self, inhabited=point is not None, witness=point)
+        return replace(
+            self, inhabited=replace(self, hypotheses=self.sound).strictly().search().point is not None
+        )
+
+    def strictly(self) -> Setting:
+        """For the evaluator to meet the prover's conditions, which can ask for more: xᵃ is given x > 0."""
+        trees = (
+            node
+            for h in self.hypotheses
+            for node in (*h.holds, *h.defined)
+            if not isinstance(node, tree.ForAll)
+        )
+        conditions = (
+            *(claim for node in trees for claim in self.tools.conditions_of(node)),
+            *self.conditions,
+        )
+        needs = (node for claim in conditions for node in defined_only_if(claim.statement, claim.scope))
+        return replace(self, defined=(*needs, *self.defined))
 
     def search(
         self,

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+
 from derivant.notation import tree
 from derivant.notation.symbols import Family, family
 from derivant.notation.tree import Comparison, Node, Relation, relation
@@ -60,6 +62,23 @@ def for_both_signs(link: Relation) -> Node:
             for paired in pairings
         )
     )
+
+
+def defined_only_if(condition: Node, scope: Sequence[tree.Series | tree.At]) -> Iterator[Node]:
+    """Expressions that are defined only where the condition holds, at every index that the scope binds."""
+    for link in conjuncts(condition):
+        if isinstance(link, Relation):
+            (operator,), sides = link.operators, link.args
+            larger, smaller = sides[::-1] if operator in "<≤" else sides
+            gap: Node = larger if smaller == tree.ZERO else tree.Add((larger, tree.Neg(smaller)))
+            # Quotients are exact and cheap, where a root or a logarithm would be neither.
+            excess = tree.Add((gap, tree.Call("abs", (gap,))))
+            node: Node = tree.Div(tree.ONE, gap if operator == "≠" else excess)
+            if operator in "≤≥":
+                node = tree.Call("sqrt", (tree.Add((gap, tree.Neg(tree.Call("abs", (gap,))))),))
+            for binder in reversed(scope):
+                node = binder.rebuilt([node, *binder.children[1:]])
+            yield node
 
 
 def families(*nodes: Node) -> set[Family]:
