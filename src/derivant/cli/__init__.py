@@ -6,6 +6,7 @@ import click
 
 from derivant.cli import streams
 from derivant.cli.edit import edit
+from derivant.cli.explain import explain
 from derivant.cli.formats import latex, schema
 from derivant.cli.grade import grade
 from derivant.cli.gradescope import gradescope
@@ -14,7 +15,7 @@ from derivant.cli.writing import exercise, new
 
 
 @click.group(
-    commands=[verify, new, edit, exercise, grade, gradescope, latex, schema],
+    commands=[verify, explain, new, edit, exercise, grade, gradescope, latex, schema],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="derivant")

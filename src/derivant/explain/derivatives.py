@@ -13,6 +13,7 @@ from derivant.explain.trees import (
     plus,
     raised,
     shifted,
+    terms_of,
     times,
     value_of,
     without,
@@ -34,6 +35,8 @@ from derivant.notation.tree import (
     Neg,
     Node,
     Pow,
+    Product,
+    Sum,
     Symbol,
     number,
 )
@@ -72,21 +75,37 @@ class _NoRuleError(Exception):
     pass
 
 
-def worked(root: Node, botched: int | None = None) -> Worked | None:
+def worked(root: Node, botched: int | None = None, keeps_sign: bool = False) -> Worked | None:
     """The tree with its derivatives taken, or None if that needs more than the everyday rules.
 
-    The use numbered `botched` is done the classic wrong way.
+    The use numbered `botched` is done the classic wrong way; a lost inner derivative may leave its sign.
     """
-    work = _Work(botched)
+    work = _Work(botched, keeps_sign)
     try:
         return Worked(work.everywhere(root), tuple(work.uses))
     except _NoRuleError:
         return None
 
 
+def _logarithm(node: Node) -> Node:
+    """Of one factor of a likelihood, taken apart before it is differentiated."""
+    match node:
+        case Mul(factors):
+            return plus(*map(_logarithm, factors))
+        case Div(top, bottom):
+            return plus(_logarithm(top), *map(negated, terms_of(_logarithm(bottom))))
+        case Call("exp", (exponent,)) | Pow(Constant("e"), exponent):
+            return exponent
+        case Pow(base, exponent) if value_of(exponent) is None:
+            return times(exponent, _logarithm(base))
+        case Call("sqrt", (square,)):
+            return over(_logarithm(square), TWO)
+    return Call("log", (node,))
+
+
 class _Work:
-    def __init__(self, botched: int | None) -> None:
-        self.botched = botched
+    def __init__(self, botched: int | None, keeps_sign: bool) -> None:
+        self.botched, self.keeps_sign = botched, keeps_sign
         self.uses: list[Use] = []
         self.free = FreeFamilies()
         self.visits = 0
@@ -127,6 +146,10 @@ class _Work:
                 return self.quotient(node, by)
             case Pow():
                 return self.power(node, by)
+            case Call("log", (Product() as factors,)):
+                self.uses.append(Use("log of a product", node))
+                term = self.slope(_logarithm(factors.body), by)
+                return Sum(factors.index, factors.lower, factors.upper, term, factors.excluded)
             case Call(function, (inner,)) if function in _OUTER:
                 return self.chained(node, _OUTER[function](inner), inner, by)
             case Apply(name, (inner,), primes):
@@ -138,7 +161,7 @@ class _Work:
     def chained(self, node: Node, outer: Node, inner: Node, by: Derivative) -> Node:
         slope = self.slope(inner, by)
         if slope == ONE or self.goes_wrong(Use("chain rule", node, inner, slope)):
-            return outer
+            return negated(outer) if self.keeps_sign and isinstance(slope, Neg) else outer
         if isinstance(outer, Div):
             return over(times(outer.numerator, slope), outer.denominator)
         return times(outer, slope)

@@ -34,6 +34,17 @@ def gap(reader: Normaliser, link: Node) -> Form:
     return reader.cached(left) - reader.cached(right)
 
 
+def agree(reader: Normaliser, old: Node, new: Node) -> bool:
+    """Whether two expressions have one normal form, or one relation is the other rearranged and scaled."""
+    if not isinstance(old, tree.STATEMENTS):
+        return reader.cached(old) == reader.cached(new)
+    if not all(isinstance(line, tree.Relation) and len(line.args) == 2 for line in (old, new)):
+        return False
+    before, after = gap(reader, old), gap(reader, new)
+    scale = quotient(after, before)
+    return before == after or (scale is not None and (len(before.terms) > 1 or scale.number is not None))
+
+
 def quotient(top: Form, bottom: Form) -> Form | None:
     """The scalar that `bottom` was multiplied or divided by, if one is a multiple of the other."""
     if not top or not bottom:
@@ -87,16 +98,19 @@ class _Writer:
             return negated(self.known[-form])
         if len(form.terms) > _MAX_TERMS:
             raise _UnwrittenError
+        scale, monomial, rest = polynomials.primitive(form.terms)
+        if monomial and len(rest) > 1 and not form.below:
+            return self.term(monomial, scale, self.form(Form(rest)))
         ordered = sorted(form.terms.items(), key=lambda term: term[1] < 0)
         top = plus(*(self.term(monomial, coefficient) for monomial, coefficient in ordered))
         return over(top, times(*(raised(self.form(factor), number(k)) for factor, k in form.below.items())))
 
-    def term(self, monomial: polynomials.Monomial, coefficient: polynomials.Rational) -> Node:
+    def term(self, monomial: polynomials.Monomial, coefficient: polynomials.Rational, *last: Node) -> Node:
         top, bottom = [number(coefficient.numerator)], [number(coefficient.denominator)]
         powers = polynomials.powers(monomial)
         for atom in sorted(powers, key=_place):
             (top if powers[atom] > 0 else bottom).append(raised(self.atom(atom), number(abs(powers[atom]))))
-        return over(times(*top), times(*bottom))
+        return over(times(*top, *last), times(*bottom))
 
     def atom(self, atom: Atom) -> Node:
         if atom.form in self.known:
@@ -104,7 +118,7 @@ class _Writer:
         if isinstance(atom, Value):
             return tree.Symbol(atom.tag.name, tuple(map(self.form, atom.parts)))
         if isinstance(atom, Bound):
-            return tree.Symbol(Name("ijklm"[atom.tag % 5]))
+            return tree.Symbol(Name("ijklm"[(atom.tag - 1) % 5]))
         if isinstance(atom, Index) and isinstance(atom.tag, tuple) and isinstance(atom.tag[1], Name):
             return tree.Symbol(atom.tag[1])
         if isinstance(atom, Expected):

@@ -12,7 +12,7 @@ from math import comb
 from typing import NamedTuple
 
 from derivant.check.verdicts import Move
-from derivant.explain.outline import MATRIX, RANDOM, Outline, Outliner, Piece
+from derivant.explain.outline import RANDOM, Outline, Outliner, Piece
 from derivant.explain.trees import length_of
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
@@ -85,6 +85,16 @@ _TABLE: list[tuple[str, Law]] = [
 _LAWS = [law for _, law in _TABLE]
 _ROW = {nesting: row for row, (nestings, _) in enumerate(_TABLE) for nesting in nestings.split(", ")}
 _LINEAR = ("sum", "E", "Var", "Cov")
+_SPLITS = ("sum terms", "E terms")
+_ANY_CHANGE = {"tr mul", "det", "factorial", "binom", "gamma", *_TRIGONOMETRY}
+# What one move takes apart is not also taken apart by these laws.
+_UNDER_LOGS = ("exponents", "power-of-product", "split-product", "product-of-powers", "constant-product")
+_PART_OF = {
+    "log-product": _UNDER_LOGS,
+    "log-power": _UNDER_LOGS,
+    "range": ("exponents",),
+    "norm": ("transpose-sum",),
+}
 _BRACKETING = ("mul", "div", "pow", "minus")
 _MAX_POWER = 12
 
@@ -112,6 +122,8 @@ def spread(piece: Piece, varying: int) -> Spread:
     if kind == "div":
         top = spread(parts[0], varying)
         return Spread(top.terms, 0, top.bare) if parts[1].depends & varying else top._replace(bare=0)
+    if kind == "sum":
+        return spread(parts[0], varying)
     if kind == "pow" and (power := _whole_power(piece)):
         return Spread(*(comb(count + power - 1, power) for count in spread(parts[0], varying)))
     return Spread(1, 0, 1)
@@ -142,53 +154,114 @@ def laws_between(
     before: Outline, after: Outline, outliner: Outliner, settled: Iterable[Piece] = ()
 ) -> list[Move]:
     """`settled` are pieces whose coming or going has been accounted for."""
-    skipped = {key for piece in settled for key in outliner(piece.node).pieces}
-    gone = [piece for piece in before.lacking_in(after) if piece.key not in skipped]
-    come = [piece for piece in after.lacking_in(before) if piece.key not in skipped]
-    old, new = _census(gone, after, outliner), _census(come, before, outliner)
-    change = Counter(new)
-    change.subtract(old)
-    for operator in _LINEAR:
-        if old[operator] == new[operator] > 0 and width(before.root) == width(after.root):
-            _keep_what_crossed(change, operator)
-    _drop_the_unfounded(change, old, new)
-    rows: Counter[int] = Counter()
-    for nesting, count in change.items():
-        if count and nesting in _ROW:
-            rows[_ROW[nesting]] += count
-    moves = _range_moves(gone, come) if old["sum"] or old["product"] else []
+    skipped = {piece.key for piece in settled}
+    gone = [piece for piece in before.lacking_in(after) if piece.parts and piece.key not in skipped]
+    come = [piece for piece in after.lacking_in(before) if piece.parts and piece.key not in skipped]
+    old, new = (
+        _Side(before, gone, _census(gone, after, outliner)),
+        _Side(after, come, _census(come, before, outliner)),
+    )
+    rows: dict[int, int] = {}
+    for nesting in (old.counts.keys() | new.counts.keys()) & _ROW.keys():
+        change = new.counts[nesting] - old.counts[nesting]
+        if nesting in _ANY_CHANGE:
+            change = 1
+        elif nesting in _SPLITS and old.counts[nesting] + new.counts[nesting]:
+            change = _split(nesting, old, new)
+        elif change > 0 and nesting.endswith("scaled") and not old.counts[nesting.split()[0]]:
+            continue
+        if change and _is_founded(nesting, *((old, new) if change < 0 else (new, old)), outliner):
+            rows[_ROW[nesting]] = rows.get(_ROW[nesting], 0) + change
+    moves = _range_moves(gone, come) if old.counts["sum"] or old.counts["product"] else []
     for row in sorted(rows):
         law = _LAWS[row]
-        if words := rows[row] and (law.fewer if rows[row] < 0 else law.more):
+        words = rows[row] and (law.fewer if rows[row] < 0 else law.more)
+        if words and not any(law.kind in _PART_OF.get(move.kind, ()) for move in moves):
             if "{" in words:
-                sums = (piece.node for piece in gone[::-1] if isinstance(piece.node, tree.Sum))
-                words = words.format(count=to_unicode(length_of(next(sums))))
+                words = words.format(count=to_unicode(_repeats(gone, outliner)[0]))
             moves.append(Move(law.kind, words, law.weight))
     return moves
 
 
-def _keep_what_crossed(change: Counter[str], operator: str) -> None:
-    """No sum was split or joined, so other changes to its terms are algebra inside it."""
-    if change[f"{operator} terms"]:
-        change[f"{operator} terms"] = change[f"{operator} scaled"] = 0
-        change[f"{operator} constant"] *= operator in ("Var", "Cov")
+class _Side(NamedTuple):
+    """A line, the pieces that it does not share, and their nestings."""
+
+    outline: Outline
+    own: list[Piece]
+    counts: Counter[str]
+
+    def has(self, kinds: tuple[str, ...], part_kinds: tuple[str, ...]) -> bool:
+        return any(p.kind in kinds and any(part.kind in part_kinds for part in p.parts) for p in self.own)
 
 
-def _drop_the_unfounded(change: Counter[str], old: Counter[str], new: Counter[str]) -> None:
-    """A nesting can also go because all of it was cancelled, or turned into something else."""
-    for moment in ("Var", "Cov"):
-        if change[moment] * (change["E"] + change["E pow"] + change["E mul"]) >= 0:
-            change[moment] = 0
-        elif not (old[moment] and new[moment]):
-            for inner in ("terms", "sum", "scaled", "constant"):
-                change[f"{moment} {inner}"] = 0
-    if change["inverse"] * change["inverse mul"] < 0:
-        change["inverse"] = 0
-    else:
-        change["inverse mul"] = 0
-    for operator in ("tr mul", "factorial", "binom", "det", *_TRIGONOMETRY):
-        if operator in old or operator in new:
-            change[operator] = 1
+def _split(nesting: str, old: _Side, new: _Side) -> int:
+    """A sum was split if its terms have come to stand outside it; terms inside may change by other laws."""
+    operator = nesting.split()[0]
+    more_outside = width(new.outline.root) - width(old.outline.root)
+    if old.counts[nesting] and (more_outside > 0 or not new.counts[operator]):
+        return -1
+    return 1 if new.counts[nesting] > old.counts[nesting] and more_outside < 0 else 0
+
+
+def _is_founded(nesting: str, having: _Side, lacking: _Side, outliner: Outliner) -> bool:
+    """A nesting can also go because it was cancelled, or come with a new term. A law leaves a trace."""
+    outer, _, inner = nesting.partition(" ")
+    sums = ("add", "relation")
+    if nesting == "div add":
+        return lacking.has(sums, ("div", "named")) and not having.has(("add",), ("div",))
+    if nesting == "pow add":
+        return lacking.has(sums, ("mul", "div", "pow", "sum"))
+    if nesting == "mul add":
+        return _has_common_factor(having, lacking)
+    if nesting in ("Var", "Cov"):
+        return lacking.counts["E"] > having.counts["E"]
+    if nesting in ("inverse", "inverse mul"):
+        return (lacking.counts["inverse"] > having.counts["inverse"]) == bool(inner)
+    if outer in ("Var", "Cov") and lacking.counts["E"] and not lacking.counts[outer]:
+        return False
+    if inner == "scaled":
+        is_one_sum = having.counts[outer] == lacking.counts[outer] and not _split(
+            f"{outer} terms", having, lacking
+        )
+        if is_one_sum and having.counts[f"{outer} terms"] != lacking.counts[f"{outer} terms"]:
+            return False
+        is_scaled = (
+            any(p.kind == "relation" for p in lacking.own) and lacking.counts[outer] <= having.counts[outer]
+        )
+        return not lacking.counts[outer] or lacking.has(("mul", "div"), (outer,)) or is_scaled
+    if nesting == "sum constant" and lacking.counts["sum"]:
+        counts = (outliner(count).root.key for count in _repeats(having.own, outliner))
+        return any(key in lacking.outline.pieces for key in counts)
+    if nesting in ("sum index", "sum sum"):
+        return not lacking.counts[nesting] and (
+            inner == "sum" or lacking.counts["sum"] < having.counts["sum"]
+        )
+    return True
+
+
+def _has_common_factor(factored: _Side, expanded: _Side) -> bool:
+    """Whether something beside a bracket is in several terms of the other line."""
+    brackets = [
+        p.parts for p in factored.own if p.kind == "mul" and any(part.kind == "add" for part in p.parts)
+    ]
+    for piece in expanded.own:
+        terms = [t for part in piece.parts for t in part.terms] if piece.kind == "relation" else piece.parts
+        if piece.kind in ("add", "relation") and any(term.parts for term in terms):
+            for parts in brackets:
+                beside = [part.depends for part in parts if part.kind != "add"] or [0]
+                if any(sum(_reaches(term, mask) for term in terms) > 1 for mask in beside):
+                    return True
+    return False
+
+
+def _reaches(piece: Piece, mask: int) -> bool:
+    return piece.depends & mask == mask or any(_reaches(part, mask) for part in piece.parts)
+
+
+def _repeats(pieces: Iterable[Piece], outliner: Outliner) -> list[tree.Node]:
+    """The lengths of the sums that have a constant term."""
+    sums = [(piece.node, piece.parts[0]) for piece in pieces if isinstance(piece.node, tree.Sum)]
+    return [length_of(node) for node, body in sums if spread(body, outliner.bit(node.index.name)).constant]
 
 
 def _census(pieces: Iterable[Piece], other: Outline, outliner: Outliner) -> Counter[str]:
@@ -214,8 +287,16 @@ def _nestings(piece: Piece, other: Outline, outliner: Outliner) -> Iterator[tupl
         if kind in _LINEAR or kind == "product":
             varying = outliner.bit(piece.node.index.name) if isinstance(piece.node, tree.Series) else RANDOM
             yield from _linear_nestings(kind, part, varying)
-    if kind == "inverse" and not parts[0].depends & MATRIX:
-        yield "inverse", -1
+    if kind == "log":
+        yield from ((f"log {inner.kind}", 1) for inner in _factors_inside(parts[0]))
+
+
+def _factors_inside(piece: Piece) -> Iterator[Piece]:
+    """A logarithm reaches through products, quotients and powers."""
+    if piece.kind in ("mul", "div", "product", "pow", "sqrt"):
+        for part in piece.parts if piece.kind in ("mul", "div") else piece.parts[:1]:
+            yield part
+            yield from _factors_inside(part)
 
 
 def _linear_nestings(operator: str, operand: Piece, varying: int) -> Iterator[tuple[str, int]]:
@@ -224,7 +305,7 @@ def _linear_nestings(operator: str, operand: Piece, varying: int) -> Iterator[tu
         factors = operand.parts if operand.kind in ("mul", "div") else (operand,)
         yield "product constant", any(not factor.depends & varying for factor in factors)
         return
-    yield f"{operator} terms", terms - 1
+    yield f"{operator} terms", terms - 1 if constant < terms else 0
     yield f"{operator} constant", constant
     yield f"{operator} scaled", terms - constant - bare
     inside = list(_varying_inside(operand, varying))
@@ -255,8 +336,8 @@ def _range_moves(gone: list[Piece], come: list[Piece]) -> list[Move]:
     if {piece.parts[0].key for piece in old} & {piece.parts[0].key for piece in new}:
         return [Move("range", "moved terms into or out of the range")]
     if old_limits > new_limits or old_limits < new_limits:
-        lowers, uppers = ({limits[k] for limits in old_limits | new_limits} for k in (0, 1))
-        if len(lowers) == 1 and all(p.parts[2].kind == "symbol" for p in (*old, *new)) and uppers:
+        lowers = {limits[0] for limits in old_limits | new_limits}
+        if len(lowers) == 1 and all(piece.parts[2].kind == "symbol" for piece in (*old, *new)):
             return []
     return [Move("range", "changed the range of the index")]
 

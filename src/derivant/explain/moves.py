@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from derivant.algebra.normal import Normaliser
 from derivant.algebra.prover import Prover
 from derivant.check.parts import CheckedStep
 from derivant.check.setting import Obligation
@@ -37,7 +36,7 @@ def moves_of(checked: CheckedStep) -> tuple[Move, ...]:
         moves += step.between_statements(obligations[0].given[0], obligations[0].goal)
     else:
         moves += (move for obligation in obligations for move in step.along(obligation.goal))
-    moves += map(names.hypothesis_move, step.used)
+    moves = [*(m for m in step.assumed if m.weight), *moves, *(m for m in step.assumed if not m.weight)]
     moves += step.declarations(obligations)
     distinct = tuple({move.words: move for move in moves}.values())
     return tuple(move for move in distinct if move.kind != "reorder") or distinct[:1]
@@ -53,6 +52,7 @@ class _Step:
         self.tools = self.setting.tools
         self.outliner = outliner_of(self.tools)
         self.used = checked.outcome.decision.used if checked.outcome.decision else ()
+        self.assumed = [names.hypothesis_move(hypothesis) for hypothesis in self.used]
 
     def along(self, link: Node) -> list[Move]:
         """One link of a chain of expressions, or its cases under ±."""
@@ -61,10 +61,13 @@ class _Step:
         pair = link.args[0], link.args[1]
         if link.operators == ("=",) or ask(self.setting, lambda reader: not gap(reader, link), self.used):
             return self.compared(pair)
+        if plain := self.sign_argument(pair):
+            return [plain]
         pair, moves = names.opened(pair, self.outliner)
-        return [*moves, self.sign_argument(pair)]
+        return [*moves, self.sign_argument(pair) or Move("sign", "the two sides differ by a known sign", 2)]
 
-    def sign_argument(self, pair: Pair) -> Move:
+    def sign_argument(self, pair: Pair) -> Move | None:
+        """Where one side is the other with further terms."""
         before, after = map(self.outliner, pair)
         for fuller, other in ((before, after), (after, before)):
             shared = {term.key for term in other.root.terms}
@@ -74,7 +77,7 @@ class _Step:
                     return Move("sign", "a square is never negative")
                 if len(extra) == 1 and (extra[0].kind != "number" or shared):
                     return Move("sign", f"the sign of {to_unicode(extra[0].node)} is known")
-        return Move("sign", "the difference of the two sides has a known sign", 2)
+        return None
 
     def between_statements(self, old: Node, new: Node) -> list[Move]:
         if isinstance(old, tree.ForAll) and isinstance(new, tree.ForAll):
@@ -97,7 +100,7 @@ class _Step:
         """Taking a symbol out of one equation by means of another is a move for each symbol."""
         if len(olds) == 1:
             return self.compared((olds[0], new))
-        if any(node.__class__ is tree.Matrix for node in written_nodes(new)):
+        if any(isinstance(node, tree.Matrix) for node in written_nodes(new)):
             return [Move("matrix", "wrote it with matrices")]
         pair, moves = self.differentiated((tree.And(tuple(olds)), new))
         before, after = map(self.outliner, pair)
@@ -109,25 +112,29 @@ class _Step:
 
     def compared(self, pair: Pair) -> list[Move]:
         """Two equal expressions, or two statements of which the second follows."""
-        if self.outliner(pair[0]).root.is_like(self.outliner(pair[1]).root):
+        if self.are_alike(pair):
             return [Move("reorder", "the same terms and factors", 0)]
         pair, moves = self.differentiated(pair)
-        pair = names.substituted(pair, self.used, self.outliner)
-        pair, definitions = names.opened(pair, self.outliner)
+        lines = pair = names.substituted(pair, self.used, self.outliner)
+        found = ask(self.setting, lambda reader: names.resolved(reader, lines, self.outliner), self.used)
+        pair, definitions, facts = found or names.by_the_look(pair, self.outliner)
         pair = names.substituted(pair, self.used, self.outliner) if definitions else pair
-        moves = definitions + moves
+        moves = moves + definitions
+        if self.are_alike(pair):
+            return moves + facts
         before, after = map(self.outliner, pair)
-        if before.root.is_like(after.root):
-            return moves
         done = Operation([])
         if isinstance(pair[0], tree.STATEMENTS):
             done = self.operation(pair) or self.other_operation(before, after)
-        facts, zeros = self.named_facts(pair, before, after, done)
+            if done.changes_terms and len(done.moves) > 1:  # t² − 4 is (t + 2)(t − 2), but t = 2 was squared.
+                done = function_applied(before, after) or done
         if not any(move.kind in ("gradient", "cases", "solve") for move in (*moves, *done.moves)):
-            laws = laws_between(before, after, self.outliner, (*zeros, *done.settled))
-            moves += [law for law in laws if done.scale is None or not _comes_with_scaling(law, done)]
+            moves += laws_between(before, after, self.outliner, done.settled)
         moves += facts + done.moves
-        return moves + self.tidying(before, after, moves)
+        return moves + self.tidying(before, after, moves, done)
+
+    def are_alike(self, pair: Pair) -> bool:
+        return self.outliner(pair[0]).root.is_like(self.outliner(pair[1]).root)
 
     def differentiated(self, pair: Pair) -> tuple[Pair, list[Move]]:
         """The lines with the derivatives that only one of them has worked out."""
@@ -153,91 +160,63 @@ class _Step:
         if not all(isinstance(line, tree.Relation) and len(line.args) == 2 for line in pair):
             return None
         before, after = map(self.outliner, pair)
-        if isinstance(pair[0], tree.Relation) and any(
-            old.is_like(new) and pair[0].operators == getattr(pair[1], "operators", None) and old.terms
-            for old, new in zip(before.root.parts, after.root.parts, strict=True)
-        ):
-            return ask(self.setting, lambda r: operation(r, before, after), self.used) or Operation([])
         return ask(self.setting, lambda reader: operation(reader, before, after), self.used)
 
     def other_operation(self, before: Outline, after: Outline) -> Operation:
-        if found := function_applied(before, after):
-            return found
+        sides = zip(before.root.parts, after.root.parts, strict=False)
+        if before.root.kind == after.root.kind == "relation" and any(
+            a.is_like(b) and a.terms for a, b in sides
+        ):
+            return Operation([])
         old, new = (alternatives(outline.root.node) for outline in (before, after))
-        if len(old) == 1 < len(new):
-            sides = before.root.parts
-            if any(side.kind == "mul" for side in sides) and any(not side.terms for side in sides):
-                return Operation([Move("cases", "a product is 0 just when one of its factors is")])
-            return Operation([Move("solve", "solved it, with every case", 3)])
         if len(old) == len(new) > 1:
-            changed = [pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]]
-            done = [self.operation(pair) for pair in changed]
+            done = [self.operation(pair) for pair in zip(old, new, strict=True)]
             if all(found is not None for found in done):
                 moves = [move for found in done if found for move in found.moves]
-                return Operation(list({move.kind: move for move in moves[::-1]}.values())[::-1])
+                return Operation(list({move.kind: move for move in moves[::-1]}.values())[::-1], (), True)
+        if found := function_applied(before, after):
+            return found
+        if len(old) == 1 < len(new):
+            if sorted(side.kind if side.terms else "" for side in before.root.parts) == ["", "mul"]:
+                return Operation([Move("cases", "a product is 0 just when one of its factors is")])
+            return Operation([Move("solve", "solved it, with every case", 3)])
         if len(old) > 1:
             return Operation([Move("cases", "went through the cases")])
-        if any(move.weight for move in map(names.hypothesis_move, self.used)):
+        if any(move.weight for move in self.assumed):
             return Operation([])
         if any(piece.kind == "matrix" for outline in (before, after) for piece in outline.pieces.values()):
             return Operation([])
         return Operation([Move("solve", "reasoned about the values that satisfy it", 2)])
 
-    def named_facts(
-        self, pair: Pair, before: Outline, after: Outline, done: Operation
-    ) -> tuple[list[Move], list[Piece]]:
-        """What the step needs to know of the means and names that are left, and the zero sums it writes."""
-        named = names.names_in(before) | names.names_in(after)
-        changed = [*before.lacking_in(after), *after.lacking_in(before)]
-        if not named or sorted(before.leaves) == sorted(after.leaves):
-            return [], []
-        totals = {name: names.summed_by(node) for name, node in named.items()}
-        if not any(piece.kind in ("sum", "named") for piece in changed) and all(totals.values()):
-            return [], []
-
-        def find(reader: Normaliser) -> tuple[list[Move], list[Piece]]:
-            def agree(lines: Pair) -> bool:
-                if not isinstance(lines[0], tree.STATEMENTS):
-                    return reader.form(lines[0]) == reader.form(lines[1])
-                return done.scale is not None and gap(reader, lines[0]) * done.scale == gap(reader, lines[1])
-
-            needed = [] if self.tools.has_matrices else names.needed_names(reader, pair, named, agree)
-            if not needed and (self.tools.has_matrices or self.used):
-                needed = [names.name_of(p.node) for p in changed if isinstance(p.node, tree.Named)]
-            zeros = names.zero_sums(reader, changed) if needed else []
-            covered = {name for zero in zeros for name in names.names_in(self.outliner(zero.node))}
-            moves = [Move("zero-sum", f"{to_unicode(zero.node)} = 0") for zero in zeros]
-            for name in needed:
-                if name not in covered:
-                    node, total = named[name], totals[name]
-                    moves.append(names.mean_move(node, total, pair) if total else names.definition_move(node))
-            return moves, zeros
-
-        return ask(self.setting, find, self.used) or ([], [])
-
-    def tidying(self, before: Outline, after: Outline, moves: Sequence[Move]) -> list[Move]:
-        kinds = {move.kind for move in moves} | {
-            names.hypothesis_move(h).kind for h in self.used if _counts(h)
-        }
-        if kinds.isdisjoint(_NOT_COUNTED):
+    def tidying(self, before: Outline, after: Outline, moves: Sequence[Move], done: Operation) -> list[Move]:
+        """What is left when the laws are accounted for: terms collected, or plain simplification."""
+        kinds = {move.kind for move in (*moves, *self.assumed) if move.weight}
+        if kinds.isdisjoint(_NOT_COUNTED) and not done.changes_terms:
             old, new = (width(outline.root, _SUMMING) for outline in (before, after))
             if new < old:
                 return [Move("collect", "collected like terms")]
-            if new > old and not kinds - {"expand", "split-sum", "brackets", "constant-out", "definition"}:
+            if new > old and kinds <= {"expand", "split-sum", "brackets", "constant-out", "definition"}:
                 return [Move("collect", "wrote in terms that cancel or add up")]
-        if kinds:
+        is_swapped = all(
+            a.is_like(b) for a, b in zip(before.root.parts, after.root.parts[::-1], strict=False)
+        )
+        if kinds or (done.moves and is_swapped):
             return []
+        changed = {piece.kind for piece in (*before.lacking_in(after), *after.lacking_in(before))}
         if _is_renaming(before, after):
             return [Move("reorder", "renamed the index", 0)]
-        if sorted(before.leaves) == sorted(after.leaves):
-            if any(piece.kind == "transpose" for piece in before.lacking_in(after)):
-                return [Move("transpose-scalar", "a 1×1 product equals its transpose")]
-            if any(
-                piece.kind == "number" for piece in (*before.lacking_in(after), *after.lacking_in(before))
-            ):
-                return [Move("simplify", "arithmetic")]
-            return [Move("simplify", "regrouped the factors and terms", 0.5)]
-        return [Move("simplify", "simplified")]
+        if sorted(before.leaves) != sorted(after.leaves):
+            inverts = any(p.kind == "inverse" for outline in (before, after) for p in outline.pieces.values())
+            return [
+                Move("inverse", "a matrix times its inverse is I")
+                if inverts
+                else Move("simplify", "simplified")
+            ]
+        if "transpose" in changed:
+            return [Move("transpose", "the rules for a transpose")]
+        if "number" in changed:
+            return [Move("simplify", "arithmetic")]
+        return [Move("simplify", "regrouped the factors and terms", 0.5)]
 
     def declarations(self, obligations: Sequence[Obligation]) -> Iterator[Move]:
         """Independence and symmetry leave no trace in the lines, so the prover is asked to do without."""
@@ -264,14 +243,6 @@ class _Step:
                 self.setting.attempt(obligation, 0, self.used).proved for obligation in obligations
             ):
                 yield move
-
-
-def _counts(hypothesis: names.Hypothesis) -> bool:
-    return bool(names.hypothesis_move(hypothesis).weight)
-
-
-def _comes_with_scaling(law: Move, done: Operation) -> bool:
-    return law.words == "put over a common denominator" and any(move.kind == "scale" for move in done.moves)
 
 
 def _is_derivative(piece: Piece) -> bool:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from derivant.algebra.normal import Normaliser
-from derivant.check.setting import Hypothesis, Tools
+from derivant.check.setting import Hypothesis
 from derivant.check.verdicts import Move
-from derivant.explain.outline import Outline, Outliner, Piece
-from derivant.explain.trees import length_of, replaced, times, written_nodes
+from derivant.explain.forms import agree
+from derivant.explain.outline import MATRIX, RANDOM, Outline, Outliner, Piece
+from derivant.explain.trees import folded, length_of, replaced, times, written_nodes
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.symbols import Family, family
@@ -18,26 +20,30 @@ from derivant.notation.walk import conjuncts, map_children, walk
 Pair = tuple[Node, Node]
 
 _MAX_DEPTH = 4
+_MAX_NAMES = 12
+
+
+class Resolved(NamedTuple):
+    """The lines with the definitions that they need written out, and their zero sums struck out."""
+
+    pair: Pair
+    definitions: list[Move]
+    facts: list[Move]
 
 
 def name_of(node: Named) -> Family:
     use = node.use.base if isinstance(node.use, tree.Pow) else node.use
-    return family(use) if isinstance(use, tree.Symbol) else Family(use.name)  # type: ignore[attr-defined]
+    assert isinstance(use, tree.Symbol | tree.Apply)
+    return family(use) if isinstance(use, tree.Symbol) else Family(use.name)
 
 
 def summed_by(node: Node) -> tree.Sum | None:
     """For the name of a plain mean, the sum that it averages."""
-    if not isinstance(node, Named) or not isinstance(node.use, tree.Symbol):
+    if not (isinstance(node, Named) and isinstance(node.use, tree.Symbol) and "bar" in node.use.name.accents):
         return None
     sums = [piece for piece in written_nodes(node.body) if isinstance(piece, tree.Sum)]
-    if "bar" not in node.use.name.accents or not sums:
-        return None
-    term = sums[-1].body.use if isinstance(sums[-1].body, Named) else sums[-1].body
+    term = folded(sums[-1].body) if sums else None
     return sums[0] if isinstance(term, tree.Symbol) and term.name.base == node.use.name.base else None
-
-
-def names_in(outline: Outline) -> dict[Family, Named]:
-    return {name_of(p.node): p.node for p in outline.pieces.values() if isinstance(p.node, Named)}
 
 
 def definition_move(node: Named) -> Move:
@@ -45,112 +51,204 @@ def definition_move(node: Named) -> Move:
     return Move("definition", f"the definition of {to_unicode(use)}")
 
 
+def hypothesis_move(hypothesis: Hypothesis) -> Move:
+    if hypothesis.kind == "result":
+        return Move("result", f"used {hypothesis.name}")
+    relations = (n for holds in hypothesis.holds for n in walk(holds) if isinstance(n, tree.Relation))
+    is_equation = any("=" in node.operators for node in relations)
+    return Move("assumption", f"assumed {hypothesis.name}", 1 if is_equation else 0)
+
+
+def _names(pieces: Collection[Piece]) -> dict[Family, Named]:
+    return {name_of(piece.node): piece.node for piece in pieces if isinstance(piece.node, Named)}
+
+
+def _unshared(before: Outline, after: Outline) -> list[Piece]:
+    return [*before.lacking_in(after), *after.lacking_in(before)]
+
+
+def _lone(before: Outline, after: Outline) -> list[Named]:
+    """The names that only one line has, but for means, and for those inside another: they may yet be shared."""
+    pieces = _unshared(before, after)
+    lone = [p.node for p in pieces if isinstance(p.node, Named) and summed_by(p.node) is None]
+    inside = {
+        n.use
+        for node in lone[: _MAX_NAMES * (len(lone) > 1)]
+        for n in walk(node.body)
+        if isinstance(n, Named)
+    }
+    return [node for node in lone if node.use not in inside]
+
+
+def _written_out(pair: Pair, nodes: Collection[Named]) -> Pair:
+    uses = {node.use for node in nodes}
+
+    def body(node: Node) -> Node | None:
+        return replaced(node.body, body) if isinstance(node, Named) and node.use in uses else None
+
+    return replaced(pair[0], body), replaced(pair[1], body)
+
+
 def opened(pair: Pair, outliner: Outliner) -> tuple[Pair, list[Move]]:
-    """The lines with the names that only one of them has written out. Means are left."""
-    moves = []
-    for _ in range(_MAX_DEPTH):
+    """The lines with their lone names written out, and further ones while that makes them more alike."""
+    moves: list[Move] = []
+    for depth in range(_MAX_DEPTH):
         before, after = map(outliner, pair)
-        lone = [
-            piece.node
-            for piece in (*before.lacking_in(after), *after.lacking_in(before))
-            if isinstance(piece.node, Named) and summed_by(piece.node) is None
-        ]
-        # A name that another one hides may yet turn out to be shared.
-        hidden = {n.use for node in lone for n in written_nodes(node.body) if isinstance(n, Named)}
-        uses = {node.use: node for node in lone if node.use not in hidden}
-        if not uses:
+        lone = _lone(before, after)
+        if depth:
+            lone = [node for node in lone if _is_echoed(node, before, after, outliner)]
+        if not lone:
             break
-        moves += map(definition_move, uses.values())
-        pair = _in_both(pair, lambda n, uses=uses: n.body if isinstance(n, Named) and n.use in uses else None)  # type: ignore[misc]
+        moves += map(definition_move, lone)
+        pair = _written_out(pair, lone)
     return pair, moves
 
 
-def _in_both(pair: Pair, change: Callable[[Node], Node | None]) -> Pair:
-    return replaced(pair[0], change), replaced(pair[1], change)
+def _is_echoed(node: Named, before: Outline, after: Outline, outliner: Outliner) -> bool:
+    """Whether the other line has a symbol that comes only from this name."""
+    own, other = (before, after) if outliner(node).root.key in before.pieces else (after, before)
+    return any(key in other.pieces and key not in own.pieces for key in outliner(node.body).leaves)
 
 
 def substituted(pair: Pair, used: Sequence[Hypothesis], outliner: Outliner) -> Pair:
     """The lines with each assumed equation put in, where one of them has its side and the other has not."""
     for link in (link for hypothesis in used for holds in hypothesis.holds for link in conjuncts(holds)):
         if isinstance(link, tree.Relation) and link.operators == ("=",):
-            for side, value in sorted((link.args, link.args[::-1]), key=lambda ends: bool(ends[0].children)):
-                key = outliner(side).root
-                found = [outliner(line).pieces.get(key.key) for line in pair]
-                pieces = [piece for piece in found if piece is not None]
-                if len(pieces) == 1 and key.kind != "number" and key.sign > 0:
-                    pair = _in_both(pair, {pieces[0].node: value}.get)
+            for side, value in (link.args, link.args[::-1]):
+                own = outliner(side).root
+                found = [piece for line in pair if (piece := outliner(line).pieces.get(own.key))]
+                if len(found) == 1 and own.kind != "number" and own.sign > 0:
+                    change = {found[0].node: value}.get
+                    pair = replaced(pair[0], change), replaced(pair[1], change)
                     break
     return pair
 
 
-def needed_names(
-    reader: Normaliser, pair: Pair, names: Collection[Family], agree: Callable[[Pair], bool]
-) -> list[Family]:
-    """Those of the names that the lines do not agree without, when the others are plain symbols."""
-
-    def agree_without(hidden: Collection[Family]) -> bool:
-        def hide(node: Node) -> Node:
-            if isinstance(node, Named):
-                return node.use if name_of(node) in hidden else node if not spared else hide(node.body)
-            return map_children(node, hide)
-
-        return agree((hide(pair[0]), hide(pair[1])))
-
-    spared: list[Family] = []
-    if agree_without(names) or not agree(pair):
-        return []
-    for name in names if len(names) > 1 else ():
-        if len(spared) < len(names) - 1 and agree_without([*spared, name]):
-            spared.append(name)
-    return [name for name in names if name not in spared]
-
-
-def zero_sums(reader: Normaliser, pieces: Sequence[Piece]) -> list[Piece]:
-    """The written sums of deviations, which are 0."""
-    return [
-        piece
-        for piece in pieces
-        if piece.kind == "sum"
-        and any(isinstance(node, Named) for node in written_nodes(piece.node))
-        and not reader.cached(piece.node)
-    ]
+def resolved(reader: Normaliser, pair: Pair, outliner: Outliner) -> Resolved:
+    """A name is needed if the lines differ in their normal forms while it is taken for a plain symbol."""
+    definitions: list[Move] = []
+    for depth in range(_MAX_DEPTH):
+        before, after = map(outliner, pair)
+        lone = _lone(before, after)
+        if not lone and not _may_need_names(before, after):
+            break
+        trial = _written_out(pair, lone)
+        if lone and outliner(trial[0]).root.is_like(outliner(trial[1]).root):
+            return Resolved(trial, [*definitions, *map(definition_move, lone)], [])
+        pieces = [p for outline in (before, after) for p in outline.pieces.values() if p.kind == "named"]
+        can_hide = len(pieces) <= 2 * _MAX_NAMES and all(map(_can_hide, (before, after)))
+        if can_hide and _agree_plainly(reader, pair):
+            break
+        if not can_hide or not (depth or agree(reader, *pair)):
+            return by_the_look(pair, outliner, definitions)
+        zeros = _zero_sums(reader, before, after)
+        if zeros and _agree_plainly(reader, struck := _struck_out(pair, zeros)):
+            return Resolved(struck, definitions, [_zero_move(zero) for zero in zeros])
+        needed = lone if lone and _agree_plainly(reader, trial) else _needed(reader, pair, _names(pieces))
+        defined = [node for node in needed if summed_by(node) is None]
+        if not defined:
+            return Resolved(pair, definitions, [_mean_move(mean, pair) for mean in needed])
+        definitions += map(definition_move, defined)
+        pair = _written_out(pair, defined)
+    return Resolved(pair, definitions, [])
 
 
-def mean_move(mean: Named, total: tree.Sum, pair: Pair) -> Move:
-    """One fact has two faces: the sum is n times the mean, and the deviations add up to 0."""
-    count = length_of(total)
-    if isinstance(total.body, tree.Sum):
-        return definition_move(mean)
-    counted = any(node == count for line in pair for node in _outside_limits(line))
-    summed = any(
-        isinstance(node, tree.Sum) and node.body == total.body
-        for line in pair
-        for node in written_nodes(line)
+def _may_need_names(before: Outline, after: Outline) -> bool:
+    """Not if the lines have the same symbols as often. Nor is a mean needed where no sum or mean changes."""
+    named = [p.node for outline in (before, after) for p in outline.pieces.values() if p.kind == "named"]
+    if not named or sorted(before.leaves) == sorted(after.leaves):
+        return False
+    return any(p.kind in ("sum", "named") for p in _unshared(before, after)) or not all(map(summed_by, named))
+
+
+def _can_hide(outline: Outline) -> bool:
+    """A plain symbol is no matrix, is not random, and has the derivative 0."""
+    return not any(
+        piece.kind == "derivative" or (piece.kind == "named" and piece.depends & (RANDOM | MATRIX))
+        for piece in outline.pieces.values()
     )
-    if counted or summed:
+
+
+def _agree_plainly(reader: Normaliser, pair: Pair) -> bool:
+    return agree(reader, folded(pair[0]), folded(pair[1]))
+
+
+def by_the_look(pair: Pair, outliner: Outliner, definitions: Sequence[Move] = ()) -> Resolved:
+    """Where the normal form cannot tell, a name that comes or goes with what it stands for was needed."""
+    pair, moves = opened(pair, outliner)
+    before, after = map(outliner, pair)
+    lone = [(p.node, p.depends & RANDOM) for p in _unshared(before, after) if isinstance(p.node, Named)]
+    random = [mean for mean, is_random in lone if is_random and summed_by(mean)]
+    sums = {p.key for p in _unshared(before, after) if p.kind == "sum"}
+    fixed = [
+        m for m, is_random in lone if not is_random and (t := summed_by(m)) and outliner(t).root.key in sums
+    ]
+    moves += map(definition_move, random)
+    return Resolved(_written_out(pair, random), [*definitions, *moves], [_mean_move(m, pair) for m in fixed])
+
+
+def _needed(reader: Normaliser, pair: Pair, names: dict[Family, Named]) -> list[Named]:
+    spared: set[Family] = set()
+
+    def hidden(node: Node) -> Node:
+        return node.use if isinstance(node, Named) and name_of(node) in spared else map_children(node, hidden)
+
+    for name in list(names)[: len(names) * (len(names) > 1)]:
+        spared.add(name)
+        if len(spared) == len(names) or not agree(reader, hidden(pair[0]), hidden(pair[1])):
+            spared.remove(name)
+    return [node for name, node in names.items() if name not in spared]
+
+
+def _zero_sums(reader: Normaliser, before: Outline, after: Outline) -> list[Node]:
+    """The innermost sums that only one of the lines writes, and that are 0. Showing that a whole line is 0 is more."""
+    found: list[list[Node]] = [[], []]
+    for zeros, own, other in zip(found, (before, after), (after, before), strict=True):
+        for piece in own.lacking_in(other):
+            inside = list(written_nodes(piece.node)) if piece.kind == "sum" else []
+            names = [node for node in inside if isinstance(node, Named)]
+            is_whole = piece is own.root and not all(map(summed_by, names))
+            if names and not is_whole and not any(zero in inside for zero in zeros):
+                zeros += [] if reader.cached(piece.node) else [piece.node]
+    return [] if all(found) else found[0] + found[1]
+
+
+def _struck_out(pair: Pair, zeros: Collection[Node]) -> Pair:
+    """Without the terms that have one of the sums as a factor."""
+
+    def strike(node: Node) -> Node:
+        if node in zeros:
+            return tree.ZERO
+        new = node if isinstance(node, Named) else map_children(node, strike)
+        operands = new.children if isinstance(new, tree.Mul) else new.children[:1]
+        is_linear = isinstance(new, tree.Mul | tree.Neg | tree.Div | tree.Sum)
+        return tree.ZERO if is_linear and tree.ZERO in operands else new
+
+    return strike(pair[0]), strike(pair[1])
+
+
+def _zero_move(zero: Node) -> Move:
+    is_plain = all(summed_by(node) for node in written_nodes(zero) if isinstance(node, Named))
+    return Move("zero-sum", f"{to_unicode(zero)} = 0", 1 if is_plain else 2)
+
+
+def _mean_move(mean: Named, pair: Pair) -> Move:
+    """One fact has two faces: the sum is n times the mean, and the deviations add up to 0."""
+    total = summed_by(mean)
+    if total is None or isinstance(total.body, tree.Sum):
+        return definition_move(mean)
+    count = length_of(total)
+    nodes = [node for line in pair for node in _outside_limits(line)]
+    deviations = tree.Add((total.body, tree.Neg(mean)))
+    is_summed = any(isinstance(node, tree.Sum) and node.body == total.body for node in nodes)
+    is_inside = any(isinstance(node, tree.Sum) and mean in written_nodes(node) for node in nodes)
+    if is_summed or count in nodes or not is_inside:
         return Move("mean", f"{to_unicode(total)} = {to_unicode(times(count, mean))}")
-    deviations = total.rebuilt([tree.Add((total.body, tree.Neg(mean))), *total.children[1:]])
-    return Move("zero-sum", f"{to_unicode(deviations)} = 0", 2)
+    return Move("zero-sum", f"{to_unicode(total.rebuilt([deviations, *total.children[1:]]))} = 0", 2)
 
 
 def _outside_limits(node: Node) -> Iterator[Node]:
     yield node
-    for child in node.children[
-        : 0 if isinstance(node, Named) else 1 if isinstance(node, tree.Series) else None
-    ]:
-        yield from _outside_limits(child)
-
-
-def hypothesis_move(hypothesis: Hypothesis) -> Move:
-    if hypothesis.kind == "result":
-        return Move("result", f"used {hypothesis.name}")
-    is_equation = any(
-        isinstance(node, tree.Relation) and "=" in node.operators
-        for statement in hypothesis.holds
-        for node in walk(statement)
-    )
-    return Move("assumption", f"assumed {hypothesis.name}", 1 if is_equation else 0)
-
-
-def has_declarations(tools: Tools) -> bool:
-    return bool(tools.symbols.independence or tools.symbols.symmetric)
+    if not isinstance(node, Named | tree.Symbol):
+        for child in node.children[:1] if isinstance(node, tree.Series) else node.children:
+            yield from _outside_limits(child)

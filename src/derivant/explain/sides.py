@@ -21,7 +21,7 @@ _FUNCTIONS = {
     "log": ("took logarithms of both sides", "exponentiated both sides"),
     "exp": ("exponentiated both sides", "took logarithms of both sides"),
     "pow": ("raised both sides to a power", "took roots of both sides"),
-    "sqrt": ("took roots of both sides", "squared both sides"),
+    "sqrt": ("took square roots of both sides", "squared both sides"),
     "root": ("took roots of both sides", "raised both sides to a power"),
     "abs": ("took absolute values of both sides", "the two cases of an absolute value"),
     "transpose": ("transposed both sides", "transposed both sides"),
@@ -33,17 +33,19 @@ _LONGEST_QUOTE = 40
 
 
 class Operation(NamedTuple):
-    """`scale` takes the one line's left less right to the other's. `settled` are the pieces it explains."""
+    """`settled` are the pieces whose coming or going it accounts for."""
 
     moves: list[Move]
-    scale: Form | None = None
     settled: tuple[Piece, ...] = ()
+    # Terms come and go with the factor, so their number says nothing of what was collected.
+    changes_terms: bool = False
 
 
 def operation(reader: Normaliser, before: Outline, after: Outline) -> Operation | None:
     """Both are two-sided relations. None if the second is not the first rearranged and scaled."""
     old, new = before.root, after.root
     scale = quotient(gap(reader, new.node), gap(reader, old.node))
+    scale = scale or _written_scale(reader, before, after)
     if scale is None:
         return Operation([]) if not gap(reader, new.node) and not gap(reader, old.node) else None
     left, right, new_left, new_right = (reader.cached(side) for p in (old, new) for side in p.node.children)
@@ -63,7 +65,20 @@ def operation(reader: Normaliser, before: Outline, after: Outline) -> Operation 
         moves.append(_scaling(reader, factor, before, after))
     elif not moves and scale.number != 1:
         moves.append(Move("reorder", "swapped the sides", 0))
-    return Operation(moves, scale)
+    # The fractions that dividing makes are no work of their own.
+    terms = [term for side in new.parts for term in side.terms if term.kind == "div"]
+    is_scaled = factor.number not in (1, -1)
+    return Operation(moves, tuple(terms) * is_scaled, factor.number is None)
+
+
+def _written_scale(reader: Normaliser, before: Outline, after: Outline) -> Form | None:
+    """Roots hide a common factor from the normal form, so the written factors are tried."""
+    old, new = gap(reader, before.root.node), gap(reader, after.root.node)
+    if any(atom.algebraic for atom in old.atoms | new.atoms):
+        for factor in map(reader.cached, multipliers(before, after)):
+            if old * factor == new or new * factor == old:
+                return factor if old * factor == new else factor.inverse()
+    return None
 
 
 def _crossing(old: Piece, new: Piece, is_swapped: bool) -> list[Piece]:
@@ -79,9 +94,13 @@ def _crossing(old: Piece, new: Piece, is_swapped: bool) -> list[Piece]:
 def _scaling(reader: Normaliser, factor: Form, before: Outline, after: Outline) -> Move:
     divides = all(abs(c) < 1 for c in factor.terms.values()) if factor.number else bool(factor.divisors)
     divides = divides and len(factor.terms) == 1
-    named = written_out(
-        reader, factor.inverse() if divides else factor, () if factor.number else multipliers(before, after)
+    spellings = [] if factor.number else list(multipliers(before, after))
+    divides = divides and not any(
+        reader.cached(node) == factor
+        for node in spellings
+        if isinstance(node, tree.Div) and node.numerator != tree.ONE
     )
+    named = written_out(reader, factor.inverse() if divides else factor, spellings)
     words = f"{'divided' if divides else 'multiplied'} both sides by {_quoted(named) or 'the same factor'}"
     is_ordered = isinstance(before.root.node, tree.Relation) and before.root.node.operators[0] not in "=≠"
     if is_ordered and reader.context.shows(factor, NEGATIVE):
@@ -97,7 +116,8 @@ def multipliers(*outlines: Outline) -> Iterator[Node]:
     for kind in ("div", "mul"):
         for term in terms:
             if term.kind == kind:
-                yield from (p.node for p in term.parts[::-1] if p.kind not in ("number", "plusminus"))
+                parts = (p for p in term.parts[::-1] if not p.depends & MATRIX)
+                yield from (p.node for p in parts if p.kind not in ("number", "plusminus"))
 
 
 def _quoted(node: Node | None) -> str:
@@ -118,7 +138,8 @@ def function_applied(before: Outline, after: Outline) -> Operation | None:
                 if side.kind == "pow" and side.node.children[1] == tree.TWO:
                     words = ("squared both sides", "took square roots of both sides")[direction]
                 if words and (side.parts[0].key in sides or direction):
-                    return Operation([Move("both-sides", words)])
+                    wrapped = tuple(p for p in target.root.parts if p.parts and p.parts[0].key in sides)
+                    return Operation([Move("both-sides", words)], wrapped)
             if side.kind == "mul" and (found := _matrix_applied(side, source, direction)):
                 return found
     return None
@@ -136,5 +157,5 @@ def _matrix_applied(side: Piece, source: Outline, direction: int) -> Operation |
             inverse = end.parts[0].node if end.kind == "inverse" else tree.Pow(end.node, negated(tree.ONE))
             matrix = _quoted(inverse if direction else end.node) or "a matrix"
             move = Move("scale", f"multiplied both sides by {matrix} on the {where}")
-            return Operation([move], settled=(end,))
+            return Operation([move], (end,), True)
     return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 
 from derivant.check.parts import CheckedStep, check_step
@@ -12,7 +13,6 @@ from derivant.explain.search import edits
 from derivant.explain.table import RULES
 from derivant.explain.wrong import explained_wrong
 from derivant.notation.tree import Line, Node
-from dataclasses import replace
 
 _TRIES_A_KIND = 6
 

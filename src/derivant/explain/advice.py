@@ -1,0 +1,145 @@
+"""What to add to the file so that a step holds. Nothing is advised until the step has been proved with it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from derivant.algebra.claims import Claim
+from derivant.check.parts import CheckedPart, CheckedStep
+from derivant.check.setting import Hypothesis, Setting, Tools
+from derivant.check.statements import families
+from derivant.explain.comparison import Comparison
+from derivant.explain.solutions import cancelled_matrix, is_about_equations, scale_between
+from derivant.explain.trees import folded, is_call, written_nodes
+from derivant.notation import tree
+from derivant.notation.printing import to_latex
+from derivant.notation.shapes import ShapeError
+from derivant.notation.symbols import Independence, Symbols, family
+from derivant.notation.tree import ZERO, Line, Node, relation
+from derivant.notation.walk import free_symbols
+
+_MAX_PARTS = 12
+_MAX_ASSUMPTIONS = 6
+
+
+def missing_result(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> str:
+    present = {h.name for h in checked.following.setting.hypotheses if h.kind == "result"}
+    point = checked.outcome.point
+    parts = [
+        part
+        for part in earlier[-_MAX_PARTS:]
+        if part.part.name not in present and part.hypotheses[-1].sound and part.part.source.name
+        if not (point and all(point.holds(holds) for h in part.hypotheses for holds in h.holds))
+    ]
+    enough = next(([part] for part in parts if _holds_using(checked, [part])), None)
+    if enough is None and len(parts) > 1 and _holds_using(checked, parts):
+        enough = parts
+        for part in parts:
+            rest = [other for other in enough if other is not part]
+            enough = rest if _holds_using(checked, rest) else enough
+    if enough is None:
+        return ""
+    names = [part.part.name for part in enough]
+    if present:
+        return (
+            f"this step holds if you add {' and '.join(f'`{name}`' for name in names)} to the part's `using`"
+        )
+    return f"this step holds if you add `using: [{', '.join(names)}]` to this part"
+
+
+def _holds_using(checked: CheckedStep, parts: Sequence[CheckedPart]) -> bool:
+    return _holds_with(checked, [hypothesis for part in parts for hypothesis in part.hypotheses], effort=0)
+
+
+def _holds_with(
+    checked: CheckedStep, more: Sequence[Hypothesis] = (), symbols: Symbols | None = None, effort: int = 2
+) -> bool:
+    assert checked.step.math is not None
+
+    def widened(setting: Setting) -> Setting:
+        return replace(setting, tools=tools, hypotheses=(*setting.hypotheses, *more))
+
+    chain, tools = checked.chain, checked.chain.setting.tools
+    tools = tools if symbols is None else Tools(symbols, tools.definitions, _kinds(tools))
+    trial, obligations = widened(checked.following.setting), checked.outcome.obligations
+    if not all(any(trial.attempt(o, e).proved for e in sorted({0, effort})) for o in obligations):
+        return False
+    # The addition must leave something to talk about: values that meet it, and the line before too.
+    if trial.search(obligations[0].given if obligations else ()).point is None:
+        return False
+    chain = replace(chain, base=widened(chain.base), setting=widened(chain.setting))
+    return chain.then(checked.step.math, checked.step.at, checked.role)[0].verdict == "proved"
+
+
+def _kinds(tools: Tools) -> list[type[Node]]:
+    return [tree.Matrix] * tools.has_matrices + [tree.PlusMinus] * tools.has_signs
+
+
+def missing_arrow(checked: CheckedStep) -> str:
+    assert checked.step.math is not None
+    outcome, _ = checked.chain.then(Line(checked.step.math.body, "⇒"), checked.step.at)
+    return "if one direction is all you need, open the line with `\\implies`" * (outcome.verdict == "proved")
+
+
+def missing_assumption(step: Comparison) -> str:
+    for symbols, words in _declarations(step):
+        if _holds_with(step.checked, symbols=symbols, effort=0):
+            return f"if it is so, add `{words}` under `declare`, and this step holds"
+    point, tried = step.checked.outcome.point, 0
+    for statements in _assumptions(step):
+        try:
+            statements = [step.tools.prepared(statement) for statement in statements]
+        except ShapeError:
+            continue
+        if point is None or not all(point.holds(statement) for statement in statements):
+            claims = tuple(Claim(statement, anywhere=True) for statement in statements)
+            if _holds_with(step.checked, [Hypothesis("assumption", "", claims, tuple(statements))]):
+                texts = [to_latex(folded(statement)) for statement in statements]
+                added = texts[0] if len(texts) == 1 else " \\land ".join(texts)
+                return f"if it is so, add `assume: {added}`, and this step holds"
+            if (tried := tried + 1) == _MAX_ASSUMPTIONS:
+                break
+    return ""
+
+
+def _declarations(step: Comparison) -> Iterator[tuple[Symbols, str]]:
+    symbols = step.tools.symbols
+    used = {family(symbol): symbol for line in (step.old, step.new) for symbol in free_symbols(line)}
+    if random := [member for member in used if member in symbols.random]:
+        names = ", ".join(to_latex(used[member]) for member in random)
+        for word in ("uncorrelated", "independent"):
+            group = Independence(tuple((member,) for member in random), word == "uncorrelated")
+            yield replace(symbols, independence=(*symbols.independence, group)), f"{word}: [{names}]"
+    if any(is_call(node, "transpose") for line in (step.old, step.new) for node in written_nodes(line)):
+        for member, symbol in used.items():
+            shape = symbols.shapes.get(member.name)
+            if shape and shape[0] == shape[1] and member.name not in symbols.symmetric:
+                yield (
+                    replace(symbols, symmetric=symbols.symmetric | {member.name}),
+                    f"symmetric: [{to_latex(symbol)}]",
+                )
+
+
+def _assumptions(step: Comparison) -> Iterator[list[Node]]:
+    symbols = families(step.old)
+    # To assume something of the unknown would only hide the solutions that were lost.
+    unknowns = step.checked.chain.unknowns or (symbols if len(symbols) == 1 else set())
+    if not step.operator:
+        factor = scale_between(step)
+        if factor is not None and unknowns.isdisjoint(families(factor)):
+            yield [relation(factor, "≠" if is_about_equations(step) else ">", ZERO)]
+        if matrix := cancelled_matrix(step):
+            yield [relation(tree.Call("det", (matrix,)), "≠", ZERO)]
+    nodes = [node for line in (step.old, step.new) for node in written_nodes(line)]
+    if not step.operator or any(is_call(node, "sqrt", "abs", "root", "log") for node in nodes):
+        bases = [
+            n.children[0]
+            for n in nodes
+            if is_call(n, "abs") or (isinstance(n, tree.Pow) and n.exponent == tree.TWO)
+        ]
+        signed = [base for base in dict.fromkeys(bases) if not step.is_matrix(base) and free_symbols(base)]
+        if step.operator or (step.old.children[0].children[:1] and not unknowns & families(*signed)):
+            yield from ([relation(base, ">", ZERO)] for base in signed)
+            if len(signed) > 1:
+                yield [relation(base, ">", ZERO) for base in signed]

@@ -1,0 +1,241 @@
+"""The two things that a step compares, and whether they would agree if either were different."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from derivant.check.parts import CheckedStep
+from derivant.check.setting import Obligation, Setting
+from derivant.check.statements import COMPARISONS, families, for_both_signs, is_statement
+from derivant.evaluate.search import Point
+from derivant.explain.outline import MATRIX, Piece, outliner_of
+from derivant.explain.trees import folded, replaced, written_nodes
+from derivant.notation import tree
+from derivant.notation.tree import Comparison as Operator
+from derivant.notation.tree import Line, Name, Named, Node, Relation, Series, Symbol, number, relation
+from derivant.notation.walk import links
+
+_GENERIC_SIZE = 3
+
+
+class Site(NamedTuple):
+    """A written node in its tree. `put` gives the whole tree with something else in its place."""
+
+    node: Node
+    put: Callable[[Node], Node]
+    above: Site | None = None
+    place: int = 0
+
+    @property
+    def parent(self) -> Node | None:
+        return self.above.node if self.above else None
+
+    @property
+    def ancestors(self) -> Iterator[Node]:
+        if self.above:
+            yield self.above.node
+            yield from self.above.ancestors
+
+    def results(self, new: Node) -> Iterator[Node]:
+        """The tree with `new` here; then, since a slip tends to be repeated, wherever this part stands."""
+        once = self.put(new)
+        yield once
+        if self.above and self.node.children and not isinstance(self.node, Symbol | Named):
+            *_, root = self.ancestors
+            if sum(node == self.node for node in written_nodes(root) if type(node) is type(self.node)) > 1:
+                yield replaced(root, lambda node: new if node == self.node else None)
+
+    @property
+    def series(self) -> list[Series]:
+        """The sums and products around it, innermost first."""
+        return [node for node in self.ancestors if isinstance(node, Series)]
+
+    @property
+    def is_side(self) -> bool:
+        return isinstance(self.parent, Relation) or (self.above is None and not is_statement(self.node))
+
+    @property
+    def is_term(self) -> bool:
+        """Whether it is a whole term, with its sign."""
+        return not is_statement(self.node) and not isinstance(self.parent, tree.Mul | tree.Neg)
+
+
+def sites(root: Node) -> list[Site]:
+    """Parents first. Indices, limits and the variable of a derivative are no sites of their own."""
+    found = [Site(root, lambda node: node)]
+    for site in found:
+        children = site.node.children
+        if isinstance(site.node, Series | tree.Derivative | tree.At | tree.ForAll):
+            children = children[:1]
+        elif isinstance(site.node, Named | Symbol):
+            continue
+        found += (Site(child, _putter(site, k), site, k) for k, child in enumerate(children))
+    return found
+
+
+def _putter(above: Site, place: int) -> Callable[[Node], Node]:
+    def put(node: Node) -> Node:
+        parent, children = above.node, list(above.node.children)
+        is_merged = isinstance(parent, tree.Add | tree.Mul) and type(node) is type(parent)
+        if is_merged and type(children[place]) is not type(parent):
+            children[place : place + 1] = node.children
+        elif isinstance(parent, tree.Neg) and isinstance(node, tree.Neg):
+            return above.put(node.arg)
+        else:
+            children[place] = node
+        return above.put(parent.rebuilt(children))
+
+    return put
+
+
+class Comparison:
+    """`old` and `new` are unfolded: two statements, or two expressions with `operator` between them."""
+
+    def __init__(self, checked: CheckedStep, old: Node, new: Node, operator: Operator | None) -> None:
+        assert checked.step.math is not None
+        self.checked, self.line = checked, checked.step.math
+        self.old, self.new, self.operator = old, new, operator
+        chain = checked.chain
+        self.setting: Setting = chain.base if chain.broken else chain.putting(checked.step.at).setting
+        self.tools = self.setting.tools
+        self.outline = outliner_of(self.tools)
+        # Much follows from the line before, so a line that need only follow is mended by almost any change.
+        self.is_loose = self.line.opener == "⇒" or operator not in (None, "=")
+
+    @cached_property
+    def written(self) -> Node:
+        return self.tools.unfold(self.line.body)
+
+    @cached_property
+    def old_is_written_here(self) -> bool:
+        return self._side(self.old) not in (None, self._side(self.new))
+
+    def _side(self, end: Node) -> Node | None:
+        sides = self.written.children if isinstance(self.written, Relation) and self.operator else ()
+        return next((side for side in sides if side.span == end.span and _same(side, end)), None)
+
+    def line_with(self, old: Node, new: Node, operator: Operator | None = None) -> Line:
+        """The step's line, as it would be written with these in the places of `old` and `new`."""
+        place, earlier = self._side(self.new), self._side(self.old)
+        if place is None or not isinstance(self.written, Relation):
+            return Line(folded(new), operator or self.line.opener)
+        sides = [new if side is place else old if side is earlier else side for side in self.written.args]
+        k = next(k for k, side in enumerate(self.written.args) if side is place)
+        signs = [self.line.opener, *self.written.operators]
+        signs[k] = operator or signs[k]
+        return Line(folded(Relation(tuple(sides), tuple(signs[1:]))), signs[0])  # type: ignore[arg-type]
+
+    @cached_property
+    def points(self) -> list[Point]:
+        """The counterexample, which is small and so hides much, and a point with room to differ."""
+        names = sorted(families(self.old, self.new) & self.tools.symbols.counts)
+        roomy = tuple(relation(Symbol(m.name), "≥", number(_GENERIC_SIZE)) for m in names if not m.rank)
+        setting = replace(self.setting, defined=(*self.setting.defined, self.old, self.new))
+        solved = () if self.operator else (self.old,)
+        generic = setting.search((*roomy, *solved), effort=0).point
+        generic = generic or setting.search(solved, effort=int(bool(solved))).point
+        return [point for point in (generic, self.checked.outcome.point) if point is not None]
+
+    def plausible(self, old: Node, new: Node, operator: Operator | None = None) -> bool:
+        """Whether the two agree at every point at hand, and have values at one at least."""
+        operator = operator or self.operator
+        answers = []
+        for point in self.points:
+            if operator:
+                answers.append(point.holds(for_both_signs(relation(old, operator, new))))
+            elif self.line.opener == "⇒":
+                answers.append(point.holds(new) if point.holds(old) else None)
+            else:
+                differs = point.differs(old, new)
+                answers.append(None if differs is None else not differs)
+            if answers[-1] is False:
+                return False
+        return True in answers
+
+    def obligations(self, old: Node, new: Node, operator: Operator | None, tight: bool) -> list[Obligation]:
+        if self.operator:
+            return [
+                Obligation(for_both_signs(relation(old, operator or ("=" if tight else self.operator), new)))
+            ]
+        forward = Obligation(new, (old,))
+        return [forward] if self.is_loose and not tight else [forward, Obligation(old, (new,))]
+
+    def proves(self, obligations: list[Obligation], effort: int, *defined: Node) -> bool:
+        setting = self.setting
+        for node in defined:
+            setting = setting.requiring(node)
+        return all(
+            any(setting.attempt(obligation, e).proved for e in sorted({0, effort}))
+            for obligation in obligations
+        )
+
+    def implies(self, premise: Node, conclusion: Node) -> bool:
+        """Not vacuously: the premise is known to hold somewhere."""
+        if any(point.holds(premise) and point.holds(conclusion) is False for point in self.points):
+            return False
+        obligations = [Obligation(conclusion, (premise,))]
+        if not self.proves(obligations, 0, premise, conclusion):
+            if self.setting.search((premise,), conclusion, effort=0).point is not None:
+                return False
+            if not self.proves(obligations, 2, premise, conclusion):
+                return False
+        return self.setting.search((premise,)).point is not None
+
+    def piece(self, node: Node) -> Piece:
+        return self.outline(node).root
+
+    def varies(self, node: Node, index: Symbol) -> bool:
+        return bool(self.piece(node).depends & self.outline.bit(index.name))
+
+    def is_matrix(self, node: Node) -> bool:
+        return bool(self.piece(node).depends & MATRIX)
+
+    def in_old(self, node: Node) -> bool:
+        return self.piece(node).key in self.outline(self.old).pieces
+
+    def in_new(self, node: Node) -> bool:
+        return self.piece(node).key in self.outline(self.new).pieces
+
+    def free_indices(self, node: Node) -> list[Name]:
+        return [name for name in self.tools.symbols.ranges if self.varies(node, Symbol(name))]
+
+    @cached_property
+    def old_nodes(self) -> list[Node]:
+        """What the line before has written, and then what its defined names stand for."""
+        nodes = list(written_nodes(self.old))
+        seen: set[Node] = set()
+        for node in nodes:
+            if isinstance(node, Named) and node.use not in seen and len(nodes) < 500:
+                seen.add(node.use)
+                nodes += written_nodes(node.body)
+        return nodes
+
+
+def _same(first: Node, second: Node) -> bool:
+    """Fitting shapes gives each I a size, and changes nothing else."""
+
+    def bare(node: Node) -> Node:
+        return replaced(folded(node), lambda n: tree.Identity() if isinstance(n, tree.Identity) else None)
+
+    return first is second or bare(first) == bare(second)
+
+
+def comparison_of(checked: CheckedStep) -> Comparison | None:
+    """For a wrong step, what failed; for a proved one, what was shown last."""
+    outcome = checked.outcome
+    if checked.step.math is None or not outcome.obligations:
+        return None
+    if outcome.obligations[0].given:
+        return Comparison(checked, outcome.obligations[0].given[0], outcome.obligations[0].goal, None)
+    failed = (outcome.decision and outcome.decision.open) or outcome.obligations[-1]
+    if isinstance(failed.goal, Relation):
+        return Comparison(checked, failed.goal.args[0], failed.goal.args[1], failed.goal.operators[0])
+    body = checked.chain.setting.tools.prepared(checked.step.math.body)
+    if isinstance(body, Relation):
+        link = links(body)[-1]
+        return Comparison(checked, link.args[0], link.args[1], link.operators[0])
+    operator = COMPARISONS.get(checked.step.math.opener, "=")
+    return Comparison(checked, checked.chain.putting(checked.step.at).before, body, operator)

@@ -1,0 +1,25 @@
+"""The rewrites that the table of mistakes is made of.
+
+Each takes a site and the step, and gives what could stand at the site instead.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from derivant.explain.comparison import Comparison, Site
+from derivant.notation.tree import Node
+
+
+class Edit(NamedTuple):
+    """`new` goes in the place of the site. The rest is for the sentence, where the default will not do."""
+
+    new: Node
+    # What the sentence calls `was` and `now`, instead of the site's node and `new`.
+    shown: tuple[Node, Node] | None = None
+    detail: Node | str = ""
+    fault: Node | None = None
+
+
+Rewrite = Callable[[Site, Comparison], Iterable[Node | Edit]]

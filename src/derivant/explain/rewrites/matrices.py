@@ -1,0 +1,44 @@
+"""Slips with the order of matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from derivant.explain.comparison import Comparison, Site
+from derivant.explain.rewrites import Edit
+from derivant.explain.trees import around, factors_of, is_call, times, value_of
+from derivant.notation.tree import Call, Mul, Node, Pow
+
+_MAX_FACTORS = 9
+
+
+def order_kept(site: Site, step: Comparison) -> Iterator[Node]:
+    """(AB)ᵀ as AᵀBᵀ, and the same for an inverse."""
+    node = site.node
+    is_inverse = isinstance(node, Pow) and value_of(node.exponent) == -1
+    if (is_inverse or is_call(node, "transpose")) and isinstance(node.children[0], Mul):
+        parts = factors_of(node.children[0])
+        if sum(map(step.is_matrix, parts)) > 1:
+            yield times(
+                *(around(node, part) if is_inverse or step.is_matrix(part) else part for part in parts)
+            )
+
+
+def swapped(site: Site, step: Comparison) -> Iterator[Edit]:
+    """A run of factors reversed, or its first moved to its end, or its last to its start."""
+    parts = factors_of(site.node) if isinstance(site.node, Mul) else ()
+    places = [k for k, part in enumerate(parts) if step.is_matrix(part)][:_MAX_FACTORS]
+    for first, last in sorted(combinations(places, 2), key=lambda ends: ends[1] - ends[0]):
+        run = parts[first : last + 1]
+        for now in dict.fromkeys((run[::-1], (*run[1:], run[0]), (run[-1], *run[:-1]))):
+            if now != run:
+                yield Edit(times(*parts[:first], *now, *parts[last + 1 :]), (times(*run), times(*now)))
+
+
+def transposed(site: Site, step: Comparison) -> Iterator[Node]:
+    node = site.node
+    if is_call(node, "transpose"):
+        yield node.children[0]
+    elif step.is_matrix(node) and not node.children[1:] and not isinstance(site.parent, Call):
+        yield Call("transpose", (node,))

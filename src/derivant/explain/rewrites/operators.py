@@ -1,0 +1,216 @@
+"""An operator taken into or out of another, as if the two commuted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import combinations
+
+from derivant.explain.comparison import Comparison, Site
+from derivant.explain.rewrites import Edit, Rewrite
+from derivant.explain.trees import (
+    around,
+    factors_of,
+    is_call,
+    negated,
+    over,
+    plus,
+    times,
+    unsigned,
+    value_of,
+    without,
+)
+from derivant.notation.tree import (
+    ONE,
+    TWO,
+    Add,
+    Apply,
+    Call,
+    Constant,
+    Div,
+    Mul,
+    Neg,
+    Node,
+    Number,
+    Pow,
+    Product,
+    Sum,
+)
+
+# How to see a node as an operator: its operand, and the operator as a function. None if it is not one.
+Opening = tuple[Node, Callable[[Node], Node]] | None
+Operator = Callable[[Node], Opening]
+
+_MOMENTS = ("E", "Var", "Cov", "transpose", "tr")
+_MAX_PAIRS = 12
+
+
+def _first_child(node: Node) -> Opening:
+    return node.children[0], lambda operand: around(node, operand)
+
+
+def summation(node: Node) -> Opening:
+    return _first_child(node) if isinstance(node, Sum) else None
+
+
+def series_product(node: Node) -> Opening:
+    return _first_child(node) if isinstance(node, Product) else None
+
+
+def call(*functions: str) -> Operator:
+    return lambda node: _first_child(node) if is_call(node, *functions) else None
+
+
+def power(node: Node) -> Opening:
+    return _first_child(node) if isinstance(node, Pow) and node.base != Constant("e") else None
+
+
+def whole_power(node: Node) -> Opening:
+    return power(node) if isinstance(node, Pow) and isinstance(node.exponent, Number) else None
+
+
+def exponential(node: Node) -> Opening:
+    if isinstance(node, Pow) and not isinstance(node.exponent, Number):
+        return node.exponent, lambda operand: Pow(node.base, operand)
+    return call("exp")(node)
+
+
+def function(node: Node) -> Opening:
+    """Whatever is not linear: a power, a root, a logarithm, a reciprocal and so on."""
+    if isinstance(node, Div):
+        return node.denominator, lambda operand: Div(node.numerator, operand)
+    if (isinstance(node, Call) and node.function not in _MOMENTS) or (isinstance(node, Apply) and node.args):
+        return _first_child(node)
+    return power(node) or exponential(node)
+
+
+def exchange(outer: Operator, inner: Operator) -> Rewrite:
+    """f(g(x)) as g(f(x)), for either nesting."""
+
+    def rewrite(site: Site, _: Comparison) -> Iterator[Node]:
+        for first, second in ((outer, inner), (inner, outer)):
+            if (outside := first(site.node)) and (inside := second(outside[0])):
+                yield inside[1](outside[1](inside[0]))
+
+    return rewrite
+
+
+def _join(kind: type[Node], parts: list[Node]) -> Node:
+    return Div(*parts) if kind is Div else plus(*parts) if kind is Add else times(*parts)
+
+
+def spreading(operator: Operator, inside: type[Node], outside: type[Node] | None = None) -> Rewrite:
+    """f(a ∘ b) as f(a) ∘ f(b), or with another operation outside."""
+
+    def rewrite(site: Site, step: Comparison) -> Iterator[Node]:
+        opening = operator(site.node)
+        if not opening or type(opening[0]) is not inside:
+            return
+        operand, apply = opening
+        parts = list(operand.children)
+        if inside is Add:
+            signed = [negated(apply(p.arg)) if isinstance(p, Neg) else apply(p) for p in parts]
+            plain = [apply(unsigned(part)) for part in parts]
+            yield from (
+                _join(outside or Add, terms) for terms in ([signed, plain] if signed != plain else [plain])
+            )
+            return
+        if isinstance(site.node, Sum):
+            index = site.node.index
+            fixed = [part for part in parts if inside is Mul and not step.varies(part, index)]
+            parts = [part for part in parts if part not in fixed]
+            if sum(step.varies(part, index) for part in parts) > 1:
+                yield times(*fixed, _join(inside, [*map(apply, parts)]))
+        else:
+            yield _join(outside or inside, [*map(apply, parts)])
+        for k in range(len(parts)) if len(parts) > 2 and outside is None else ():
+            yield times(apply(parts[k]), apply(times(*without(parts, k))))
+
+    return rewrite
+
+
+def gathering(operator: Operator, outside: type[Node], inside: type[Node] | None = None) -> Rewrite:
+    """f(a) ∘ f(b) as f(a ∘ b), or with another operation inside; also where only two of many are like that."""
+
+    def rewrite(site: Site, _: Comparison) -> Iterator[Edit]:
+        if type(site.node) is not outside:
+            return
+        parts = site.node.children
+        openings = {k: opening for k, part in enumerate(parts) if (opening := operator(unsigned(part)))}
+        groups = list(combinations(openings, 2))[:_MAX_PAIRS] + [tuple(openings)] * (len(openings) > 2)
+        for group in groups:
+            apply = openings[group[0]][1]
+            if all(apply(ONE) == openings[k][1](ONE) for k in group):
+                was = _join(outside, [parts[k] for k in group])
+                for now in _gathered([parts[k] for k in group], [openings[k][0] for k in group], apply):
+                    rest = [now if k == group[0] else p for k, p in enumerate(parts) if k not in group[1:]]
+                    yield Edit(_join(outside, rest) if rest[1:] else now, (was, now))
+
+    def _gathered(parts: list[Node], operands: list[Node], apply: Callable[[Node], Node]) -> Iterator[Node]:
+        signs = [isinstance(part, Neg) for part in parts]
+        if outside is not Add:
+            yield apply(_join(inside or outside, operands))
+        elif inside is None:
+            turned = [negated(x) if sign != signs[0] else x for x, sign in zip(operands, signs, strict=True)]
+            for terms in (turned, [*operands[:-1], negated(operands[-1])], operands)[
+                : 1 if any(signs[1:]) else 2
+            ]:
+                yield Neg(apply(plus(*terms))) if signs[0] else apply(plus(*terms))
+
+    return rewrite
+
+
+def under_one_root(site: Site, step: Comparison) -> Iterator[Node]:
+    """a + b as √(a² + b²), where the root of a square was taken."""
+    has_root = any(is_call(n, "sqrt") or (isinstance(n, Pow) and n.exponent == TWO) for n in step.old_nodes)
+    if isinstance(site.node, Add) and has_root and not step.in_old(site.node):
+        squares = [times(*map(_square, factors_of(term))) for term in site.node.args]
+        signed = (
+            negated(s) if isinstance(t, Neg) else s for s, t in zip(squares, site.node.args, strict=True)
+        )
+        yield Call("sqrt", (plus(*signed),))
+
+
+def _square(node: Node) -> Node:
+    if isinstance(node, Number):
+        return Number(node.value**2)
+    return node.children[0] if is_call(node, "sqrt") else Pow(node, TWO)
+
+
+def fractions_added(site: Site, _: Comparison) -> Iterator[Edit]:
+    """a/b + c/d as (a + c)/(b + d)."""
+    terms = site.node.args if isinstance(site.node, Add) else ()
+    fractions = [(k, term) for k, term in enumerate(terms) if isinstance(unsigned(term), Div)]
+    for (j, first), (k, second) in list(combinations(fractions, 2))[:_MAX_PAIRS]:
+        tops, bottoms = (
+            [
+                negated(x) if isinstance(t, Neg) else x
+                for t in (first, second)
+                for x in [unsigned(t).children[side]]
+            ]
+            for side in (0, 1)
+        )
+        now = over(plus(*tops), plus(*bottoms))
+        yield Edit(
+            plus(*without([now if m == j else t for m, t in enumerate(terms)], k)), (plus(first, second), now)
+        )
+
+
+def exponents_confused(site: Site, _: Comparison) -> Iterator[Node]:
+    """Exponents added where they are multiplied, or the reverse."""
+    node = site.node
+    if isinstance(node, Pow) and (inner := exponential(node.base) or _numeric_power(node.base)):
+        yield inner[1](plus(inner[0], node.exponent))
+    if opening := exponential(node):
+        operand, apply = opening
+        if isinstance(operand, Mul | Add) and len(operand.args) == 2:
+            yield apply(times(*operand.args) if isinstance(operand, Add) else plus(*operand.args))
+    if isinstance(node, Mul | Div) and len(node.children) == 2:
+        first, second = (exponential(part) or _numeric_power(part) for part in node.children)
+        if first and second and first[1](ONE) == second[1](ONE):
+            yield first[1](node.rebuilt([first[0], second[0]]))
+
+
+def _numeric_power(node: Node) -> Opening:
+    if isinstance(node, Pow) and value_of(node.exponent) is not None:
+        return node.exponent, lambda operand: Pow(node.base, operand)
+    return None

@@ -1,0 +1,252 @@
+"""Slips with sums, their ranges and means."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from derivant.explain.comparison import Comparison, Site
+from derivant.explain.difference import agree_as_written
+from derivant.explain.names import summed_by
+from derivant.explain.rewrites import Edit
+from derivant.explain.trees import (
+    around,
+    factors_of,
+    length_of,
+    negated,
+    over,
+    plus,
+    replaced,
+    shifted,
+    terms_of,
+    times,
+    unsigned,
+    without,
+    written_nodes,
+)
+from derivant.notation.tree import (
+    ONE,
+    ZERO,
+    Add,
+    Div,
+    Mul,
+    Named,
+    Neg,
+    Node,
+    Number,
+    Pow,
+    Product,
+    Relation,
+    Series,
+    Sum,
+    Symbol,
+)
+
+
+def _lengths(step: Comparison, kind: type[Series] = Sum) -> list[Node]:
+    return list(dict.fromkeys(length_of(node) for node in step.old_nodes if isinstance(node, kind)))
+
+
+def _with_sign_of(term: Node, node: Node) -> Node:
+    return negated(node) if isinstance(term, Neg) else node
+
+
+def constant_not_repeated(site: Site, step: Comparison) -> Iterator[Edit]:
+    node = site.node
+    if not isinstance(node, Series):
+        return
+    parts, join = (terms_of(node.body), plus) if isinstance(node, Sum) else (factors_of(node.body), times)
+    if isinstance(node, Product) and isinstance(node.body, Div):
+        parts = (*factors_of(node.body.numerator), Div(ONE, node.body.denominator))
+    fixed = [k for k, part in enumerate(parts) if not step.varies(part, node.index)]
+    for chosen in dict.fromkeys([*((k,) for k in fixed), tuple(fixed)] if fixed else ()):
+        rest = [part for k, part in enumerate(parts) if k not in chosen]
+        constant = join(*(parts[k] for k in chosen))
+        new = join(around(node, join(*rest)), constant) if rest else constant
+        yield Edit(new, (unsigned(constant), _repeated(node, unsigned(constant))), length_of(node))
+
+
+def _repeated(series: Node, constant: Node) -> Node:
+    assert isinstance(series, Series)
+    return times(length_of(series), constant) if isinstance(series, Sum) else Pow(constant, length_of(series))
+
+
+def constant_repeated(site: Site, step: Comparison) -> Iterator[Edit]:
+    node = site.node
+    if isinstance(node, Add) or node == ZERO or any(isinstance(n, Series) for n in written_nodes(node)):
+        return
+    opened = [n for n in step.old_nodes if isinstance(n, Series) and not step.in_new(n)]
+    opened = [n for n in opened if not (isinstance(n.body, Symbol) and step.varies(n.body, n.index))]
+    for series in {length_of(n): n for n in opened}.values():
+        count = length_of(series)
+        is_placed = site.is_term if isinstance(series, Sum) else isinstance(site.parent, Mul | Div)
+        if is_placed and not step.varies(node, series.index) and count not in factors_of(node):
+            if isinstance(site.parent, Add | Mul) or site.is_side or isinstance(site.parent, Series):
+                now = _repeated(series, unsigned(node))
+                yield Edit(_with_sign_of(node, now), (unsigned(node), now), count, unsigned(node))
+
+
+def count_removed(site: Site, step: Comparison) -> Iterator[Edit]:
+    """The reverse of `constant_repeated`, on a line that is right."""
+    if isinstance(site.node, Mul) and not any(isinstance(n, Series) for n in written_nodes(site.node)):
+        for k, factor in enumerate(site.node.args):
+            if factor in _lengths(step):
+                yield Edit(times(*without(site.node.args, k)))
+
+
+def mean_of(total: Node, step: Comparison) -> Node | None:
+    """x̄ for Σxᵢ, where the file has that mean."""
+    data = total.body.use if isinstance(total, Sum) and isinstance(total.body, Named) else None
+    data = total.body if isinstance(total, Sum) and data is None else data
+    if not isinstance(total, Sum) or not isinstance(data, Symbol) or total.index not in data.indices:
+        return None
+    name = data.name._replace(accents=(*data.name.accents, "bar"))
+    mean = step.tools.unfold(Symbol(name, tuple(index for index in data.indices if index != total.index)))
+    return mean if isinstance(mean, Named) else None
+
+
+def sum_as_mean(site: Site, step: Comparison) -> Iterator[Edit]:
+    total = site.node
+    if (
+        isinstance(total, Sum)
+        and isinstance(total.body, Symbol | Named)
+        and step.varies(total.body, total.index)
+    ):
+        mean = mean_of(total, step) or Div(total, length_of(total))
+        yield Edit(mean, detail=length_of(total))
+
+
+def mean_as_sum(site: Site, step: Comparison) -> Iterator[Edit]:
+    if total := summed_by(site.node):
+        yield Edit(total, detail=length_of(total))
+
+
+def new_mean_as_sum(site: Site, step: Comparison) -> Iterator[Edit]:
+    """Where the step itself turned the sum into a mean."""
+    total = summed_by(site.node)
+    if total is None:
+        return
+    is_turned = not step.in_old(site.node) or (step.in_old(total) and not step.in_new(total))
+    if is_turned or agree_as_written(step, site.put(total)):
+        yield Edit(total, detail=length_of(total))
+
+
+def count_changed(site: Site, step: Comparison) -> Iterator[Edit]:
+    """A term with a sum or mean in it, n times larger or smaller."""
+    node = site.node
+    if site.is_term and not isinstance(node, Add):
+        if any(isinstance(n, Sum) or summed_by(n) for n in written_nodes(node)):
+            for count in _lengths(step):
+                for now in (multiplied(node, count), divided(node, count)):
+                    yield Edit(now, (unsigned(node), unsigned(now)), count, unsigned(node))
+
+
+def multiplied(term: Node, factor: Node) -> Node:
+    """Cancelled, where the term is divided by that factor."""
+    core = unsigned(term)
+    if isinstance(core, Div):
+        below = factors_of(core.denominator)
+        if factor in below:
+            return _with_sign_of(term, over(core.numerator, times(*without(below, below.index(factor)))))
+        return _with_sign_of(term, Div(times(factor, core.numerator), core.denominator))
+    parts = factors_of(core)
+    if Div(ONE, factor) in parts:
+        return _with_sign_of(term, times(*without(parts, parts.index(Div(ONE, factor)))))
+    return times(factor, term)
+
+
+def divided(term: Node, factor: Node) -> Node:
+    parts = factors_of(term)
+    if factor in parts:
+        return _with_sign_of(term, times(*without(parts, parts.index(factor))))
+    if isinstance(parts[0], Div) and len(parts) == 1:
+        return _with_sign_of(term, Div(parts[0].numerator, times(factor, parts[0].denominator)))
+    return over(term, factor)
+
+
+def _varying_factors(total: Sum, step: Comparison) -> Iterator[tuple[Node, Node]]:
+    """Each factor that changes with the index, and the term without it."""
+    body = unsigned(total.body)
+    if isinstance(body, Div) and step.varies(body.denominator, total.index):
+        yield Div(ONE, body.denominator), _with_sign_of(total.body, body.numerator)
+    top, bottom = body.children if isinstance(body, Div) else (body, ONE)
+    parts = factors_of(top)
+    for k, part in enumerate(parts):
+        if step.varies(part, total.index):
+            yield part, _with_sign_of(total.body, over(times(*without(parts, k)), bottom))
+            if isinstance(part, Pow) and isinstance(part.exponent, Number) and part.exponent.value > 1:
+                lower = shifted(part.exponent, -1)
+                rest = part.base if lower == ONE else Pow(part.base, lower)
+                yield part.base, _with_sign_of(total.body, over(times(rest, *without(parts, k)), bottom))
+
+
+def pulled_out(site: Site, step: Comparison) -> Iterator[Edit]:
+    if isinstance(site.node, Sum):
+        for factor, rest in _varying_factors(site.node, step):
+            left = around(site.node, rest) if rest != ONE else length_of(site.node)
+            yield Edit(times(factor, left), (factor, site.node), site.node.index)
+
+
+def pushed_in(site: Site, step: Comparison) -> Iterator[Edit]:
+    node = site.node
+    parts = node.children if isinstance(node, Mul) else ()
+    if isinstance(node, Div) and isinstance(node.numerator, Sum):
+        parts = (node.numerator, Div(ONE, node.denominator))
+    for total in parts:
+        if isinstance(total, Sum) and (loose := [p for p in parts if step.varies(p, total.index)]):
+            now = around(
+                total,
+                times(*loose, total.body) if node.__class__ is Mul else Div(total.body, node.children[1]),
+            )
+            rest = [now if part is total else part for part in parts if part not in loose]
+            culprit = loose[0] if isinstance(node, Mul) else node.children[1]
+            yield Edit(times(*rest), (culprit, now), total.index, culprit)
+
+
+def cancelled_across(site: Site, step: Comparison) -> Iterator[Edit]:
+    """One varying factor struck out of every sum in a fraction or an equation."""
+    if not (isinstance(site.node, Div | Relation)):
+        return
+    totals = [node for node in written_nodes(site.node) if isinstance(node, Sum)]
+    choices = [dict(_varying_factors(total, step)) for total in totals]
+    for factor in choices[0] if choices else ():
+        if all(factor in choice for choice in choices) and any(choice[factor] != ONE for choice in choices):
+            rests = {total: choice[factor] for total, choice in zip(totals, choices, strict=True)}
+            for keeps_count in (True, False)[: 1 + (ONE in rests.values())]:
+                struck = {t: around(t, r) if keeps_count or r != ONE else ONE for t, r in rests.items()}
+                yield Edit(replaced(site.node, struck.get), (factor, totals[0]), totals[0].index)
+
+
+def sum_dropped(site: Site, step: Comparison) -> Iterator[Node]:
+    if isinstance(site.node, Sum) and step.varies(site.node.body, site.node.index):
+        yield site.node.body
+
+
+def sum_restored(site: Site, step: Comparison) -> Iterator[Edit]:
+    if not (site.is_term or isinstance(site.parent, Mul)) or isinstance(site.node, Neg):
+        if not isinstance(site.parent, Neg):
+            return
+    bound = [series.index.name for series in site.series]
+    for name in step.free_indices(site.node):
+        if name not in bound and not step.varies(step.old, Symbol(name)):
+            yield Edit(Sum(Symbol(name), *step.tools.symbols.ranges[name], site.node), detail=Symbol(name))
+
+
+def end_dropped(site: Site, step: Comparison) -> Iterator[Edit]:
+    node = site.node
+    if isinstance(node, Series):
+        for end, now in (("upper", shifted(node.upper, -1)), ("lower", shifted(node.lower, 1))):
+            yield Edit(replace(node, **{end: now}), (node.index, getattr(node, end)))  # type: ignore[arg-type]
+
+
+def range_moved(site: Site, step: Comparison) -> Iterator[Node]:
+    node = site.node
+    if isinstance(node, Series):
+        for low, high in ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1), (2, 2), (-2, -2)):
+            yield replace(node, lower=shifted(node.lower, low), upper=shifted(node.upper, high))
+        others = [series.index for series in site.series]
+        for excluded in [()] if node.excluded else [(index,) for index in others]:
+            yield replace(node, excluded=excluded)
+        for upper in dict.fromkeys(n.upper for n in step.old_nodes if isinstance(n, Series)):
+            if upper != node.upper:
+                yield replace(node, upper=upper)

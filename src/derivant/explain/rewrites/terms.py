@@ -1,0 +1,346 @@
+"""Slips of school algebra: signs, terms, factors, exponents, and the sides of an equation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+from derivant.explain.comparison import Comparison, Site, sites
+from derivant.explain.difference import shortfalls
+from derivant.explain.rewrites import Edit
+from derivant.explain.rewrites.sums import divided, multiplied
+from derivant.explain.trees import (
+    around,
+    factors_of,
+    is_call,
+    is_linear,
+    negated,
+    over,
+    plus,
+    raised,
+    shifted,
+    terms_of,
+    times,
+    unsigned,
+    value_of,
+    without,
+    written_nodes,
+)
+from derivant.notation.tree import (
+    ONE,
+    TWO,
+    ZERO,
+    Add,
+    Call,
+    Div,
+    Matrix,
+    Mul,
+    Named,
+    Neg,
+    Node,
+    Number,
+    PlusMinus,
+    Pow,
+    Relation,
+    Symbol,
+    number,
+)
+from derivant.notation.tree import Comparison as Operator
+from derivant.notation.walk import conjuncts
+
+REVERSED: dict[Operator, Operator] = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
+_INVERSES: dict[str, Callable[[Node], Node]] = {
+    "log": lambda side: Call("exp", (side,)),
+    "exp": lambda side: Call("log", (side,)),
+    "sqrt": lambda side: Pow(side, TWO),
+}
+_SIMPLE = 1000  # the largest numerator or denominator of a factor that is worth naming
+
+
+def _is_whole_term(site: Site) -> bool:
+    """A change to all that a sum, fraction or transpose holds is better made in front of it."""
+    parent = site.parent
+    is_held = parent is not None and (
+        is_linear(parent) or is_call(parent, "transpose", "tr") or isinstance(parent, Div)
+    )
+    is_marked = isinstance(site.node, Neg | Add) or isinstance(factors_of(site.node)[0], Number)
+    return site.is_term and site.node != ZERO and (is_marked or not is_held)
+
+
+def sign_flipped(site: Site, _: Comparison) -> Iterator[Edit]:
+    node = site.node
+    if isinstance(site.parent, Div) and not isinstance(node, Neg | Add):
+        return
+    if _is_whole_term(site) and not isinstance(node, PlusMinus):
+        now = plus(*map(negated, node.args)) if isinstance(node, Add) else negated(node)
+        yield Edit(now, detail=unsigned(node))
+
+
+def signs_flipped(site: Site, _: Comparison) -> Iterator[Edit]:
+    """Of the entries of a matrix that are alike, or of the last terms of a sum."""
+    node = site.node
+    if isinstance(node, Matrix):
+        for cell in (cell for cell in dict.fromkeys(node.args) if node.args.count(cell) > 1):
+            yield Edit(
+                node.rebuilt([negated(c) if c == cell else c for c in node.args]), detail=unsigned(cell)
+            )
+    for k in range(1, len(node.args) - 1) if isinstance(node, Add) else ():
+        run = node.children[k:]
+        yield Edit(plus(*node.children[:k], *map(negated, run)), detail=plus(*run))
+
+
+def minus_not_distributed(site: Site, _: Comparison) -> Iterator[Edit]:
+    node = site.node
+    parts = factors_of(node) if isinstance(node, Neg) else ()
+    for k, part in enumerate(parts):
+        if isinstance(part, Add):
+            first, *others = (times(*parts[:k], term, *parts[k + 1 :]) for term in part.args)
+            yield Edit(plus(negated(first), *others), detail=part)
+
+
+def factor_not_distributed(site: Site, _: Comparison) -> Iterator[Edit]:
+    """a(b + c) as ab + c, and (a + b)/c as a/c + b."""
+    node = site.node
+    if isinstance(node, Div) and isinstance(node.numerator, Add):
+        terms = node.numerator.args
+        for k, term in enumerate(terms):
+            new = plus(*terms[:k], over(term, node.denominator), *terms[k + 1 :])
+            yield Edit(new, (node.denominator, node.numerator))
+    core = unsigned(node)
+    for k, part in enumerate(core.args) if isinstance(core, Mul) and site.is_term else ():
+        if isinstance(part, Add):
+            factor = times(*without(core.children, k))
+            first, *others = part.args if core is node else map(negated, part.args)
+            yield Edit(plus(times(factor, first), *others), (factor, part))
+
+
+def term_dropped(site: Site, _: Comparison) -> Iterator[Edit]:
+    if isinstance(site.node, Add):
+        for k, term in enumerate(site.node.args):
+            yield Edit(plus(*without(site.node.args, k)), detail=unsigned(term), fault=unsigned(term))
+
+
+def term_restored(site: Site, step: Comparison) -> Iterator[Edit]:
+    """A term of the line before put back, or the one term by which the lines differ."""
+    if site.above is not None:
+        return
+    for host, missing in shortfalls(step):
+        like_terms = (_letters(term, step) == _letters(missing, step) for term in terms_of(host.node))
+        top = unsigned(missing).children[0] if isinstance(unsigned(missing), Div) else missing
+        if not any(isinstance(part, Add) for part in factors_of(top)) and not any(like_terms):
+            yield from _added(host, missing)
+    lost = (unsigned(t) for node in step.old_nodes if isinstance(node, Add) for t in node.args)
+    for term in dict.fromkeys(term for term in lost if not step.in_new(term)):
+        for host in (s for s in sites(site.node) if s.is_side or isinstance(s.node, Add)):
+            for signed in (term, Neg(term)):
+                yield from _added(host, signed)
+
+
+def _letters(term: Node, step: Comparison) -> list[int]:
+    core = unsigned(term)
+    core = core.numerator if isinstance(core, Div) and isinstance(core.denominator, Number) else core
+    return sorted(step.piece(part).key for part in factors_of(core) if value_of(part) is None)
+
+
+def _added(host: Site, term: Node) -> Iterator[Edit]:
+    parent = host.parent
+    if isinstance(parent, Relation) and host.above and parent.args[1:] == (ZERO,) and isinstance(term, Neg):
+        line = host.above.put(parent.rebuilt([parent.args[0], term.arg]))
+        yield Edit(line, detail=term.arg, fault=parent.args[1])
+    yield Edit(host.put(plus(host.node, term)), detail=unsigned(term), fault=host.node)
+
+
+def factor_dropped(site: Site, step: Comparison) -> Iterator[Edit]:
+    node = site.node
+    if isinstance(node, Div) and _is_constant(node.denominator, step):
+        yield Edit(node.numerator, detail=node.denominator, fault=node.denominator)
+    parts = node.args if isinstance(node, Mul) else ()
+    for k, part in enumerate(parts):
+        if _is_constant(part, step):
+            yield Edit(times(*without(parts, k)), detail=part, fault=part)
+
+
+def variable_dropped(site: Site, step: Comparison) -> Iterator[Edit]:
+    parts = site.node.args if isinstance(site.node, Mul) else ()
+    for k, part in enumerate(parts):
+        if not _is_constant(part, step):
+            yield Edit(times(*without(parts, k)), detail=part, fault=part)
+
+
+def _is_constant(node: Node, step: Comparison) -> bool:
+    return not (step.free_indices(node) or step.is_matrix(node) or isinstance(node, Add))
+
+
+def factor_changed(site: Site, step: Comparison) -> Iterator[Edit]:
+    """The term times whatever number makes the lines agree, or times one that is often lost."""
+    node = site.node
+    if (
+        not _is_whole_term(site)
+        or isinstance(site.parent, Div | Pow)
+        or (isinstance(node, Add) and not site.is_side)
+    ):
+        return
+    solved = _solved_factor(site, step)
+    for factor in dict.fromkeys((solved, Fraction(2), Fraction(1, 2)) if solved else _usual_factors(step)):
+        if factor > 0 and factor != 1:
+            now = _scaled(node, factor)
+            yield Edit(now, (unsigned(node), unsigned(now)), fault=unsigned(node))
+
+
+def _usual_factors(step: Comparison) -> list[Fraction]:
+    numbers = [Fraction(2), *(n.value for n in step.old_nodes if isinstance(n, Number) and n.value)]
+    return [factor for value in list(dict.fromkeys(numbers))[:4] for factor in (value, 1 / value)]
+
+
+def _scaled(term: Node, factor: Fraction) -> Node:
+    core = unsigned(term)
+    if isinstance(core, Div):
+        below = factors_of(core.denominator)
+        if isinstance(below[0], Number) and below[0].value:
+            whole = factor / below[0].value
+            core = over(
+                times(number(whole.numerator), core.numerator), times(number(whole.denominator), *below[1:])
+            )
+            return negated(core) if isinstance(term, Neg) else core
+    return times(number(factor), term)
+
+
+def _solved_factor(site: Site, step: Comparison) -> Fraction | None:
+    """Where the line is linear in the term, two values of it at one point give the factor."""
+
+    def miss(scale: int) -> Node | None:
+        line = site.put(times(number(scale), site.node))
+        if step.operator:
+            return plus(line, Neg(step.old))
+        pairs = zip(conjuncts(line), conjuncts(step.new), strict=True)
+        link = next((link for link, was in pairs if link != was), None)
+        return Add((link.args[0], Neg(link.args[1]))) if isinstance(link, Relation) else None
+
+    at_two, at_three = miss(2), miss(3)
+    if at_two and at_three and step.points and not step.is_matrix(at_two):
+        ratio = step.points[0].show(Div(at_two, Add((at_two, Neg(at_three)))))
+        with suppress(ValueError):
+            factor = (2 + Fraction((ratio or "").lstrip("≈"))).limit_denominator(_SIMPLE)
+            return factor if abs(factor.numerator) <= _SIMPLE else None
+    return None
+
+
+def factor_restored(site: Site, step: Comparison) -> Iterator[Edit]:
+    """The term multiplied or divided by a constant of the line before."""
+    node = site.node
+    if site.is_term and node != ZERO and (isinstance(site.parent, Add) or site.is_side):
+        constants = (
+            part
+            for whole in step.old_nodes
+            if isinstance(whole, Mul | Div)
+            for part in (whole.args if isinstance(whole, Mul) else whole.children[1:])
+            if _is_constant(part, step) and not isinstance(part, Number)
+        )
+        for part in list(dict.fromkeys(constants))[:6]:
+            for now in (multiplied(node, part), divided(node, part)):
+                yield Edit(now, (unsigned(node), unsigned(now)), fault=unsigned(node))
+
+
+def number_changed(site: Site, step: Comparison) -> Iterator[Node]:
+    node = site.node
+    if isinstance(node, Number) and not (isinstance(site.parent, Pow) and site.place):
+        others = [n.value for n in step.old_nodes if isinstance(n, Number)]
+        for value in dict.fromkeys(
+            (*others[:6], node.value + 1, node.value - 1, node.value**2, 2 * node.value)
+        ):
+            if value != node.value and value > 0:
+                yield number(value)
+
+
+def exponent_changed(site: Site, step: Comparison) -> Iterator[Node]:
+    node = site.node
+    if isinstance(node, Pow):
+        options = [shifted(node.exponent, 1), shifted(node.exponent, -1)]
+        if (value := value_of(node.exponent)) is not None:
+            options += [ONE, number(value * 2), number(value / 2)]
+        yield from (raised(node.base, option) for option in dict.fromkeys(options) if option != ZERO)
+    elif is_call(node, "sqrt"):
+        yield node.children[0]
+    elif isinstance(node, Symbol | Named | Add | Call) and not (isinstance(site.parent, Pow) or site.is_side):
+        powers = [n.exponent for n in step.old_nodes if isinstance(n, Pow) and isinstance(n.exponent, Number)]
+        yield from (Pow(node, exponent) for exponent in list(dict.fromkeys([TWO, *powers]))[:2])
+
+
+def inverted(site: Site, _: Comparison) -> Iterator[Node]:
+    if isinstance(site.node, Div) and site.node.numerator != ZERO:
+        yield over(site.node.denominator, site.node.numerator)
+
+
+def absolute_value_dropped(site: Site, _: Comparison) -> Iterator[Node]:
+    node = site.node
+    if is_call(node, "abs"):
+        yield node.children[0]
+    elif is_call(node, "sqrt") and isinstance(square := node.children[0], Pow) and square.exponent == TWO:
+        yield square.base
+
+
+def absolute_value_restored(site: Site, step: Comparison) -> Iterator[Node]:
+    squared = (n.children[0] for n in step.old_nodes if is_call(n, "abs") or isinstance(n, Pow))
+    if site.node in squared and any(is_call(n, "abs", "sqrt", "log") for n in step.old_nodes):
+        yield Call("abs", (site.node,))
+
+
+def direction_reversed(site: Site, _: Comparison) -> Iterator[Node]:
+    node = site.node
+    if isinstance(node, Relation) and any(operator in REVERSED for operator in node.operators):
+        yield Relation(node.args, tuple(REVERSED.get(operator, operator) for operator in node.operators))
+
+
+def side_left_behind(site: Site, step: Comparison) -> Iterator[Node]:
+    """On a line that is right: one side as it was in the line before."""
+    if isinstance(site.parent, Relation) and isinstance(step.old, Relation):
+        if len(step.old.args) == len(site.parent.args) and ZERO not in step.old.args:
+            if all(old != new for old, new in zip(step.old.args, site.parent.args, strict=True)):
+                yield step.old.args[site.place]
+
+
+def other_side_too(site: Site, step: Comparison) -> Iterator[Edit]:
+    """For a side that stayed as it was, each thing that may have been done to the other."""
+    parent, side = site.parent, site.node
+    if (
+        not isinstance(parent, Relation)
+        or step.operator
+        or (site.place == 0 and isinstance(side, Symbol | Named))
+    ):
+        return
+    for old in conjuncts(step.old):
+        stayed = [k for k, was in enumerate(old.children) if step.piece(was).is_like(step.piece(side))]
+        if isinstance(old, Relation) and stayed:
+            was, now = old.args[1 - stayed[0]], parent.args[1 - bool(site.place)]
+            if not step.piece(was).is_like(step.piece(now)):
+                for new, words, operand in _operations(side, was, now):
+                    yield Edit(new, (side, operand), words)
+
+
+def _operations(side: Node, was: Node, now: Node) -> Iterator[tuple[Node, str, Node]]:
+    for source, other, undoes in ((was, now, True), (now, was, False)):
+        if isinstance(source, Add) and (side != ZERO or not undoes):
+            for term in (t for t in source.args if t not in terms_of(other)):
+                if undoes and not isinstance(unsigned(term), Number) and len(source.args) > 2:
+                    continue
+                added = negated(term) if undoes else term
+                words = "had {now} taken from it" if isinstance(added, Neg) else "had {now} added to it"
+                yield plus(side, added), words, unsigned(term)
+        for term in terms_of(source)[:3] if side != ZERO else ():
+            core = unsigned(term)
+            tops = [f for f in factors_of(core.numerator if isinstance(core, Div) else core) if f is not core]
+            if isinstance(term, Neg) and tops and isinstance(tops[0], Number):
+                tops.append(Neg(tops[0]))
+            for factors, divides in ((tops, undoes), (core.children[1:] * isinstance(core, Div), not undoes)):
+                for factor in (*factors, *([times(*factors[:-1])] if len(factors) > 2 else ())):
+                    new = divided(side, factor) if divides else multiplied(side, factor)
+                    yield new, f"was {'divided' if divides else 'multiplied'} by {{now}}", factor
+        if isinstance(source, Call | Pow) and any(node == other for node in written_nodes(source)):
+            if not undoes:
+                yield around(source, side), "became {now}", now
+            elif isinstance(source, Call) and source.function in _INVERSES:
+                yield _INVERSES[source.function](side), "became {now}", now
+            elif isinstance(source, Pow):
+                root = Call("sqrt" if source.exponent == TWO else "log", (side,))
+                yield from ((new, "became {now}", now) for new in (root, PlusMinus(root)))

@@ -1,0 +1,153 @@
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import yaml
+
+from benchmarks.mistakes import measure
+from derivant.check.parts import check, check_step
+from derivant.document.interpret import interpret
+from derivant.document.load import load
+from derivant.explain import elaborated, slips
+from derivant.notation.printing import to_unicode
+
+ROOT = Path(__file__).parents[2]
+RANDOM = "declare: {random: [X, Y]}\n"
+MATRICES = "declare:\n  matrix: {A: [n, n], B: [n, n]}\n  vector: {u: n, v: n}\n"
+WRONG_CASES = [
+    pytest.param(case["file"], id=case["name"])
+    for path in sorted((ROOT / "tests" / "cases").glob("*.yaml"))
+    for case in yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    if case["verdict"] == "wrong"
+]
+
+
+def marked(report):
+    return report.text[slice(*report.fault)].strip()
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "kind", "fault", "mended"),
+    [
+        (r"\sum (x_i - c)^2", r"\sum x_i^2 - 2c \sum x_i + c^2", "constant-sum", "c^2", "Σxᵢ² − 2cΣxᵢ + nc²"),
+        ("y - a - b x = 0", "a = y + b x", "sign", "b x", "a = y − bx"),
+        ("(t + 3)^2", "t^2 + 5t + 9", "factor", "5t", "t² + 6t + 9"),
+        ("(a + b)(c + d)", "a c + a d + b d", "dropped-term", "a c + a d + b d", "ac + ad + bd + bc"),
+        (r"\sum w_i y_i", r"w_i \sum y_i", "not-constant", "w_i", "Σwᵢyᵢ"),
+        ("t^2 = 5t", "t = 5", "lost-solution", "t = 5", "t = 5 or t = 0"),
+        ("t^2 = 9", "t = 3", "lost-solution", "t = 3", "t = ±3"),
+        ("-2t < 6", "t < -3", "inequality-direction", "t < -3", "t > −3"),
+        (r"\frac{d}{dt} (t^2 + 1)^3", "3 (t^2 + 1)^2", "chain-rule", "3 (t^2 + 1)^2", "3(t² + 1)²·2t"),
+    ],
+)
+def test_the_fault_is_marked_and_mended(last, before, after, kind, fault, mended):
+    report = last(before, after)
+    assert (report.mistake.kind, marked(report)) == (kind, fault)
+    assert to_unicode(report.mended) == mended
+
+
+@pytest.mark.parametrize("text", WRONG_CASES)
+def test_every_wrong_case_is_explained_and_a_mended_line_is_right(text):
+    parts = check(interpret(load(text)))
+    for k, part in enumerate(parts):
+        for checked in (step for step in part.steps if step.outcome.verdict == "wrong"):
+            report = elaborated(checked, parts[:k])
+            assert report.mistake or report.reason
+            if report.mended:
+                again = check_step(
+                    replace(checked.step, math=report.mended), checked.chain, checked.role, None
+                )
+                assert again.outcome.verdict in ("proved", "given"), to_unicode(report.mended)
+
+
+def test_the_published_slips_are_told_in_their_own_symbols(reports):
+    text = (ROOT / "examples" / "slips" / "least-squares-line.yaml").read_text(encoding="utf-8")
+    wrong = [report for report in reports(text) if report.verdict == "wrong"]
+    messages = "\n".join(report.mistake.message for report in wrong)
+    for words in ("β₀ for β̂₀", "x should be xᵢ", "β̄₁", "the Σ is lost", "ŷ should be ȳ"):
+        assert words in messages
+    assert all(report.fault for report in wrong)
+
+
+def test_the_undefined_part_is_marked(last):
+    assert marked(last("a = 1", r"a = \frac{b}{\sum (x_i - \bar{x})}")) == r"\sum (x_i - \bar{x})"
+
+
+def test_the_misshapen_part_is_marked(last):
+    assert marked(last("u^T v + 1", "u v + 1", keys=MATRICES)) == "u v"
+
+
+def test_the_working_gives_the_sums_that_differ(last):
+    example = last(r"\sum x_i^2 + 1", r"(\sum x_i)^2 + 1").counterexample
+    data = [int(value) for value in dict(example.values)["x"]]
+    working = {to_unicode(piece): int(value) for piece, value in example.working}
+    assert working == {"Σxᵢ²": sum(x * x for x in data), "Σxᵢ": sum(data)}
+
+
+def test_no_mistake_is_guessed(last):
+    report = last("a + b", "a + b + 7 c^3 - 4 a b c + 11")
+    assert report.mistake is None
+    assert report.reason
+
+
+def test_a_line_that_need_only_follow_is_not_mended_by_any_weakening(last):
+    assert last("a^2 + b^2", r"\ge 5 + a b c").mistake is None
+
+
+@pytest.mark.parametrize(
+    ("keys", "before", "after", "advice"),
+    [
+        ("", "a c = b c", "a = b", r"`assume: c \neq 0`"),
+        ("", "a c < b c", "a < b", "`assume: c > 0`"),
+        ("", r"\sqrt{c^2}", "c", "`assume: c > 0`"),
+        ("", "t = 2", "t^2 = 4", r"`\implies`"),
+        (RANDOM, "Var(X + Y)", "Var(X) + Var(Y)", "`uncorrelated: [X, Y]`"),
+        (RANDOM, "E[X^2 Y]", "E[X^2] E[Y]", "`independent: [X, Y]`"),
+        (MATRICES, "A^T u", "A u", "`symmetric: [A]`"),
+        (MATRICES, "A u = A v", "u = v", r"\det"),
+        ("", "t^2 = 5t", "t = 5", ""),
+        (RANDOM, "E[X^2]", "(E[X])^2", ""),
+    ],
+)
+def test_advice_says_what_to_add(last, keys, before, after, advice):
+    report = last(before, after, keys=keys)
+    assert advice in report.advice
+    assert bool(report.advice) == bool(advice)
+    if "`assume" in report.advice:
+        assert last(before, after, keys=keys + report.advice.split("`")[1] + "\n").verdict == "proved"
+
+
+PARTS = """
+parts:
+  - {{name: first, steps: [a - 1 = 0, a = 1]}}
+  - {{name: other, steps: [z - 1 = 0, z = 1]}}
+  - {{name: second, steps: [b - 2 = 0, b = 2]}}
+  - {{name: third, steps: [a + b c, {}]}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [("1 + b c", "`using: [first]`"), ("1 + 2c", "`using: [first, second]`"), ("5 + b c", "")],
+)
+def test_advice_names_just_the_missing_parts(reports, line, advice):
+    report = reports(PARTS.format(line))[-1]
+    assert advice in report.advice
+    assert bool(report.advice) == bool(advice)
+
+
+def test_slips_are_wrong_and_diagnosed_as_made():
+    text = (ROOT / "derivations" / "sums" / "sum-of-squares.yaml").read_text(encoding="utf-8")
+    checked = check(interpret(load(text)))[0].steps[2]
+    found = list(slips(checked, random.Random(1)))
+    assert found == list(slips(checked, random.Random(1)))
+    assert {"sum-of-squares", "constant-sum", "sign", "dropped-term"} <= {kind for kind, _ in found}
+    for kind, line in found:
+        spoiled = check_step(replace(checked.step, math=line), checked.chain, "given", None)
+        assert elaborated(spoiled).mistake.kind == kind
+
+
+def test_most_generated_slips_are_named_rightly():
+    tally, _ = measure(44, seed=0)
+    assert sum(count for (_, result), count in tally.items() if result == "right") >= 39
