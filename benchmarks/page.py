@@ -3,7 +3,8 @@
 `derivant edit` runs as its own process, and headless Chromium types a new term, key by key, at the end of
 steps all over a derivation. Each key is treated as the last one: the clock runs in the page, from the key's
 event until the frame after the answer is drawn. Every text is new to the engine, and on the way the line is
-unreadable, wrong and proved.
+unreadable, wrong and proved. The page looks for the mistake in a wrong line only after a pause of 250 ms, which
+the row `mistake named` includes.
 """
 
 from __future__ import annotations
@@ -27,16 +28,19 @@ FORMS = (
 )
 STOPWATCH = """
 const sheet = document.getElementById("sheet");
-addEventListener("keydown", ({ timeStamp, target }) => {
-  window.timed = new Promise((resolve) => {
-    const observer = new MutationObserver(() => {
-      if (sheet.dataset.checked !== "true") return;
-      observer.disconnect();
-      const stop = () => resolve([target.closest(".row").dataset.state, performance.now() - timeStamp]);
-      requestAnimationFrame(() => setTimeout(stop));
-    });
-    observer.observe(sheet, { attributeFilter: ["data-checked"] });
+const drawn = (...stages) => new Promise((resolve) => {
+  const observer = new MutationObserver(() => {
+    if (!stages.includes(sheet.dataset.checked)) return;
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
   });
+  observer.observe(sheet, { attributeFilter: ["data-checked"] });
+});
+addEventListener("keydown", ({ timeStamp, target }) => {
+  window.timed = Promise.all([drawn("verdicts", "all"), drawn("all")]).then((times) => [
+    target.closest(".row").dataset.state,
+    ...times.map((time) => time - timeStamp),
+  ]);
 });
 """
 
@@ -49,7 +53,7 @@ def derivation(steps: int) -> str:
 
 
 def timings(page: Page, steps: int) -> dict[str, list[float]]:
-    """Milliseconds, by what the line was after the key."""
+    """Milliseconds, by what was waited for."""
     page.wait_for_selector("#summary .verdict.proved")
     page.evaluate(STOPWATCH)
     found = defaultdict(list)
@@ -59,8 +63,11 @@ def timings(page: Page, steps: int) -> dict[str, list[float]]:
         box.evaluate("box => box.setSelectionRange(box.value.length, box.value.length)")
         for key in r"+2\sum x_i-2n\bar{x}":
             page.keyboard.press(key)
-            state, milliseconds = page.evaluate("timed")
-            found[state].append(milliseconds)
+            state, verdict, explained = page.evaluate("timed")
+            found["any verdict"].append(verdict)
+            found[state].append(verdict)
+            if state == "wrong":
+                found["mistake named"].append(explained)
         assert state == "proved", state
     return found
 
@@ -78,14 +85,13 @@ def measure(page: Page, steps: int) -> None:
                 found = timings(page, steps)
             finally:
                 server.terminate()
-    every = [time for times in found.values() for time in times]
-    for name, times in {"all": every, **found}.items():
+    for name, times in found.items():
         high = statistics.quantiles(times, n=20, method="inclusive")[-1]
-        print(f"{steps:>5}  {name:<10} {len(times):>5} {statistics.median(times):>7.0f} ms {high:>5.0f} ms")
+        print(f"{steps:>5}  {name:<14} {len(times):>5} {statistics.median(times):>7.0f} ms {high:>5.0f} ms")
 
 
 def main() -> None:
-    print("steps  line        keys     median     95th")
+    print("steps  until           keys     median     95th")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for steps in map(int, sys.argv[1:] or (40, 400)):

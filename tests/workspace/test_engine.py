@@ -6,6 +6,7 @@ import pytest
 
 import derivant
 from derivant.check import memory
+from derivant.course.exercise import Exercise
 from derivant.workspace.engine import answer
 
 LIBRARY = sorted((Path(__file__).parents[2] / "derivations").rglob("*.yaml"))
@@ -21,7 +22,7 @@ def checked(text):
 
 
 def states(sheet):
-    slots = ask("check", sheet=sheet)["slots"]
+    slots = ask("check", sheet=sheet, thorough=False)["slots"]
     return [slots[f"{step['id']}.math"]["state"] for part in sheet["blocks"] for step in part["blocks"]]
 
 
@@ -136,3 +137,39 @@ def test_what_cannot_be_done_is_refused_in_words():
     sheet, _ = checked("- a")
     sheet["blocks"][0]["blocks"] *= 5001
     assert "more than 5,000 steps" in ask("check", sheet=sheet)["refusal"]
+
+
+def test_a_verdict_does_not_wait_for_the_name_of_the_mistake():
+    sheet = ask("open", text="- (u + w)^2\n- u^2 + w^2")["sheet"]
+    answers = [ask("check", sheet=sheet, thorough=thorough) for thorough in (False, True, False)]
+    rows = [answer["slots"]["p0s1.math"] for answer in answers]
+    assert [row["state"] for row in rows] == ["wrong"] * 3
+    assert ["power-of-sum" in row["html"] for row in rows] == [False, True, True]
+    assert [answer["more"] for answer in answers] == [True, False, False]
+
+
+GAPS = "- (a + b)^2\n- math: (a + b)(a + b)\n  hide: true\n- a^2 + ab + ba + b^2\n- a^2 + 2ab + b^2\n"
+
+
+def handout_of(model):
+    return ask("handout", base=model, sheet=ask("open", text=model)["sheet"])["text"]
+
+
+def test_given_lines_stay_locked_and_own_lines_open_after_saving():
+    handout = handout_of(GAPS)
+    opened = ask("open", text=handout)
+    assert (opened["handout"], opened["given"]) == (True, ["p0s0", "p0s2", "p0s3"])
+    steps = opened["sheet"]["blocks"][0]["blocks"]
+    steps[1]["fields"]["math"] = "(a + b)(a + b)"
+    steps.insert(2, {"id": "new", "fields": {"math": "a(a + b) + b(a + b)"}, "blocks": []})
+    saved = ask("write", base=handout, sheet=opened["sheet"])["text"]
+    assert ask("open", text=saved)["given"] == ["p0s0", "p0s3", "p0s4"]
+    assert Exercise.from_text(GAPS).mark(saved).score == 1
+
+
+def test_a_student_is_not_shown_the_mended_line():
+    sheet, _ = checked(handout_of(GAPS))
+    sheet["blocks"][0]["blocks"][1]["fields"]["math"] = "a^2 + b^2"
+    assert "mended" not in ask("check", sheet=sheet)["slots"]["p0s1.math"]["html"]
+    del sheet["fields"]["handout"]
+    assert "mended" in ask("check", sheet=sheet)["slots"]["p0s1.math"]["html"]

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import derivant
 from derivant.cli import main
+from derivant.document.load import load
 
 THREE = "- a + a + a  # the start\n- 2a + a\n- 3a\n"
 
@@ -23,7 +24,7 @@ def opened(page, editor, file):
         if text is not None:
             file.write_text(text, encoding="utf-8")
         page.goto(editor.address)
-        page.wait_for_selector("#sheet[data-checked=true], #source")
+        page.wait_for_selector("#sheet[data-checked=all], #source:visible")
         return page
 
     yield open_on
@@ -169,3 +170,83 @@ def test_it_fits_a_tablet_and_every_control_has_a_name(opened, width):
     names = [node["name"]["value"] for node in nodes if node["role"]["value"] in ("button", "textbox")]
     assert "Step 1" in names
     assert all(names)
+
+
+MODEL = r"""title: The mean
+define: S = \sum (y_i - a)^2
+solve_for: a
+points: 4
+hints: [Use the chain rule.]
+steps:
+  - \frac{dS}{da} = 0
+  - -2 \sum (y_i - a) = 0
+  - \sum (y_i - a) = 0
+  - \sum y_i - \sum a = 0
+  - \sum y_i - n a = 0
+  - n a = \sum y_i
+  - a = \bar{y}
+"""
+WORKING = [line[4:] for line in MODEL.splitlines()[-6:]]
+
+
+def test_complete_a_handout_and_have_it_graded(opened, file):
+    model = file.with_name("model.yaml")
+    model.write_text(MODEL)
+    assert run("exercise", model, "-o", file).exit_code == 0
+    page = opened()
+    expect(page.get_by_role("heading", name="The mean")).to_be_visible()
+    expect(page.get_by_label("Step 1")).not_to_be_editable()
+    expect(page.get_by_label("define", exact=True)).to_be_hidden()
+    expect(page.get_by_text("Use the chain rule.", exact=True).last).to_be_hidden()
+    page.get_by_text("Hint 1").click()
+    expect(page.locator(".hint p")).to_be_visible()
+
+    page.get_by_label("Step 1").focus()
+    press(page, "Control+Shift+Backspace", "Alt+ArrowDown", "Control+Shift+Enter", "Enter")
+    assert typed(page) == [r"\frac{dS}{da} = 0"] * 2
+    retype(page, r"a = \bar{y}")
+    expect(step(page, 2).locator(".leap")).to_be_visible()
+    retype(page, r"\sum y_i - a^2 = 0")
+    expect(step(page, 2).locator(".verdict")).to_have_text("✗ wrong")
+    for number, line in enumerate(WORKING):
+        press(page, *["Enter"] * bool(number))
+        retype(page, line)
+    expect(page.locator(".standing")).to_contain_text("goal met")
+    save(page)
+
+    (marks,) = json.loads(run("grade", model, file, "--format", "json").stdout)["submissions"]
+    assert (marks["score"], marks["max_score"], marks["review"]) == (4, 4, False)
+
+
+def test_an_author_sets_an_exercise_and_previews_it(opened, file):
+    page = opened("- S\n- = (a + b)(a + b)\n- = a^2 + 2ab + b^2\n")
+    page.get_by_role("button", name="Preview handout").click()
+    expect(page.get_by_role("alert")).to_contain_text("There is no handout yet")
+    for menu, key, text in [("More: title", "define", "S = (a + b)^2"), ("More: goal", "points", "3")]:
+        page.get_by_text(menu).click()
+        page.get_by_role("button", name=key, exact=True).click()
+        page.keyboard.insert_text(text)
+    page.get_by_label("Step 2").focus()
+    page.get_by_role("button", name="Hide").click()
+    page.get_by_role("button", name="Add a part").click()
+    page.keyboard.insert_text("aside")
+    press(page, "Enter", "c", "Enter")
+    page.get_by_role("button", name="Move part up").last.click()
+    save(page)
+    saved = file.read_text()
+    aside, work = load(saved).parts
+    assert (aside.name.value, work.points, [each.hide for each in work.steps]) == (
+        "aside",
+        3,
+        [False, True, False],
+    )
+
+    page.get_by_role("button", name="Preview handout").click()
+    expect(page.get_by_role("alert")).to_contain_text("as a student gets it")
+    assert typed(page) == ["S", "", "= a^2 + 2ab + b^2"]
+    retype(page, "= (b + a)^2")
+    expect(step(page, 2).locator(".verdict")).to_have_text("✓ proved")
+    page.get_by_role("button", name="Back to the model").click()
+    save(page)
+    assert "= (a + b)(a + b)" in typed(page)
+    assert file.read_text() == saved

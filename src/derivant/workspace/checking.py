@@ -15,7 +15,7 @@ from derivant.workspace.drafts import Draft, Fault
 from derivant.workspace.sheets import Block
 
 # Without any other box, steps would be judged on terms that were not meant.
-_HARMLESS_TO_LOSE = ("title", "text", "name", "goal", "points", "hints")
+_HARMLESS_TO_LOSE = ("title", "text", "name", "goal", "points", "hints", "stride", "exercise", "seed")
 
 
 @dataclass(frozen=True)

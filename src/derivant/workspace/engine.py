@@ -1,10 +1,11 @@
 """All that the page asks of derivant. It touches no file and no network, so it can run wherever Python does.
 
-| `ask`     | with            | answer                                                       |
-| `open`    | `text`          | `sheet`, `keys`, `handout`, `given`; or `problems`, as HTML  |
-| `check`   | `sheet`         | `slots`                                                      |
-| `write`   | `base`, `sheet` | `text`: the sheet, written over the text that was opened     |
-| `handout` | `base`, `sheet` | `text`                                                       |
+`ask` is one of:
+
+    open(text)              sheet, keys, handout, given; or problems, as HTML
+    check(sheet, thorough)  slots, and whether a thorough check would say more
+    write(base, sheet)      text: the sheet, written over the text that was opened
+    handout(base, sheet)    text
 
 What cannot be done is answered with a `refusal`, in words.
 """
@@ -17,18 +18,22 @@ from typing import Any
 
 from derivant.api import verify_text
 from derivant.check.memory import Memory
+from derivant.course.exercise import Exercise
 from derivant.document.load import load
-from derivant.document.load.keys import KEYS
 from derivant.document.source import InvalidFile, PartSource, Source
 from derivant.workspace.checking import check_sheet
+from derivant.workspace.handouts import given, with_own_lines_marked
+from derivant.workspace.reports import Kept, Reporter
 from derivant.workspace.saving import NotSaved, is_blank, written
-from derivant.workspace.sheets import Block, sheet_of
-from derivant.workspace.slots import Rows, macros, slots
+from derivant.workspace.sheets import BOXES, ONE_VALUE, Block, sheet_of
+from derivant.workspace.slots import macros, slots
 
 Answer = dict[str, Any]
 
-# Bounded caches, which make an answer quicker and never change it.
-_MEMORY, _ROWS = Memory(), Rows()
+# Boxes stand in the order of the format's keys, but for these.
+_PLACES = {"name": -1, "exercise": 1, "seed": 1}
+# Bounded caches, which make an answer quicker and never change a verdict.
+_MEMORY, _KEPT = Memory(), Kept()
 
 
 def answer(request: str) -> str:
@@ -56,16 +61,35 @@ def _open(text: str) -> Answer:
     sheet = sheet_of(source)
     for part in sheet["blocks"]:
         part["blocks"] = part["blocks"] or [{"id": f"{part['id']}first", "fields": {}, "blocks": []}]
-    keys = {key.name: key._asdict() for key in KEYS if key.kind not in ("declare", "steps", "parts")}
-    return {"sheet": sheet, "keys": {"name": keys["name"], **keys}, "handout": False, "given": []}
+    hidden = ("handout", "scale", *(("seed", "stride") if source.handout else ()))
+    keys = {
+        name: {**key._asdict(), "single": key.kind in ONE_VALUE, "shown": name not in hidden}
+        for name, key in sorted(BOXES.items(), key=lambda item: _PLACES.get(item[0], 0))
+    }
+    return {"sheet": sheet, "keys": keys, "handout": bool(source.handout), "given": list(given(sheet))}
 
 
-def _check(sheet: Block, handout: str = "") -> Answer:
-    return {"slots": slots(sheet, check_sheet(sheet, _MEMORY), _ROWS, student=bool(handout))}
+def _check(sheet: Block, thorough: bool = True) -> Answer:
+    reporter = Reporter(_KEPT, thorough)
+    return {"slots": slots(sheet, check_sheet(sheet, _MEMORY), reporter), "more": reporter.has_put_off}
 
 
 def _write(base: str, sheet: Block) -> Answer:
+    if "handout" in sheet["fields"]:
+        sheet = with_own_lines_marked(sheet, set(given(sheet_of(load(base)))))
     return {"text": written(base, sheet)}
 
 
-_ASKS: dict[str, Callable[..., Answer]] = {"open": _open, "check": _check, "write": _write}
+def _handout(base: str, sheet: Block) -> Answer:
+    try:
+        return {"text": Exercise.from_text(written(base, sheet), "This").handout()}
+    except ValueError as error:
+        return {"refusal": str(error)}
+
+
+_ASKS: dict[str, Callable[..., Answer]] = {
+    "open": _open,
+    "check": _check,
+    "write": _write,
+    "handout": _handout,
+}

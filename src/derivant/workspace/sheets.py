@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypedDict
 
 from derivant.document.interpret.outline import is_gap
 from derivant.document.load.characters import lines_of, tidied
-from derivant.document.load.keys import KEYS_AT, Key, Level
+from derivant.document.load.keys import BESIDE_STEPS, KEYS, KEYS_AT, Key, Level
 from derivant.document.load.outline import GAP
 from derivant.document.source import PartSource, Preamble, Source, StepSource, Text
 
 _UNPRINTABLE = re.compile(r"[^\S\n]|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_ONE_VALUE = ("prose", "label", "flag", "number")
+BOXES = {key.name: key for key in KEYS if key.kind not in ("declare", "steps", "parts")}
+ONE_VALUE = ("prose", "label", "flag", "number", "exercise")
 _SHAPES = ("vectors", "matrices")
 
 
@@ -36,39 +37,48 @@ class Item:
 
 def sheet_of(source: Source) -> Block:
     parts = [_part(part, f"p{number}") for number, part in enumerate(source.parts)]
-    return _block("file", _preamble(source.preamble), parts)
+    return _block("file", _texts("file", source, source.preamble) | _declared(source.preamble), parts)
 
 
 def _part(part: PartSource, id: str) -> Block:
-    fields = {
-        "name": part.name.value if part.name else "",
-        **_preamble(part.preamble),
-        "using": _listed(part.using),
-        "goal": _listed(part.goal),
-        "solve_for": _listed(part.solve_for, ", "),
-        "points": "" if part.points is None else f"{part.points:.15g}",
-        "hints": _listed(map(Text, part.hints)),
-    }
+    fields = _texts("part", part, part.preamble) | _declared(part.preamble)
     return _block(id, fields, [_step(step, f"{id}s{number}") for number, step in enumerate(part.steps)])
 
 
 def _step(step: StepSource, id: str) -> Block:
-    math = "" if all(map(is_gap, step.math)) else _listed(step.math)
-    return _block(id, {"math": math, "why": step.why, "at": _listed(step.at), "hide": "true" * step.hide}, [])
+    return _block(id, _texts("step", step) | ({"math": ""} if all(map(is_gap, step.math)) else {}), [])
 
 
-def _preamble(preamble: Preamble) -> dict[str, str]:
-    fields = {"title": preamble.title, "text": preamble.text}
-    fields |= {"define": _listed(preamble.define), "assume": _listed(preamble.assume)}
+def _texts(level: Level, *owners: object) -> dict[str, str]:
+    """A source has an attribute for each key of the format."""
+    return {
+        key.name: _text(getattr(owner, key.name), ", " if key.kind == "names" else "\n")
+        for key in KEYS_AT[level].values()
+        for owner in owners
+        if key.name in BOXES and hasattr(owner, key.name)
+    }
+
+
+def _declared(preamble: Preamble) -> dict[str, str]:
+    fields = {}
     for kind in KEYS_AT["declare"]:
         declared = [each for each in preamble.declare if each.kind == kind]
-        sized = [Text(f"{each.name.value}: {_listed(each.sizes, ', ')}") for each in declared if each.sizes]
-        fields[kind] = _listed(sized) or _listed((each.name for each in declared), ", ")
+        sized = tuple(f"{each.name.value}: {_text(each.sizes, ', ')}" for each in declared if each.sizes)
+        fields[kind] = _text(sized) or _text(tuple(each.name for each in declared), ", ")
     return fields
 
 
-def _listed(texts: Iterable[Text], separator: str = "\n") -> str:
-    return separator.join(text.value.replace("\n", " ") for text in texts)
+def _text(value: object, separator: str = "\n") -> str:
+    match value:
+        case None | False:
+            return ""
+        case True:
+            return "true"
+        case Text(text) | str(text):
+            return text
+        case tuple():
+            return separator.join(_text(entry).replace("\n", " ") for entry in value)
+    return f"{value:.9f}".rstrip("0").rstrip(".")
 
 
 def _block(id: str, fields: dict[str, str], blocks: list[Block]) -> Block:
@@ -77,10 +87,9 @@ def _block(id: str, fields: dict[str, str], blocks: list[Block]) -> Block:
 
 def has_parts(sheet: Block) -> bool:
     """Whether it says anything that a file without `parts` could not."""
-    beside_steps = KEYS_AT["file"].keys() - {"title", "text", "define", "assume"}
     parts = sheet["blocks"]
     return len(parts) != 1 or any(
-        text.strip() and key not in beside_steps for key, text in parts[0]["fields"].items()
+        text.strip() and key not in BESIDE_STEPS for key, text in parts[0]["fields"].items()
     )
 
 
@@ -113,7 +122,7 @@ def _fields(block: Block, level: Level) -> dict[str, Item]:
 
 def _value(block: Block, key: Key) -> Item:
     id, text = box(block, key.name), plain(block["fields"].get(key.name, ""))
-    if key.kind in _ONE_VALUE:
+    if key.kind in ONE_VALUE:
         return Item(tidied(text) if "\n" in text else text, id)
     if key.kind in _SHAPES:
         shapes: dict[str, Item] = {}

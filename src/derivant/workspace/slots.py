@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import replace
-from functools import lru_cache
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from typing import Any, TypedDict
 
 from jinja2 import ChoiceLoader, PackageLoader
 
-from derivant.check.parts import CheckedPart, CheckedStep, written_preamble
-from derivant.check.verdicts import Report
+from derivant.check.parts import written_preamble
+from derivant.check.verdicts import PartReport, Report, StepReport
 from derivant.document.interpret import read
 from derivant.document.load.keys import KEYS_AT
 from derivant.document.model import Part
 from derivant.document.source import Preamble
-from derivant.explain import explained_step
 from derivant.notation.tree import Node, relation
 from derivant.report.html import environment
+from derivant.report.wording import is_done
 from derivant.workspace.checking import CheckedSheet
+from derivant.workspace.reports import Kept, Reporter
 from derivant.workspace.sheets import Block, box, plain
-
-MAX_ROWS_KEPT = 10_000
 
 
 class Slot(TypedDict):
@@ -36,43 +33,23 @@ def macros() -> Any:
     return environment().overlay(loader=ChoiceLoader(loaders)).get_template("slots.html").module
 
 
-class Rows:
-    """Each step is explained and typeset once, for as long as the checker's memory gives the same outcome."""
-
-    def __init__(self) -> None:
-        self._kept: dict[Hashable, tuple[object, Slot]] = {}
-
-    def slot(self, step: CheckedStep, earlier: Sequence[CheckedPart], *, first: bool, student: bool) -> Slot:
-        # Advice on a step that fails may be to use an earlier part.
-        earlier = earlier if step.report.verdict in ("wrong", "unproved") else ()
-        outcomes = [step.outcome, *(each.outcome for part in earlier for each in part.steps)]
-        key = (*map(id, outcomes), *(part.part.name for part in earlier), first, student)
-        if key not in self._kept:
-            if len(self._kept) > MAX_ROWS_KEPT:
-                self._kept.clear()
-            report = replace(explained_step(step, earlier), why="")
-            report = replace(report, mended=None) if student else report
-            self._kept[key] = outcomes, _slot(macros().step(report, first), report.verdict)
-        return self._kept[key][1]
-
-
-def slots(sheet: Block, checked: CheckedSheet, rows: Rows, *, student: bool) -> dict[str, Slot]:
+def slots(sheet: Block, checked: CheckedSheet, reporter: Reporter) -> dict[str, Slot]:
     """By the name of the box; a part's own id names the slot that says how it stands."""
-    derivation = checked.derivation
-    found = dict(
-        _front(sheet, derivation.source.preamble, derivation.parts[0], written_preamble(derivation)[0])
-    )
-    for block, part in zip(sheet["blocks"], checked.parts, strict=True):
-        report, waiting = part.report, block["id"] in checked.waiting
-        found.update(_front(block, part.part.source.preamble, part.part, report.definitions))
-        found.update(_task(block, part, student))
-        found.update(_steps(block, part, checked, rows, student))
-        found[block["id"]] = _slot(macros().standing(report, waiting))
+    show, derivation = macros(), checked.derivation
+    source, reports = derivation.source, reporter.parts(derivation.source, checked.parts)
+    student = source.handout is not None
+    found = dict(_front(sheet, source.preamble, derivation.parts[0], written_preamble(derivation)[0]))
+    for block, part, report in zip(sheet["blocks"], derivation.parts, reports, strict=True):
+        found.update(_front(block, part.source.preamble, part, report.definitions))
+        found.update(_task(block, part, report, student))
+        found.update(_steps(block, part, report, checked, reporter.kept))
+        found[block["id"]] = _slot(show.standing(report, block["id"] in checked.waiting))
     for name, faults in checked.faults.items():
-        rest = found[name]["html"] if name in found and name.endswith((".define", ".assume")) else ""
-        found[name] = _slot(rest + str(macros().faults(faults, name.endswith(".math"))), "unreadable")
-    whole = Report("", "", parts=tuple(part.report for part in checked.parts))
-    found["summary"] = _slot(macros().summary(whole, len(checked.faults)))
+        rest = found[name]["html"] if name.endswith((".define", ".assume")) else ""
+        found[name] = _slot(rest + str(show.faults(faults, name.endswith(".math"))), "unreadable")
+    work = [report for report, part in zip(reports, source.parts, strict=True) if part.points is not None]
+    done = [is_done(report) and not any(step.leap for step in report.steps) for report in work if student]
+    found["summary"] = _slot(show.summary(Report("", "", parts=tuple(reports)), len(checked.faults), done))
     return found
 
 
@@ -91,42 +68,38 @@ def _front(
         yield box(block, kind), _slot(show.declared([each for each in preamble.declare if each.kind == kind]))
 
 
-def _task(block: Block, part: CheckedPart, student: bool) -> Iterator[tuple[str, Slot]]:
-    show, report = macros(), part.report
-    yield (
-        box(block, "name"),
-        _slot(show.title("" if report.title else block["fields"].get("name", ""), False)),
-    )
+def _task(block: Block, part: Part, report: PartReport, student: bool) -> Iterator[tuple[str, Slot]]:
+    show, heading = macros(), "" if report.title else block["fields"].get("name", "")
+    yield box(block, "name"), _slot(show.title(heading, False))
     yield box(block, "using"), _slot(show.using(report.using))
     yield box(block, "goal"), _slot(show.formulas([report.goal] if report.goal else []))
     yield box(block, "solve_for"), _slot(show.names(report.solve_for))
-    yield box(block, "points"), _slot(show.points(part.part.source.points))
+    yield box(block, "points"), _slot(show.points(part.source.points))
     yield box(block, "hints"), _slot(show.hints(report.hints, student))
 
 
 def _steps(
-    block: Block, part: CheckedPart, checked: CheckedSheet, rows: Rows, student: bool
+    block: Block, part: Part, part_report: PartReport, checked: CheckedSheet, kept: Kept
 ) -> Iterator[tuple[str, Slot]]:
-    show, before = macros(), ""
-    earlier = list(takewhile(lambda other: other is not part, checked.parts))
-    for row, step in zip(block["blocks"], part.steps, strict=True):
-        name = box(row, "math")
+    show = macros()
+    for k, (row, step, report) in enumerate(zip(block["blocks"], part.steps, part_report.steps, strict=True)):
         if box(row, "at") in checked.faults:
-            yield name, _slot(show.waiting(None, "its `at` cannot be read"), "waiting")
+            slot = _slot(show.waiting(None, "its `at` cannot be read"), "waiting")
         elif block["id"] in checked.waiting:
-            yield name, _slot(show.waiting(step.step.math, ""), "waiting")
-        elif step.report.verdict == "given" and before:
-            yield name, _slot(show.waiting(step.step.math, before), "waiting")
+            slot = _slot(show.waiting(step.math, ""), "waiting")
+        elif report.verdict == "given" and k and not part.steps[k - 1].math:
+            slot = _slot(show.waiting(step.math, "there is nothing yet to compare it with"), "waiting")
         else:
-            yield name, rows.slot(step, earlier, first=step is part.steps[0], student=student)
-        before = "" if step.step.math else "there is no line before it to compare it with"
-        if step.step.source.why:
-            yield box(row, "why"), _slot(show.why(step.step.source.why))
-        if step.step.at:
-            yield (
-                box(row, "at"),
-                _slot(show.names([relation(left, "=", right) for left, right in step.step.at])),
-            )
+            slot = kept.get([report], not k, partial(_verdict, report, not k))
+        yield box(row, "math"), slot
+        if step.source.why:
+            yield box(row, "why"), _slot(show.why(step.source.why))
+        if step.at:
+            yield box(row, "at"), _slot(show.names([relation(name, "=", value) for name, value in step.at]))
+
+
+def _verdict(report: StepReport, first: bool) -> Slot:
+    return _slot(macros().step(report, first), "leap" if report.leap else report.verdict)
 
 
 def _slot(html: str, state: str = "") -> Slot:

@@ -5,6 +5,7 @@ import { speak } from "./notices.js";
 import { ask } from "./server.js";
 
 const DIM_AFTER_MS = 300;
+const EXPLAIN_AFTER_MS = 250;
 const SPEAK_AFTER_MS = 900;
 
 const filled = new WeakMap();
@@ -12,32 +13,39 @@ const filled = new WeakMap();
 export class Checking {
   #waiting = null;
   #running = false;
-  #speaking = null;
+  #dimming = null;
+  #atRest = null;
 
   /** `report` is told of each failure, and of each success with no argument. */
   constructor(report) {
     this.report = report;
   }
 
-  async check(request) {
-    this.#waiting = request;
+  /** Verdicts come at once. Mistakes are named when typing pauses, so that the search holds up no key. */
+  async check(sheet, thorough = false) {
+    this.#waiting = { sheet, thorough };
+    if (!thorough) {
+      byId("sheet").dataset.checked = "no";
+      // A verdict on an earlier text must not pass for one on this.
+      clearTimeout(this.#dimming);
+      this.#dimming = setTimeout(() => document.body.classList.add("stale"), DIM_AFTER_MS);
+    }
     if (this.#running) return;
     this.#running = true;
-    const sheet = byId("sheet");
-    sheet.dataset.checked = false;
-    clearTimeout(this.#speaking);
+    clearTimeout(this.#atRest);
     try {
+      let asked, answer;
       while (this.#waiting) {
-        const asked = this.#waiting;
-        this.#waiting = null;
-        // A verdict on an earlier text must not pass for one on this.
-        const dimming = setTimeout(() => document.body.classList.add("stale"), DIM_AFTER_MS);
-        fill((await ask({ ask: "check", ...asked })).slots);
-        clearTimeout(dimming);
+        [asked, this.#waiting] = [this.#waiting, null];
+        answer = await ask({ ask: "check", ...asked });
+        fill(answer.slots);
       }
+      clearTimeout(this.#dimming);
       document.body.classList.remove("stale");
-      sheet.dataset.checked = true;
-      this.#speaking = setTimeout(speakVerdict, SPEAK_AFTER_MS);
+      byId("sheet").dataset.checked = answer.more ? "verdicts" : "all";
+      this.#atRest = answer.more
+        ? setTimeout(() => this.check(asked.sheet, true), EXPLAIN_AFTER_MS)
+        : setTimeout(speakVerdict, SPEAK_AFTER_MS);
       this.report();
     } catch (error) {
       this.report(error);

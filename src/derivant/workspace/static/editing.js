@@ -63,7 +63,7 @@ export class Editing {
   #insert(part, index, fields) {
     const step = block(fields);
     const isBeforeGiven = index === 0 && this.view.given.has(part.blocks[0]?.id);
-    if (!isBeforeGiven) this.#change(spliced(this.sheet, part.id, index, 0, step), mathOf(step));
+    if (!isBeforeGiven && !this.view.given.has(part.id)) this.#change(spliced(this.sheet, part.id, index, 0, step), mathOf(step));
   }
 
   #move({ parent, index, block: moved }, by) {

@@ -12,7 +12,7 @@ const IN_A_STEP = {
   "Alt+ArrowDown": "moveDown",
   "Ctrl+Shift+Backspace": "remove",
 };
-const ONE_LINE = ["title", "name", "points"];
+const ONE_LINE = ["title", "name", "points", "stride", "exercise", "seed"];
 
 export function listenToKeys(run) {
   addEventListener("keydown", (event) => {
@@ -41,7 +41,7 @@ function chordOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
 function inBox(box, chord, repeated) {
   const key = box.dataset.box.split(".")[1];
   // A key that is held down stops at the empty box, and does not eat the steps above.
-  if (chord === "Backspace" && !box.value && !repeated) return key === "math" ? "remove" : "removeField";
+  if (chord === "Backspace" && !box.value && !repeated && !box.readOnly) return key === "math" ? "remove" : "removeField";
   if (box.closest("li") && IN_A_STEP[chord]) return IN_A_STEP[chord];
   const boxes = () => [...document.querySelectorAll("[data-box]")].filter((each) => each.offsetParent);
   if (chord === "Enter" && ONE_LINE.includes(key)) return beside(boxes(), box, 1) ?? box;

@@ -16,7 +16,7 @@ let file = null;
 let shown = null;
 
 const checking = new Checking((error) => (error ? saving.failed(error, "Not checked", "engine") : dismiss("engine")));
-const check = () => shown && checking.check({ sheet: shown.sheet, handout: shown.opened.handout && shown.base });
+const check = () => shown && checking.check(shown.sheet);
 
 const saving = new Saving({
   state: () => file?.sheet ?? byId("source").value,
@@ -68,7 +68,7 @@ const commands = {
         "Back to the model": () => show(file),
       });
     } catch (error) {
-      notify("preview", `There is no handout yet: ${error.message || "derivant has stopped"}`, { OK: () => dismiss("preview") });
+      notify("preview", `There is no handout yet. ${error.message || "derivant has stopped"}`, { OK: () => dismiss("preview") });
     }
   },
 };

@@ -40,8 +40,8 @@ export function asFile(sheet, keys) {
   function written({ fields }) {
     const result = {};
     for (const [key, text] of Object.entries(fields).filter(([, text]) => text.trim())) {
-      const { kind, levels } = keys[key];
-      let value = ["prose", "label", "flag", "number"].includes(kind) ? text : lines(text);
+      const { kind, levels, single } = keys[key];
+      let value = single ? text : lines(text);
       if (["vectors", "matrices"].includes(kind)) value = value.map(sized);
       (levels.includes("declare") ? (result.declare ??= {}) : result)[key] = value;
     }

@@ -10,13 +10,14 @@ const EXAMPLES = {
   vector: "y: n",
   matrix: "X: n, p",
   using: "one earlier part's name on each line",
+  exercise: "derive, gaps or mistake",
   hints: "one hint on each line",
 };
 const FIRST_STEP = "Type a first line, such as \\sum (x_i - \\bar{x})^2";
 // What a part shows under its steps.
 const AFTER_STEPS = ["goal", "solve_for", "hints"];
 // What the only part of a file leaves to the top of the file.
-const OF_ANY_PART = ["goal", "solve_for", "points", "hints"];
+const OF_ANY_PART = ["goal", "solve_for", "points", "hints", "stride"];
 
 const label = (key) => LABELS[key] ?? key;
 export const boxOf = (box) => byId(`box-${box}`);
@@ -49,7 +50,7 @@ export class View {
 
   #keysAt(level, ofPart) {
     const fits = (key) => this.keys[key].levels.some((each) => each === level || each === "declare");
-    return Object.keys(this.keys).filter((key) => fits(key) && (ofPart || !OF_ANY_PART.includes(key)));
+    return Object.keys(this.keys).filter((key) => fits(key) && this.keys[key].shown && (ofPart || !OF_ANY_PART.includes(key)));
   }
 
   #part(part, number, alone) {
@@ -60,7 +61,7 @@ export class View {
     arrange(steps, part.blocks.map((step, index) => this.#step(step, index + 1, !part.blocks[1])));
     const offered = alone && !("name" in part.fields) ? ["name"] : this.#keysAt("part", true);
     const tools = [
-      ["addStep", "Add a step"],
+      ...(this.given.has(part.id) ? [] : [["addStep", "Add a step"]]),
       ...(alone || this.student ? [] : [["partUp", "Move part up"], ["partDown", "Move part down"], ["removePart", "Delete part"]]),
     ];
     arrange(section, [
@@ -78,20 +79,21 @@ export class View {
     const item = this.#once(step.id, () => element("li", { "data-block": step.id }));
     const row = this.#row(step, "math");
     const [tag, box] = [row.firstChild, row.querySelector("textarea")];
-    const name = `Step ${number}${step.fields.hide ? ", hidden in the handout" : ""}`;
+    const hidden = Boolean(step.fields.hide) && !this.student;
+    const name = `Step ${number}${hidden ? ", hidden in the handout" : ""}`;
     if (box.ariaLabel !== name) {
       tag.textContent = number;
       box.ariaLabel = name;
     }
     const placeholder = only ? FIRST_STEP : "a gap to fill in";
     if (box.placeholder !== placeholder) box.placeholder = placeholder;
-    item.classList.toggle("hidden-step", Boolean(step.fields.hide));
+    item.classList.toggle("hidden-step", hidden);
     arrange(item, [row, ...["at", "why"].filter((key) => key in step.fields).map((key) => this.#row(step, key))]);
     return item;
   }
 
   #fields(block, wanted) {
-    const keys = Object.keys(this.keys).filter((key) => key in block.fields && wanted(key));
+    const keys = Object.keys(this.keys).filter((key) => key in block.fields && this.keys[key].shown && wanted(key));
     return keys.map((key) => this.#row(block, key));
   }
 
