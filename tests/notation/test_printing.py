@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from derivant.document.interpret import interpret, read
+from derivant.document.interpret import interpret, read, read_in
 from derivant.document.load import load
 from derivant.document.source import InvalidFile, Text
 from derivant.notation import tree
@@ -107,10 +107,11 @@ def random_tree(rng, depth, bound=()):
 
 @PRINTERS
 def test_random_trees_read_back(printer):
+    source = load("declare: {constant: RSS}\nsteps: [1]")
     rng = random.Random(1)
     for _ in range(1000):
         node = random_tree(rng, rng.randint(1, 4))
-        assert read(printer(node)).body == node, printer(node)
+        assert read_in(source, 0, printer(node)).body == node, printer(node)
         ElementTree.fromstring(to_mathml(node))
 
 

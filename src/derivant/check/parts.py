@@ -242,7 +242,6 @@ def _written(part: Part, preamble: Preamble) -> tuple[tuple[Node, ...], tuple[No
 
 
 def _equation(definition: Definition) -> Node:
-    head = (
-        tree.Apply(definition.head.name, definition.parameters) if definition.parameters else definition.head
-    )
+    given = tuple(tree.Pow(p, tree.TWO) if p in definition.squares else p for p in definition.parameters)
+    head = tree.Apply(definition.head.name, given) if given else definition.head
     return relation(tree.Pow(head, tree.TWO) if definition.squared else head, "=", definition.body)

@@ -22,6 +22,8 @@ class Definition:
     # Nobody wrote it: it says what a bar over data means.
     is_mean: bool = False
     source: Text | None = None
+    # The parameters whose square is given, as σ is in `ℓ(μ, σ²)`.
+    squares: frozenset[Symbol] = frozenset()
 
 
 Definitions = Mapping[Family, Definition]

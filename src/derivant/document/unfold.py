@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from derivant.document.model import Definition, Definitions
 from derivant.notation.shapes import ShapeError, shape_of
-from derivant.notation.substitute import FreeFamilies, substitute, varied_symbol
+from derivant.notation.substitute import FreeFamilies, root_of, substitute, varied_symbol
 from derivant.notation.symbols import Family, Symbols, family
 from derivant.notation.tree import (
     TWO,
@@ -129,9 +129,11 @@ class Unfolder:
             if len(bound) != 1:
                 return Unsupported(name.name.base, "a prime on a function of several arguments is ambiguous")
             for _ in range(name.primes):
-                body = Derivative(body, bound[0])
-        arguments = [self._unfold(child, depth) for child in name.children]
-        pairs = zip(bound, arguments, strict=True)
+                body = Derivative(body, Pow(bound[0], TWO) if definition.squares else bound[0])
+        given = zip(bound, name.children, strict=True)
+        pairs = [
+            (p, self._unfold(root_of(arg) if p in definition.squares else arg, depth)) for p, arg in given
+        ]
         return self._applied(body, {p: value for p, value in pairs if isinstance(p, Symbol) and p != value})
 
     def _applied(self, body: Node, arguments: Mapping[Symbol, Node]) -> Node:

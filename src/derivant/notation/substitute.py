@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from itertools import count
 
 from derivant.notation.symbols import Family, family
-from derivant.notation.tree import At, Derivative, Named, Node, Pow, Series, Symbol
+from derivant.notation.tree import TWO, At, Call, Derivative, Named, Node, Pow, Series, Symbol
 from derivant.notation.walk import map_children
 
 
@@ -50,6 +50,13 @@ def varied_symbol(derivative: Derivative) -> Symbol:
     symbol = variable.base if isinstance(variable, Pow) else variable
     assert isinstance(symbol, Symbol)
     return symbol
+
+
+def root_of(square: Node) -> Node:
+    """What is put for σ where `square` is given for σ²."""
+    if isinstance(square, Pow) and square.exponent == TWO and isinstance(square.base, Symbol):
+        return square.base
+    return Call("sqrt", (square,), square.span)
 
 
 def _letters(variable: Symbol) -> list[Symbol]:

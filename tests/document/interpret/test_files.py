@@ -7,6 +7,7 @@ import pytest
 from derivant.document.interpret import interpret, read, read_in
 from derivant.document.load import load
 from derivant.document.source import InvalidFile
+from derivant.document.unfold import Unfolder
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.symbols import Family
@@ -157,6 +158,9 @@ def test_spans_count_through_the_lines_of_a_system():
         ("declare: {random: X}\nsteps: |\n  E(X - m)^2", 3, "could mean"),
         ("declare: {random: X}\nsteps: |\n  EX", 3, "could mean"),
         ("- y_{ij} + \\bar{y}_i + \\bar{y}_j", 1, "row or of a column"),
+        ("- \\sum (x - \\bar{x})^2", 1, "the data `x_i` or n copies"),
+        ("- n \\sum xy - \\sum x \\sum y", 1, "the data `x_i` or n copies"),
+        ("declare:\n  vector: {y: n}\n  independent: y_i\nsteps: [y]", 3, "Var(y)"),
         ("- = a", 1, "no line before"),
         ("- a = b\n- a", 2, "is an expression"),
         ("- a\n- = b\n- a = b", 3, "is a statement"),
@@ -170,6 +174,26 @@ def test_refusals(text, line, words):
     (problem,) = problems(text)
     assert problem.place.line == line
     assert words in f"{problem.message} {problem.help}"
+
+
+@pytest.mark.parametrize("step", [r"\sum a + \sum b", r"\sum_{i=1}^n x + \bar x", r"(\sum x) + \bar x + x_i"])
+def test_a_sum_of_copies_is_read_where_no_data_can_be_meant(step):
+    assert not first_line("", step).args[0].body.indices
+
+
+def test_a_vector_with_random_entries_is_random():
+    assert Family(Name("y")) in part_with("declare: {vector: {y: n}, random: y_i}", "y").symbols.random
+
+
+@pytest.mark.parametrize("name", [r"\mathbb{V}\mathrm{ar}", r"\mathbb{V}ar", r"\mathbb{Var}", "𝕍ar"])
+def test_a_variance_in_two_types(name):
+    assert first_line("declare: {random: X}", name + "[X]") == tree.Call("Var", (Symbol(Name("X")),))
+
+
+@pytest.mark.parametrize(("use", "meaning"), [("f(a^2)", "1/a^2"), ("f(b)", r"1/\sqrt{b}^2"), ("f", "1/s^2")])
+def test_a_parameter_may_be_a_square(use, meaning):
+    part = part_with("define: f(s^2) = 1/s^2", use)
+    assert Unfolder(part.definitions)(part.steps[0].math.body).body == read(meaning).body
 
 
 def test_anything_may_follow_a_gap():

@@ -37,6 +37,9 @@ def refusal(text):
         ("S_{xy}", Symbol(Name("S", (), "xy"))),
         ("x_{i1}", Symbol(Name("x"), (INDEX, ONE))),
         (r"x_{i,\text{new}}", Symbol(Name("x", (), "new"), (INDEX,))),
+        (r"\mu_{Y|X}", Symbol(Name("μ", (), "Y|X"))),
+        (r"\Delta a", Symbol(Name("Δa"))),
+        (r"\widehat{se}(a)", tree.Apply(Name("se", ("hat",)), (A,))),
         ("e^a", tree.Pow(tree.Constant("e"), A)),
         ("1e-3", tree.Number(Fraction(1, 1000))),
         ("f''(a)", tree.Apply(Name("f"), (A,), 2)),
@@ -53,6 +56,22 @@ def test_trees(text, body):
 
 
 NAMES = r"""
+    \hat\beta_1^{\text{OLS}}          \hat\beta_{1,\text{OLS}}
+    \hat\beta^{OLS}_1                 \hat\beta_{1,\text{OLS}}
+    \hat\beta^\mathrm{ls}             \hat\beta_\text{ls}
+    y_i^{\text{(new)}}                y_{i,\text{new}}
+    a^{\mathrm{df}} + \mathrm{df}     (a)^{\mathrm{df}} + \mathrm{df}
+    a^{bcd} + b c d                   a^{b c d} + b c d
+    e^{\mathrm{RSS}}                  (e)^{\mathrm{RSS}}
+    \Delta y_i / \Delta \hat x        \frac{(Δyᵢ)}{(Δx̂)}
+    \Delta a + \Delta (b + c)         \Delta \cdot a + \Delta \cdot (b + c)
+    \sigma_{\hat\beta_1}              \sigma_{β̂₁}
+    \widehat{se}                      \hat{\mathrm{se}}
+    mean(x) + x_i                     xbar + x_i
+    1{,}000 + 1{,}234{,}567 + 0{,}5   1000 + 1234567 + 0.5
+    \log {n \choose y} + 1            \log(\binom{n}{y}) + 1
+    Σ -2·xᵢ·(yᵢ - a)                  \sum (-2 x_i (y_i - a))
+    Σ - 2 Σxᵢ                         \Sigma - 2 \sum x_i
     \hat{\beta_1} + \widehat\beta_{1} + β̂₁         hat(beta_1) + beta1_hat + beta_hat_1
     \hat{y_i} + ŷᵢ + yhat[i]                        \hat{y}_i + \hat{y}_i + \hat{y}_i
     \varepsilon + ϵ + µ + 𝑥                         \epsilon + \epsilon + \mu + x
@@ -140,6 +159,8 @@ def test_spellings_of_one_tree(text, plain):
     ("text", "first", "second"),
     rows(r"""
         \sum xi              x_i                \xi
+        a^{old}              a^{\text{old}}     a^{o l d}
+        3{,}141              3141               3.141
         x_ij                 x_{ij}             x_i j
         y_pred               y_{pred}           y_p red
         1/2x                 1/(2x)             (1/2)x

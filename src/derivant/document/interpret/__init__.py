@@ -41,7 +41,7 @@ def read_in(source: Source, part: int, text: str) -> Line:
     reader = Reader(replace(source, parts=tuple(parts)), problems)
     section = reader.parts[part]
     found = reader.formula(section, line, reader.views[section])
-    if found is None:
-        own = [problem for problem in problems.found if not problem.place.line]
+    own = [problem for problem in problems.found if not problem.place.line]
+    if found is None or own:
         raise InvalidFile(*(replace(problem, place=Place(1, problem.place.column)) for problem in own))
     return found.line

@@ -133,6 +133,15 @@ def declared(
         ]
     for name in list(shapes):
         shapes |= {m: shapes[name] for m in scope.matrices if m not in shapes and _estimates(m, name, scope)}
+    for listed in (kinds["random"], kinds["constant"]):  # a vector is of the kind of its entries
+        listed |= {Family(found.name): text for found, text in listed.items() if found.name in shapes}
+    for found in (f for group in independence for unit in group.units for f in unit):
+        if found.rank and found.name in shapes:
+            text, base = kinds["random"][found], found.name.base
+            message = "the entries of a vector or matrix cannot be declared independent or uncorrelated"
+            problems.add(
+                text, None, message, rf"declare `{base}` random, and assume `Var({base}) = \sigma^2 I`"
+            )
     for found in kinds["random"].keys() & kinds["constant"].keys():
         text = kinds["constant"][found]
         problems.add(

@@ -12,18 +12,17 @@ from derivant.document.interpret.outline import Section, is_gap
 from derivant.document.interpret.reader import Formula, Reader
 from derivant.document.model import Assumption, Definition, Part, Step
 from derivant.document.source import StepSource, Text
-from derivant.notation.reading.drafts import letter_of
+from derivant.notation.reading.drafts import letter_of, unsquared
 from derivant.notation.reading.faults import Misread
 from derivant.notation.reading.heads import Head
 from derivant.notation.reading.offsets import split
 from derivant.notation.reading.scope import Entry, letters_in, unbarred
+from derivant.notation.substitute import root_of
 from derivant.notation.symbols import Family, family
 from derivant.notation.tree import (
     STATEMENTS,
-    TWO,
     Add,
     And,
-    Call,
     Line,
     Mul,
     Neg,
@@ -153,11 +152,14 @@ class PartReader:
             cure = "keep one right-hand side; show that the others equal it in steps"
             raise Misread(body.span, "a definition has one `=` and no other comparison", cure)
         symbol = _plain_entry(self.reader.scopes.heads[id(formula.text)][0], head.name.span)
-        parameters = tuple(_plain_entry(self.scope.subscripts.entry(p), p.span) for p in head.parameters)
+        parameters = tuple(_plain_entry(self.scope.subscripts.entry(p), p.span) for p in head.arguments)
+        squares = frozenset(
+            p for p, written in zip(parameters, head.parameters, strict=True) if type(written) is Pow
+        )
         if parameters:  # f_i(x) is f(i, x)
             indices = tuple(index for index in symbol.indices if isinstance(index, Symbol))
             symbol, parameters = Symbol(symbol.name, (), symbol.span), (*indices, *parameters)
-        return Definition(symbol, body, parameters, head.squared, source=formula.text)
+        return Definition(symbol, body, parameters, head.squared, source=formula.text, squares=squares)
 
     def _define_means(self, formulas: list[Formula]) -> None:
         settled = set(self.scope.defined)
@@ -222,14 +224,8 @@ class PartReader:
                 if isinstance(left, Symbol):
                     yield left, right
                     continue
-                if isinstance(left, Pow) and isinstance(left.base, Symbol) and left.exponent == TWO:
-                    is_square = (
-                        isinstance(right, Pow) and right.exponent == TWO and isinstance(right.base, Symbol)
-                    )
-                    yield (
-                        left.base,
-                        right.children[0] if is_square else Call("sqrt", (right,), span=right.span),
-                    )
+                if isinstance(symbol := unsquared(left), Symbol):
+                    yield symbol, root_of(right)
                     continue
             self.problems.add(
                 text, None, "`at` takes a symbol, `=` and its value", r"write it like `\mu = \hat\mu`"
@@ -238,8 +234,7 @@ class PartReader:
     def _unknown(self, text: Text) -> Iterable[Node]:
         line = self.line(text)
         body = line and line.body
-        symbol = body.base if isinstance(body, Pow) and body.exponent == TWO else body
-        if line and body and isinstance(symbol, Symbol) and not line.opener:
+        if line and body and isinstance(unsquared(body), Symbol) and not line.opener:
             yield body
         elif line:
             self.problems.add(text, None, "`solve_for` takes names", r"write one such as `b` or `\sigma^2`")

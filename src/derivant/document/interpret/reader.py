@@ -9,6 +9,7 @@ from derivant.document.interpret.kinds import Uses
 from derivant.document.interpret.means import Means
 from derivant.document.interpret.outline import Section, outline
 from derivant.document.interpret.problems import Problems
+from derivant.document.interpret.rules import refuse_data_without_index
 from derivant.document.interpret.scopes import Scopes
 from derivant.document.source import Source, Text
 from derivant.notation.reading.drafts import Limit, letter_of
@@ -50,6 +51,9 @@ class Reader:
         }
         subscripts = self.scopes.subscripts
         sums = (summed for _, reading in readings.values() for summed in reading.sums)
+        copying = [(text, s) for text, reading in readings.values() for s in reading.sums if s.copied]
+        if copying:
+            refuse_data_without_index(copying, self.scopes.facts, subscripts, problems)
         self.ranges = Ranges(sums, subscripts.bound | {Name("i"), Name("j")}, sizes)
         self.formulas: dict[tuple[View, int], Formula] = {}
         for key, (text, (line, its_sums, is_flat)) in readings.items():
@@ -72,7 +76,7 @@ class Reader:
         with self.problems.within(text):
             if found and entry and head:
                 indices = [letter for letter in map(letter_of, entry.indices) if letter]
-                return resolve(found, self.scopes.of[view], indices, [name.name for name in head.parameters])
+                return resolve(found, self.scopes.of[view], indices, [name.name for name in head.arguments])
             if found:
                 return resolve(found, self.scopes.of[view])
         return None

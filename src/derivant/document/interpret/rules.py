@@ -9,6 +9,9 @@ from derivant.document.interpret.kinds import Uses
 from derivant.document.interpret.problems import Problems
 from derivant.document.model import Definitions, Step
 from derivant.document.source import Text
+from derivant.notation.reading.drafts import Facts, Written
+from derivant.notation.reading.scope import USUAL_DATA, Subscripts
+from derivant.notation.reading.series import Summed
 from derivant.notation.symbols import Family, family
 from derivant.notation.tree import STATEMENTS, Name, Relation, Symbol, Unsupported
 
@@ -45,6 +48,25 @@ def refuse_circles(
         cure = "an equation that is taken as true belongs under `assume`"
         problems.add(texts[first], None, f"{names[0]} is defined in terms of itself{through}", cure)
         graph |= {name: [] for name in circle}
+
+
+def refuse_data_without_index(
+    sums: Sequence[tuple[Text, Summed]], facts: Sequence[Facts], subscripts: Subscripts, problems: Problems
+) -> None:
+    """School books write Σx for Σxᵢ. In a file with no xᵢ, a bar over x or a second such sum suggests it."""
+    settled = {subscripts.entry(name).name for found in facts for name in found.subscripted}
+    settled |= {name for name, _ in subscripts.named}
+    settled |= {n.args[0].name for found in facts for n in found.numbered if isinstance(n.args[0], Written)}
+    data = {name for name, _ in subscripts.data}.union(*(found.barred for found in facts)) - settled
+    usual = USUAL_DATA - settled
+    if sum(any(symbol.name in usual for symbol in summed.copied) for _, summed in sums) > 1:
+        data |= usual
+    doubts = [(text, symbol) for text, summed in sums for symbol in summed.copied if symbol.name in data]
+    doubts.sort(key=lambda doubt: doubt[1].span or (0, 0), reverse=True)
+    for text, symbol in dict(doubts).items():  # the first of each line
+        shown = _shown(symbol)
+        message = f"in this sum, `{shown}` could mean the data `{shown}_i` or n copies of one number"
+        problems.add(text, symbol.span, message, rf"write `{shown}_i`, or name an index as in `\sum_i`")
 
 
 def check_moments(

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from derivant.document.interpret.drafting import SHAPED_KINDS, View
 from derivant.document.interpret.outline import Defining, Section
-from derivant.notation.reading.drafts import Draft, Facts, Ranged, Written, letter_of
+from derivant.notation.reading.drafts import Draft, Facts, Ranged, Written, letter_of, unsquared
 from derivant.notation.reading.scope import Entry, Scope, Subscripts, index_letters, letters_in, survey
 from derivant.notation.symbols import Family
-from derivant.notation.tree import TWO, Matrix, Name, Node, Pow, Relation
+from derivant.notation.tree import Matrix, Name, Node, Pow, Relation
 from derivant.notation.walk import walk
 
 # An estimate has the shape of what it estimates.
@@ -21,9 +21,9 @@ class Scopes:
     def __init__(self, views: dict[Section, View]) -> None:
         self._views = views
         distinct = list(dict.fromkeys(views.values()))
-        self._facts = [found for view in distinct for found in view.facts()]
+        self.facts = [found for view in distinct for found in view.facts()]
         sections = list(dict.fromkeys(section for view in distinct for section in view.sections))
-        self._indices = index_letters(self._facts)
+        self._indices = index_letters(self.facts)
         self.heads = {
             id(defining.text): (
                 self._head(defining, self.draft(section, defining.text, distinct)),
@@ -40,7 +40,7 @@ class Scopes:
             for accent in INHERITING_ACCENTS
         ]
         found = survey(
-            self._facts,
+            self.facts,
             [entry for entry, _ in self.heads.values()],
             [head.name for _, head in declared],
             tables,
@@ -89,15 +89,15 @@ class Scopes:
         )
         variables = {name for name, rank in (*defined, *known) if not rank}
         variables |= letters_in(draft.line.body for draft in solved if draft)
-        variables |= letters_in(variable for found in self._facts for _, variable in found.derivatives)
+        variables |= letters_in(variable for found in self.facts for _, variable in found.derivatives)
         functions = {
-            head.name.name: head.parameters or _variables_of(head.name.name, self._facts)
+            head.name.name: head.arguments or _variables_of(head.name.name, self.facts)
             for d, head in declared
             if d.kind == "function" and entry(head.name).family not in defined
         }
         numbered = frozenset(
             name.stem
-            for found in self._facts
+            for found in self.facts
             for name, above in (node.args for node in found.numbered)
             if isinstance(name, Written) and letter_of(above)
         )
@@ -120,7 +120,7 @@ class Scopes:
         if not isinstance(first, Relation) or first.operators[0] != "=":
             return None
         left, right = first.args[:2]
-        name = left.base if isinstance(left, Pow) and left.exponent == TWO else left
+        name = unsquared(left)
         if not isinstance(name, Written) or name in walk(right):
             return None
         later = (draft.line for draft in drafts[1:] if draft)

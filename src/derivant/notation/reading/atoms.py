@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC
+from itertools import pairwise
 
 from derivant.notation.reading import derivatives, names, operators, words
 from derivant.notation.reading.cursor import OPERANDS, Cursor
@@ -133,11 +134,21 @@ class Atoms(Cursor, ABC):
     def _has_limits(self) -> bool:
         return self.peek().kind == "_" and self.peek(2).kind in ("{", "(") and self.peek(4).text == "="
 
+    def _has_index(self) -> bool:
+        """Whether `_i` or `[i]` follows, before the next sum and the end of this side or bracket."""
+        for before, token in pairwise(self.tokens[self.position : self.closing(self.position)]):
+            if token.kind in ("series", "relation"):
+                break
+            if token.text in ("i", "j", "k") and before.text in ("_", "{", "["):
+                return True
+        return False
+
     def _series(self) -> Node:
         token, after = self.token, self.peek()
         if token.text in ("Σ", "Π"):
             is_name = Name(token.text) in self.vocabulary.named
-            if not self._has_limits() and (is_name or after.kind not in (*OPERANDS, "_", "|", "‖")):
+            has_term = after.kind in (*OPERANDS, "_", "|", "‖") or (after.kind == "-" and self._has_index())
+            if not self._has_limits() and (is_name or not has_term):
                 return names.name(self)
         return operators.series(self, Sum if token.text in ("sum", "Σ") else Product, self.advance())
 

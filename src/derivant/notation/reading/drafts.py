@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final, Literal, NamedTuple
 
-from derivant.notation.tree import Line, Name, Node, Series, Span, Symbol, _Many
+from derivant.notation.tree import TWO, Line, Name, Node, Pow, Series, Span, Symbol, _Many
 
 DEFAULT_INDICES = frozenset(map(Name, "ijk"))
 N = Symbol(Name("n"))
@@ -211,6 +211,10 @@ class Draft(NamedTuple):
 def letter_of(node: Node) -> Name | None:
     """The name, if the node is a name with no subscript."""
     return node.name if not node.children and isinstance(node, (Written, Symbol)) else None
+
+
+def unsquared(node: Node) -> Node:
+    return node.base if isinstance(node, Pow) and node.exponent == TWO else node
 
 
 def label_of(pieces: Sequence[Node]) -> str:

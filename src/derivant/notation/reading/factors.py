@@ -36,8 +36,8 @@ from derivant.notation.tree import (
 _E, _T, _GAMMA = Name("E"), Name("T"), Name("Γ")
 _POSTFIX = frozenset("^_!'⊤") | {"mark"}
 _AFTER_NAME = _POSTFIX | {"(", "{"}
-# A letter with at most one accent and a short subscript. What `d`, `E`, `Σ` and `Π` are depends on the line.
-_LETTER = r"(?:\\(?!Sigma|Pi)[A-Za-z]{2,}|[A-DF-Za-ce-zα-ω])"
+# A letter with at most one accent and a short subscript. What `d`, `E`, `Σ`, `Π` and `Δ` are varies.
+_LETTER = r"(?:\\(?!Sigma|Pi|Delta)[A-Za-z]{2,}|[A-DF-Za-ce-zα-ω])"
 _USUAL_NAME = re.compile(
     rf"(?:\\(?:hat|bar|tilde|overline|widehat)(?:\{{{_LETTER}\}}| ?{_LETTER})|[ȳŷ]|{_LETTER}[\u0302\u0304]?)"
     r"(?:_[A-Za-z0-9]|_\{(?:[A-Za-z]{1,2}|[0-9])\})?"
@@ -200,7 +200,7 @@ class Factors(Atoms, ABC):
         if base in ("f", "g", "h", "ℓ"):
             may_be = name.stem not in known.named and not any(letter in label for letter in "ijk")
         else:
-            may_be = (base[0].isupper() or len(base) > 1) and not label and not accents
+            may_be = not label and (base[0] != "Δ" if len(base) > 1 else base.isupper() and not accents)
         if may_be and name.name not in known.values:
             self.facts.guesses.add(name.name)
             return True

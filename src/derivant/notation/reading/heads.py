@@ -10,12 +10,14 @@ from derivant.notation.reading import lexicon, names, words
 from derivant.notation.reading.drafts import (
     Vocabulary,
     Written,
+    unsquared,
 )
 from derivant.notation.reading.faults import Misread, Unchecked
 from derivant.notation.reading.parser import Parser
 from derivant.notation.reading.tokens import tokenize
 from derivant.notation.tree import (
     TWO,
+    Node,
 )
 
 
@@ -23,10 +25,15 @@ class Head(NamedTuple):
     """What stands before the `=` of a definition, or alone in a declaration."""
 
     name: Written
-    parameters: tuple[Written, ...]
+    parameters: tuple[Node, ...]  # names, or their squares
     squared: bool
     word: str  # the run of letters that spells the name, if there is one
     end: int  # the place of the token after it
+
+    @property
+    def arguments(self) -> tuple[Written, ...]:
+        """The names in the parameters."""
+        return cast(tuple[Written, ...], tuple(map(unsquared, self.parameters)))
 
 
 @lru_cache(maxsize=1024)
@@ -70,12 +77,13 @@ class _HeadParser(Parser):
             self.advance()
             name = names.with_pieces(self, name, [self.argument()])
         parameters = self.arguments() if self.token.kind == "(" else []
-        for parameter in parameters:
-            if not isinstance(parameter, Written) or parameters.count(parameter) > 1:
+        arguments = [*map(unsquared, parameters)]
+        for parameter in arguments:
+            if not isinstance(parameter, Written) or arguments.count(parameter) > 1:
                 cure = "give each argument a name of its own, as in `S(a, b)`"
                 raise Misread(parameter.span, "this cannot be the name of an argument", cure)
         squared = squared or self._squared()
-        return Head(name, cast(tuple[Written, ...], tuple(parameters)), squared, word, self.position)
+        return Head(name, tuple(parameters), squared, word, self.position)
 
     def _squared(self) -> bool:
         if self.token.kind != "^" or self.peek(2).text == "(" or "'" in (self.peek().kind, self.peek(2).kind):

@@ -143,7 +143,7 @@ SIGNS: dict[str, Sign] = {
     **_each(r"\tilde \widetilde", "accent", "tilde"),
     **{"\\" + accent: ("accent", accent) for accent in ("dot", "ddot", "check", "breve", "vec")},
     **_each(r"\E 𝔼", "function", "E"),
-    **_each("𝕍", "function", "Var"),
+    **_each("𝕍 𝕍ar", "function", "Var"),
     **_each("\u0302 ˆ", "mark", "hat"),
     **_each("\u0304 \u0305 ¯", "mark", "bar"),
     **_each("\u0303", "mark", "tilde"),

@@ -11,12 +11,15 @@ from derivant.notation.reading.cursor import SIGNS, Cursor
 from derivant.notation.reading.drafts import DEFAULT_INDICES, DOT, Mean, Word, Written, label_of
 from derivant.notation.reading.faults import MAX_DIGITS, Misread, Unchecked, two_readings
 from derivant.notation.reading.lexicon import FUNCTIONS, GREEK
-from derivant.notation.reading.tokens import Token
+from derivant.notation.reading.tags import take_tag
+from derivant.notation.reading.tokens import WIDE, Token
 from derivant.notation.reading.words import ACCENT_WORD, WHOLE_GREEK, spelling, word_name
-from derivant.notation.tree import Name, Node, Number, Pow
+from derivant.notation.tree import Mul, Name, Node, Number, Pow
 from derivant.notation.walk import walk
 
+_DELTA = Name("Δ")
 _DIGITS = {str(digit): Fraction(digit) for digit in range(10)}
+_WORD = re.compile("[A-Za-z]+")
 _SQUARE_INDEX = re.compile(r"\w+(,\w+)*|[\w,+*-]*[ijk][\w,+*-]*|[lmnt][-+]\d+")
 
 
@@ -66,9 +69,34 @@ def lettered(p: Cursor, text: str, length: int) -> Written:
     token = p.advance(length)
     if p.summed and len(token.run) == 2 and token.run[1] in "ijk":
         _refuse_unlowered_index(p, token)
+    if text == _DELTA.base and (change := _change(p, token.start)):
+        return change
     if length == 1 and len(text) == 1:
         return suffixed(p, Written(Name(text), span=(token.start, token.end)))
     return suffixed(p, word_name(p, text, token.start))
+
+
+def _change(p: Cursor, start: int) -> Written | None:
+    """`Δx` is one name, unless the file has a Δ of its own."""
+    token, known = p.token, p.vocabulary
+    if token.kind == "_" or _DELTA in known.values | known.named | known.functions:
+        return None
+    is_name = token.kind == "accent" or (
+        token.kind in ("letter", "word") and token.text not in ("Δ", *FUNCTIONS)
+    )
+    if token.gap == WIDE or not is_name:
+        p.facts.values.add(_DELTA)
+        return None
+    if token.kind == "letter" and spelling(p)[0] != "name":
+        return None
+    p.enter()
+    changed = name(p)
+    p.nesting -= 1
+    if not isinstance(changed, Written):
+        raise Unchecked("changes in anything but a name")
+    p.facts.guesses.add(_DELTA)
+    whole = changed.name._replace(base=_DELTA.base + changed.name.base)
+    return Written(whole, changed.pieces, changed.style, p.since(start))
 
 
 def _refuse_unlowered_index(p: Cursor, token: Token) -> None:
@@ -116,6 +144,9 @@ def suffixed(p: Cursor, name: Written) -> Written:
         elif kind == "^" and (count := _star(p)):
             p.advance(count)
             name = with_accent(p, name, "star")
+        elif kind == "^" and (tag := take_tag(p, name)):
+            name = suffixed(p, name) if p.token.kind == "_" else name
+            return with_pieces(p, name, [Word(tag)], name.style)
         elif token.gap:
             return name
         elif kind == "letter" and len(token.run) > 2 and (accent := ACCENT_WORD.match(token.run)):
@@ -217,7 +248,9 @@ def _piece(p: Cursor, *, is_alone: bool = False) -> list[Node]:
             else [Word(token.text)]
         )
     if token.kind == "accent":
-        return [accented(p)]
+        marked = accented(p)
+        has_own = not is_alone and p.token.kind == "_"
+        return [suffixed(p, marked) if has_own and isinstance(marked, Written) else marked]
     if token.kind in (".", "dots") or token.text == "·":
         return [DOT] * (len(p.shown(p.advance())) if p.shown(token)[0] == "." else bool(p.advance()))
     if token.kind in ("word", "function", "unchecked", "series", "*", "+", "-"):
@@ -241,7 +274,7 @@ def _pieces(p: Cursor, closer: str) -> tuple[list[Node], bool]:
     ):
         if any(Name(token.text) in DEFAULT_INDICES and len(token.run) == 1 for token in inside):
             raise Unchecked("order statistics and subscripts of this form")
-        pieces.append(Word("".join(token.text for token in inside)))
+        pieces.append(Word("".join(t.kind if t.kind in ("|", "‖") else t.text for t in inside)))
         p.move_to(end)
     while p.position < end:
         stop = min(k for k in p.level(p.position) if k == end or p.tokens[k].kind == ",")
@@ -300,6 +333,8 @@ def accented(p: Cursor, accent: str = "") -> Node:
     else:
         inside = p.group() if p.token.kind == "(" else p.argument()
     p.nesting -= 1
+    if accent != "bar" and isinstance(inside, Mul) and _WORD.fullmatch(word := p.written(inside.span)):
+        inside = word_name(p, word, token.start)
     name = inside.base if isinstance(inside, Pow) and accent != "bar" else inside
     if isinstance(name, Written):
         p.facts.values = values
@@ -318,6 +353,8 @@ def mean(p: Cursor, inside: Node, start: int) -> Node:
     if not any(isinstance(node, Written) for node in walk(inside)):
         raise Misread(p.since(start), "a mean needs data", r"write it over a name, as in `\bar{x}`")
     p.facts.means.append(inside)
+    if isinstance(inside, Written) and not inside.pieces:
+        return with_accent(p, inside, "bar", start)
     return Mean((inside,), span=p.since(start))
 
 

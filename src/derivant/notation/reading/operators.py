@@ -103,7 +103,8 @@ def _arguments(p: Cursor, name: str, first: Token) -> list[Node]:
         args = p.arguments()
         p.advance()
         return args
-    if p.token.kind not in ("(", "{"):
+    is_stacked = p.token.kind == "{" and any(p.tokens[k].kind == "over" for k in p.level(p.position + 1))
+    if is_stacked or p.token.kind not in ("(", "{"):
         return [_unbracketed_argument(p)]
     opening, head = p.token, p.written(p.since(first.start))
     args = p.arguments()

@@ -179,6 +179,12 @@ class _Resolver(Sums):
             raise Misread(node.span, "a symbol is needed here")
         return found
 
+    def _variable(self, node: Node) -> Node:
+        """A symbol, or its square."""
+        return (
+            node.rebuilt((self.symbol(node.base), node.exponent)) if type(node) is Pow else self.symbol(node)
+        )
+
     def _subscripted(self, node: Written) -> Node:
         scope = self.scope
         name, pieces = self.subscripts.entry(node)
@@ -199,7 +205,7 @@ class _Resolver(Sums):
                 return Symbol(diagonal, indices[:1], span=node.span)
         self._check_indices(node, name, len(indices))
         if parameters := scope.defined.get(Family(name, len(indices))):  # f_i for f_i(x)
-            return Apply(name, (*indices, *map(self.symbol, parameters)), span=node.span)
+            return Apply(name, (*indices, *map(self._variable, parameters)), span=node.span)
         return Symbol(name, indices, span=node.span)
 
     def _index(self, piece: Node) -> Node:
@@ -278,7 +284,7 @@ class _Resolver(Sums):
             )
             parameters = self.scope.defined.get(family(base), ())
             if len(parameters) == 1:
-                return Apply(base.name, (self.symbol(parameters[0]),), primes, span=node.span)
+                return Apply(base.name, (self._variable(parameters[0]),), primes, span=node.span)
             is_function = family(base) in self.scope.defined or base.name in self.scope.unknown_functions
             if not is_function or family(primed) in self.scope.defined:
                 return primed
@@ -303,8 +309,7 @@ class _Resolver(Sums):
             message = f"nothing says whether `{name}` depends on `{by}`"
             cure = f"define `{name}`, or list it under `declare` as a `function` or a `constant`"
             raise Misread(node.body.span, message, cure)
-        squared = Pow(symbol, variable.exponent, span=variable.span) if isinstance(variable, Pow) else None
-        return Derivative(body, squared or symbol, span=node.span)
+        return Derivative(body, self._variable(variable), node.span)
 
     def _is_unknown(self, symbol: Symbol) -> bool:
         """Data, its means and counts are constants without saying."""

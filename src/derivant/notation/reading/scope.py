@@ -23,7 +23,7 @@ from derivant.notation.walk import walk
 
 # Ends the label of a name that is defined on the diagonal alone, as `h_{ii}` is.
 DIAGONAL = "="
-_USUAL_DATA = frozenset(map(Name, "xyzXYZ"))
+USUAL_DATA = frozenset(map(Name, "xyzXYZ"))
 
 
 class Entry(NamedTuple):
@@ -213,7 +213,7 @@ def _data_under_bars(facts: Sequence[Facts], data: set[Name]) -> set[Family]:
         written = [node for node in walk(inside) if isinstance(node, Written)]
         if not any(node.pieces for node in written):
             letters = {node.name for node in written if not node.name.accents}
-            made |= letters & (barred | data | _USUAL_DATA) or letters
+            made |= letters & (barred | data | USUAL_DATA) or letters
     return {Family(name, 1) for name in made - data}
 
 
@@ -223,8 +223,8 @@ class Scope:
 
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     subscripts: Subscripts = field(default_factory=Subscripts)
-    # Each defined name, with the names of its arguments.
-    defined: Mapping[Family, tuple[Written, ...]] = field(default_factory=dict)
+    # Each defined name, with its parameters.
+    defined: Mapping[Family, tuple[Node, ...]] = field(default_factory=dict)
     # Declared, or named by the first line of a part.
     known: frozenset[Family] = frozenset()
     # Each unknown function, with the variables it depends on where it is written bare.

@@ -43,6 +43,8 @@ class Summed(NamedTuple):
     is_general: bool
     # Its index was written, not chosen for dots or a bar.
     is_written: bool
+    # The symbols of a term that no index reaches, under a sign that names none.
+    copied: Sequence[Symbol]
 
 
 @dataclass
@@ -53,6 +55,7 @@ class _Range:
     excluded: list[Node] = field(default_factory=list)
     # The index whose usual range fills in what is left out.
     like: Name | None = None
+    copied: Sequence[Symbol] = ()
 
 
 def _letters(symbols: Sequence[Symbol]) -> list[Name]:
@@ -152,7 +155,7 @@ class Sums(ABC):
         is_general = not (self.local and self.local & letters_in([lower, upper]))
         is_general = is_general and not ((lower.children or upper.children) and _has_series([lower, upper]))
         entries = [symbol for symbol in self._free(body) if symbol.indices]
-        self.sums.append(Summed(series, entries, is_general, is_written))
+        self.sums.append(Summed(series, entries, is_general, is_written, found.copied))
         return series
 
     def _may_take_later(self) -> list[Name] | None:
@@ -199,6 +202,8 @@ class Sums(ABC):
         if missing := len(stacked) - len(found):
             taken = {*self.bound, *self.given, *found, *letters_in([body])}
             ranges += (_Range(letter, like=_I) for letter in islice(_spare_letters(taken), missing))
+        if not found:
+            ranges[0].copied = [symbol for symbol in self._free(body) if symbol.name not in self.local]
         for found_range, sign_node in zip(ranges, stacked, strict=True):
             found_range.upper = sign_node.above and self.expression(sign_node.above)
         if node.below:  # \sum_1^n

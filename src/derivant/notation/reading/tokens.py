@@ -9,7 +9,7 @@ from string import ascii_letters, digits
 from typing import NamedTuple
 
 from derivant.notation.reading import lexicon
-from derivant.notation.reading.faults import MAX_LINE, Misread
+from derivant.notation.reading.faults import MAX_LINE, Misread, two_readings
 from derivant.notation.reading.lexicon import SIGNS
 
 TIGHT, SPACED, WIDE = range(3)
@@ -27,7 +27,7 @@ class Token(NamedTuple):
 
 
 _PIECE = re.compile(
-    r"[A-Za-z]+|\\[A-Za-z]+|\\.|(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+    r"[A-Za-z]+|\\[A-Za-z]+|\\.|𝕍ar|(?:[0-9]+(?:\{,\}[0-9]+)*(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
     r"|<==?>|==>|[<>=!:]=|[=<-]>|\*\*|!!(?!=)|\.\.\.?|···|\+/-|-/\+|\S",
     re.DOTALL,
 )
@@ -46,6 +46,8 @@ _KEYWORD = re.compile(
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r"\s*[“‘„«](.*)[”’“»]\s*", re.DOTALL)
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(\{,\}[0-9]{3})+(\.[0-9]+)?")
+_REST_OF_MOMENT = re.compile(r"\s*(?:\\!\s*)?(?:\\[a-z]+\s*\{\s*(ar|ov)\s*\}|(ar|ov)(?![A-Za-z]))")
 _TAKES_ARGUMENT = frozenset({"^", "_", "accent", "frac", "binom", "root"})
 _OWN_LETTERS = frozenset([*lexicon.GREEK.values(), *lexicon.SCRIPT_CAPITALS.values()])
 # Modifier letters that Unicode does not decompose into the letter they show.
@@ -82,6 +84,19 @@ def _plain(character: str) -> str:
 def _shift(character: str) -> str:
     form = unicodedata.decomposition(character)
     return "_" if form.startswith("<sub>") else "^" if form.startswith("<super>") else ""
+
+
+def _ungrouped(written: str, span: tuple[int, int]) -> str:
+    """`1{,}000` has its thousands marked, and `0{,}5` a decimal comma."""
+    whole, decimal = written.replace("{,}", ""), written.replace("{,}", ".")
+    is_decimal = decimal.count(".") == 1
+    if _THOUSANDS.fullmatch(written):
+        if is_decimal and not whole.endswith("000"):
+            raise two_readings(span, written, whole, decimal)
+        return whole
+    if not is_decimal:
+        raise Misread(span, "this is not a number", "write decimals with a point and no separators")
+    return decimal
 
 
 def _join_double_bars(tokens: list[Token]) -> None:
@@ -145,7 +160,7 @@ class _Scanner:
                 self._emit("letter", letter, start + k, start + k + 1, sign[k : k + _LONGEST_WORD])
             return end
         if sign[-1] in digits and sign[0] != "\\":
-            return self._emit("number", sign, start, end)
+            return self._emit("number", _ungrouped(sign, (start, end)) if "," in sign else sign, start, end)
         if start in self.skips:
             return self.skips.pop(start)
         if self.side:
@@ -219,6 +234,9 @@ class _Scanner:
         if command in lexicon.SCRIPT or command in lexicon.BLACKBOARD:
             first, last, after = self._argument(command, end)
             content = self.text[first:last].strip()
+            rest = _REST_OF_MOMENT.match(self.text, after)
+            if (word := content + (rest[1] or rest[2] if rest else "")) in ("Var", "Cov"):
+                return self._emit("function", word, start, rest.end() if rest else after)
             if command in lexicon.BLACKBOARD:
                 return self._emit(*SIGNS[lexicon.BLACKBOARD_SIGNS.get(content, "ℝ")], start, after)
             if content in lexicon.SCRIPT_CAPITALS:

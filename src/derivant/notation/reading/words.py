@@ -17,7 +17,7 @@ ACCENT_WORD = re.compile(_ACCENT)
 _GREEK_NAMES = "|".join(sorted(GREEK, key=len, reverse=True))
 _LONG_GREEK = re.compile("|".join(sorted((name for name in GREEK if len(name) > 2), key=len, reverse=True)))
 WHOLE_GREEK = re.compile(f"({_GREEK_NAMES})(?:{_ACCENT})?")
-_JOINED_FUNCTION = re.compile(f"(ln|log|exp|sqrt|(?:sin|cos|tan)h?)(?:({_GREEK_NAMES}|[A-Za-z])|[a-z]+)")
+JOINED_FUNCTION = re.compile(f"(ln|log|exp|sqrt|(?:sin|cos|tan)h?)(?:({_GREEK_NAMES}|[A-Za-z])|[a-z]+)")
 _CAPITALS = re.compile("[A-Z]{3,}")
 _SUM_OF_PRODUCTS = re.compile("S[a-z]{2}")
 
@@ -52,12 +52,12 @@ def spelling(p: Cursor) -> tuple[str, str, int]:
 
 def _spelling_of_run(p: Cursor, token: Token, after: Token, is_whole: bool) -> tuple[str, str, int]:
     run = token.run
-    if (capitals := _CAPITALS.match(run)) and not _splits(p, capitals[0]):
+    if (capitals := _CAPITALS.match(run)) and not splits(p, capitals[0]):
         p.facts.guesses.update(map(Name, capitals[0]))
         return "name", capitals[0], capitals.end()
     if word := max((word for word in p.words if run.startswith(word)), key=len, default=""):
         return "name", word, len(word)
-    if joined := _JOINED_FUNCTION.fullmatch(run):
+    if joined := JOINED_FUNCTION.fullmatch(run):
         if joined[2]:
             return "function", FUNCTIONS[joined[1]], len(joined[1])
         message = f"`{run}` is no known function or name"
@@ -73,7 +73,7 @@ def _spelling_of_run(p: Cursor, token: Token, after: Token, is_whole: bool) -> t
     return "name", token.text, 1
 
 
-def _splits(p: Cursor, capitals: str) -> bool:
+def splits(p: Cursor, capitals: str) -> bool:
     """Whether a run of capitals is made of names that the file knows one by one."""
     vocabulary = p.vocabulary
     known = vocabulary.values | vocabulary.named | vocabulary.functions
