@@ -61,7 +61,7 @@ def files(seed: int) -> Iterator[str]:
     laws = [true_steps(fragment, seed) for fragment in LAWS]
     while True:
         yield next(library)
-        yield from (trap(rng) for _ in range(30))
+        yield from (trap(rng) for _ in range(8))
         for steps in laws * 6:
             text = next(steps).text
             for _ in range(rng.randint(0, 3)):

@@ -129,9 +129,8 @@ def interfaces(seed: int, folder: Path) -> None:
     baseline = process("-c", "import sympy")[0]
     cold = {path.stem: process(*commands["verify"], path) for path in LIBRARY[::4]}
     worst = max(cold, key=cold.get)
-    print(
-        f"\n`import sympy` takes {baseline:.2f} s, and `--help` {process('-m', 'derivant', '--help')[0]:.2f} s."
-    )
+    usage = process("-m", "derivant", "--help")[0]
+    print(f"\n`import sympy` takes {baseline:.2f} s, and `--help` {usage:.2f} s.")
     print(f"Of {len(cold)} library files the slowest to verify cold is {worst}: {cold[worst][0]:.2f} s.")
 
 

@@ -11,7 +11,7 @@ import random
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import cycle
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ def _filled(rng: random.Random, law: tuple[str, str, str], size: int) -> Case:
 def true_steps(fragment: str, seed: int, size: int = 1) -> Iterator[Case]:
     """Without end, and never the same twice."""
     rng, seen = random.Random(f"{fragment} {seed}"), set()
-    for _, law in product(range(10**6), LAWS[fragment]):
+    for law in cycle(LAWS[fragment]):
         if (case := _filled(rng, law, size)) not in seen:
             seen.add(case)
             yield case

@@ -220,6 +220,7 @@ class Form:
 
     def split(self, varies: Callable[[Atom], bool]) -> dict[Form, Form]:
         """As a linear combination: each term in the varying atoms alone, with its coefficient."""
+        spend(4 + len(self.terms))
         varying = {atom for atom in self.atoms if varies(atom)}
         if len(self.terms) == 1 and len(varying) == len(self.atoms):
             ((monomial, coefficient),) = self.terms.items()

@@ -47,7 +47,7 @@ class KnownSigns:
         self.contradictory |= not after
         if after != before:
             self.table[form] = after
-            self._found = {key: found for key, found in self._found.items() if found in _DECIDED}
+            self._found = {key: s for key, s in self._found.items() if form.atoms.isdisjoint(key[0].inside)}
             if form.integer and after in (NEGATIVE, POSITIVE):
                 self.learn(Literal(form.shifted(1 if after == NEGATIVE else -1), after | NULL))
 
@@ -71,7 +71,7 @@ class KnownSigns:
         found = self.table.get(form, ANY)
         if key in self._found or key in self._asking or found in _DECIDED:
             return found & self._found.get(key, ANY)
-        spend(5 + len(form.terms))
+        spend(10 + 2 * len(form.terms))
         self._asking.add(key)
         try:
             for signs in self._arguments(form, depth):
