@@ -36,9 +36,9 @@ def set_as_work(task: Task, kind: ExerciseKind, seed: int) -> PartSource:
         pairs = zip(source.steps, spoilt.lines, strict=True)
         steps = [StepSource(written(line), at=step.at) for step, line in pairs]
     elif kind == "gaps" and task.hidden:
-        # The note on the line after a gap is about the line that is hidden.
+        # A note beside a gap may well be about the line that is hidden.
         steps = [
-            _GAP if k in task.hidden else replace(step, why="") if k - 1 in task.hidden else step
+            _GAP if k in task.hidden else replace(step, why="") if task.hidden & {k - 1, k + 1} else step
             for k, step in enumerate(source.steps)
         ]
     goal = source.goal or (written(Line(task.part.goal)) if task.part.goal else ())

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from derivant.course.route import Stage, Stop
 from derivant.course.size import CONTENT, NEARLY_ALL, Done, Unit, Yardstick
-from derivant.course.work import Work, writing_in
+from derivant.course.work import SOLVING, Work, writing_in
 
 ANSWER_ALONE = 0.2
 SLIP_COST = 0.15
 SHORT_OF_THE_GOAL = 0.9
 # A leap is worth nothing once it passes the limit by this share of the limit.
-_FADING = 0.35
+_FADING = 0.25
 
 
 @dataclass(frozen=True)
@@ -51,54 +51,61 @@ class Ruler:
 
     def credit(self, stages: Sequence[Stage], *, arrived: bool, slips: int, astray: bool = False) -> Credit:
         """`arrived` is for a route that is true and ends at the goal; `astray`, for one built on an earlier slip."""
-        stages, size = self.counted(stages), self.yardstick.size
-        places = [self.done(stage.stop) for stage in stages]
+        stages = self.counted(stages)
         if not stages:
             return Credit()
-        whole = self.whole & places[-1] if arrived else self.whole
-        total = size(whole)
+        # An unknown may be solved for in a form that leaves some of the model's work undone.
+        whole = self.whole & self.done(stages[-1].stop) if arrived else self.whole
+        total = self.yardstick.weight(whole)
         if not total:
             return Credit(float(arrived and self.limit >= self.total > 0))
+        worth, leaps = self._shown(stages, whole)
+        earned = self._earned(worth) + (self._out_of_reach(whole, worth) if slips or astray else 0)
+        share = earned / total - SLIP_COST * slips
+        if slips:
+            true = list(takewhile(lambda stage: not stage.standing.endswith("slip"), stages))
+            kept = {unit: min(part, worth.get(unit, 0)) for unit, part in self._shown(true, whole)[0].items()}
+            share = max(share, self._earned(kept) / total)
+        most = 1 - SLIP_COST * slips if arrived or slips or astray else SHORT_OF_THE_GOAL
+        return Credit(max(0, min(share, most)), leaps)
+
+    def _shown(self, stages: Sequence[Stage], whole: Done) -> tuple[dict[Unit, float], dict[int, list[str]]]:
+        """How much of each unit of work is earned, and the leaps. What a leap has done cannot be earned again."""
+        size, total = self.yardstick.size, self.yardstick.size(whole)
         limit = self.limit if self.limit >= self.total else min(self.limit, NEARLY_ALL * total)
         worth: dict[Unit, float] = {}
         ceiling: dict[Unit, float] = {}
-        pending: set[Unit] = set()
+        # What a slip has done counts once the work goes on from it.
+        pending: Done = frozenset()
         leaps: dict[int, list[str]] = {}
-        before_slip = None
-        for k, (stage, (before, after)) in enumerate(
-            zip(stages, pairwise([frozenset(), *places]), strict=True)
-        ):
+        places = pairwise([frozenset(), *(self.done(stage.stop) for stage in stages)])
+        for k, (stage, (before, after)) in enumerate(zip(stages, places, strict=True)):
             gained = (after - before) & whole
-            if stage.standing.endswith("slip") and before_slip is None:
-                before_slip = self._earned(worth)
             if size(gained) > limit and not self._is_the_models(stages, k):
-                fade = min(_FADING * limit, (total - limit) / 2)
-                part = max(0, 1 - (size(gained) - limit) / fade) * limit / size(gained)
-                part *= stage.standing == "proved"
+                leaps[stage.step] = self.yardstick.words(gained)
+                excess = (size(gained) - limit) / min(_FADING * limit, (total - limit) / 2)
+                part = max(0, 1 - excess) * limit / size(gained) if stage.standing == "proved" else 0
+                # To land on the answer with its terms moved about is to land on the answer.
+                if all(kind in (*SOLVING, "piece") for kind, _, _ in whole - after):
+                    ceiling |= dict.fromkeys(whole - after, part)
                 ceiling |= dict.fromkeys(gained, part)
                 worth |= dict.fromkeys(gained, part)
-                leaps[stage.step] = self.yardstick.words(gained)
             elif stage.standing == "slip":
                 pending |= gained
             elif stage.standing != "open" and gained:
                 worth |= {unit: ceiling.get(unit, 1) for unit in gained | pending}
-                pending.clear()
-        earned = self._earned(worth)
-        if slips or astray:
-            earned += self._out_of_reach(whole, worth)
-        share = max(earned / total - SLIP_COST * slips, (before_slip or 0) / total)
-        most = 1 - SLIP_COST * slips if arrived or slips or astray else SHORT_OF_THE_GOAL
-        return Credit(max(0, min(share, most)), leaps)
+                pending = frozenset()
+        return worth, leaps
 
     def _earned(self, worth: dict[Unit, float]) -> float:
-        return sum(self.yardstick.size([unit]) * part for unit, part in sorted(worth.items()))
+        return sum(self.yardstick.weight([unit]) * part for unit, part in sorted(worth.items()))
 
     def _out_of_reach(self, whole: Done, worth: dict[Unit, float]) -> float:
         """After a slip the goal's own terms cannot come out. They are earned along with the moves."""
         moves = {unit for unit in whole if unit[0] not in CONTENT}
         made = self._earned({unit: part for unit, part in worth.items() if unit in moves})
-        missing = self.yardstick.size(whole - moves - worth.keys())
-        return min(made, missing * (made / self.yardstick.size(moves)) ** 2) if made else 0
+        missing = self.yardstick.weight(whole - moves - worth.keys())
+        return min(made, missing * (made / self.yardstick.weight(moves)) ** 2) if made else 0
 
     def _is_the_models(self, stages: Sequence[Stage], k: int) -> bool:
         step = [
@@ -114,10 +121,12 @@ class FineRuler(Ruler):
         return [writing_in(stop.pieces)]
 
     def counted(self, stages: Sequence[Stage]) -> Sequence[Stage]:
-        first, *_, last = model = [writing_in(stop.pieces) for stop in self._model]
+        first, *inner, last = (writing_in(stop.pieces) for stop in self._model)
 
         def is_on_the_way(line: Work) -> bool:
-            return line in model or max(_apart(first, line), _apart(line, last)) < _apart(first, last)
+            is_between = max(_apart(first, line), _apart(line, last)) < _apart(first, last)
+            is_near = (_apart(line, own) < min(_apart(first, own), _apart(last, own)) for own in inner)
+            return line in inner or (is_between and any(is_near))
 
         return [
             s

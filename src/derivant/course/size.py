@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from math import sqrt
 from statistics import fmean
 
 from derivant.course.work import Work
@@ -39,7 +40,9 @@ CONTENT = ("term", "piece")
 NEARLY_ALL = 0.9
 # The same move on several terms is only a little more work than on one.
 _REPETITION = 0.3
-_ALLOWANCE = 1.1
+_ALLOWANCE = 1.15
+_ALWAYS_ALLOWED = 0.3
+_LONG_MODEL = 6
 # At 1 all steps of the model would weigh the same, and at 0 each would keep its bare size.
 _EVENNESS = 0.7
 _SMALL_STEP = 0.08
@@ -68,12 +71,12 @@ class Yardstick:
 
     def calibrate(self, model: Sequence[Done]) -> None:
         """Work to which the author gives a step of its own weighs more than its bare size."""
-        whole, total = model[-1], self.size(model[-1])
+        whole, total = model[-1], self.weight(model[-1])
         boosts: dict[tuple[str, bool], list[float]] = {key: [] for key in self._weights}
         for before, after in pairwise(model):
             gained = (after - before) & whole
             for kind, is_new, _ in gained:
-                boosts[kind, is_new].append(max(self.size(gained) / total, _SMALL_STEP) ** -_EVENNESS)
+                boosts[kind, is_new].append(max(self.weight(gained) / total, _SMALL_STEP) ** -_EVENNESS)
         self._weights = {key: weight * fmean(boosts[key] or [0]) for key, weight in self._weights.items()}
 
     def scale(self, limit: float) -> tuple[int, ...]:
@@ -108,8 +111,13 @@ class Yardstick:
             for number in range(min(count, new[kind] if is_new else count - old[kind] - strange[kind]))
         )
 
-    def size(self, units: Iterable[Unit]) -> float:
+    def weight(self, units: Iterable[Unit]) -> float:
         return sum(self._weights[kind, is_new] for kind, is_new, _ in sorted(units))
+
+    def size(self, step: Done) -> float:
+        """To take half of the line through every move is a larger step than all of it through half of them."""
+        counts = sorted(Counter((kind, is_new) for kind, is_new, _ in step).items())
+        return sum(self._weights[key] * sqrt(count * self._counts[key]) for key, count in counts)
 
     def words(self, units: Done) -> list[str]:
         kinds = {kind for kind, _, _ in units}
@@ -127,6 +135,10 @@ class Yardstick:
         whole, steps = self.size(model[-1]), len(model) - 1
         if steps <= (1 if stride is None else stride):
             return whole * _ALLOWANCE
-        taken = max(1, round(stride)) if stride is not None else 2 if steps < 6 else 3
+        taken = max(1, int(stride)) if stride is not None else 2 if steps < _LONG_MODEL else 3
         most = max(self.largest(model, k) for k in range(1, taken + 1))
-        return min(most * _ALLOWANCE, NEARLY_ALL * whole)
+        if stride is not None:
+            return min(most * _ALLOWANCE, NEARLY_ALL * whole)
+        # Two steps of a short model are already much of the whole, so they get next to no allowance.
+        most *= 1.02 if steps < _LONG_MODEL else _ALLOWANCE
+        return min(max(most, self.largest(model) * _ALLOWANCE, _ALWAYS_ALLOWED * whole), NEARLY_ALL * whole)

@@ -18,7 +18,7 @@ from derivant.notation.walk import alternatives, conjuncts, walk
 Task = tuple[str, Hashable]
 Sides = tuple[Terms, Terms]
 
-_SOLVING = ("separate", "gather", "isolate")
+SOLVING = ("separate", "gather", "isolate")
 _ENCLOSING = ("sum", "product", "derivative", "definition", "result", "E", "Cov")
 
 
@@ -91,7 +91,7 @@ def _unsolved(equations: Sequence[Sides], unknowns: frozenset[Family]) -> Iterat
             for near, far in (sides, sides[::-1])
             for stage in _stages(near, far, unknown)
         }
-        yield from ((stage, unknown) for stage in _SOLVING if stage not in done)
+        yield from ((stage, unknown) for stage in SOLVING if stage not in done)
     if len(unknowns) > 1 and equations and not any(len(found) == 1 for found in present):
         yield "eliminate", None
 
@@ -106,7 +106,7 @@ def _stages(near: Terms, far: Terms, unknown: Family) -> Iterator[str]:
     if len(holding) == 1 and _stands_free(tuple(holding), unknown):
         yield "gather"
         if len(near) == 1 and [factor.kind for factor, power in near[0].powers if power > 0] == ["symbol"]:
-            yield from _SOLVING * (len(near[0].powers) == 1)
+            yield from SOLVING * (len(near[0].powers) == 1)
 
 
 def _stands_free(terms: Terms, unknown: Family) -> bool:
