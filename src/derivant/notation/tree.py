@@ -19,6 +19,9 @@ class Name(NamedTuple):
     accents: tuple[str, ...] = ()  # innermost first
     label: str = ""
 
+    def accented(self, *accents: str) -> Name:
+        return Name(self.base, self.accents + accents, self.label)
+
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
 class Node:

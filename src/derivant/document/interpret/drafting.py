@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from derivant.document.interpret.outline import Section, is_gap
+from derivant.document.interpret.outline import Section
 from derivant.document.interpret.problems import Problems
 from derivant.document.source import Text
-from derivant.notation.reading.drafts import ANY_INDEX, Draft, Facts, Vocabulary, letter_of
+from derivant.notation.reading.drafts import ANY_INDEX, Draft, Facts, Vocabulary, letter_of, pooled
 from derivant.notation.reading.faults import Misread
 from derivant.notation.reading.lexicon import GREEK
 from derivant.notation.reading.parser import parse
@@ -18,6 +17,7 @@ from derivant.notation.tree import Name
 RANDOM_KINDS = ("random", "independent", "uncorrelated")
 SHAPED_KINDS = ("vector", "matrix")
 
+_EMPTY = Vocabulary()
 _INDEX_LIKE = frozenset(map(Name, "ijklmnt"))
 
 
@@ -27,42 +27,33 @@ class View:
 
     sections: tuple[Section, ...]  # whose names are seen
     members: list[Section] = field(default_factory=list)
-    vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    vocabulary: Vocabulary = _EMPTY
     # By the identity of the text. One that cannot be parsed is missing.
     drafts: dict[int, Draft] = field(default_factory=dict)
 
-    def texts(self) -> Iterator[tuple[Text, int]]:
-        """Each formula, and how many tokens at its start are the head of a definition."""
-        for section in dict.fromkeys((self.sections[0], *self.members)):
-            yield from ((text, head.end + 1) for text, head in section.defines)
-            plain = [*section.preamble.assume]
-            plain += (size for declaration, _ in section.declares for size in declaration.sizes)
-            if part := section.source:
-                plain += (text for step in part.steps for text in (*step.math, *step.at) if not is_gap(text))
-                plain += (*part.goal, *part.solve_for)
-            yield from ((text, 0) for text in plain)
-
-    def facts(self) -> list[Facts]:
-        return [draft.facts for draft in self.drafts.values()]
+    def texts(self) -> list[tuple[Text, int]]:
+        return [found for section in (self.sections[0], *self.members) for found in section.formulas]
 
 
-def draft(sections: list[Section], problems: Problems) -> dict[Section, View]:
-    """The view of each part."""
-    top, *parts = sections
+def draft(sections: list[Section], problems: Problems) -> tuple[dict[Section, View], Facts]:
+    """The view of each part, and the facts of the whole file."""
+    parts = sections[1:]
     views: dict[tuple[Section, ...], View] = {}
     for part in parts:
+        seen = tuple(part.sees if part.defines or part.declares else part.sees[:-1])
         # What a part uses may name more in its first line, so that counts too.
-        seen = tuple(s for s in part.sees if s is top or s is not part or s.defines or s.declares)
-        views.setdefault(seen, View(seen)).members.append(part)
+        views.setdefault((*seen, *part.using), View(seen)).members.append(part)
     for view in views.values():
         view.vocabulary = _vocabulary(view.sections)
-    _parse_all(list(views.values()), problems)
-    return {part: view for view in views.values() for part in view.members}
+    facts = _parse_all(list(views.values()), problems)
+    return {part: view for view in views.values() for part in view.members}, facts
 
 
 def _vocabulary(sections: tuple[Section, ...]) -> Vocabulary:
     heads = [(head, "") for section in sections for _, head in section.defines]
     heads += [(head, d.kind) for section in sections for d, unit in section.declares for head in unit]
+    if not heads:
+        return _EMPTY
     words, functions, named = set(), set(), set()
     for head, kind in heads:
         name = head.name.name
@@ -86,17 +77,16 @@ def _vocabulary(sections: tuple[Section, ...]) -> Vocabulary:
     )
 
 
-def _parse_all(views: list[View], problems: Problems) -> None:
+def _parse_all(views: list[View], problems: Problems) -> Facts:
     """`L(a + b)` is first taken for a function. A line is parsed again if the file shows a guess wrong."""
     for view in views:
         for text, skip in view.texts():
             with suppress(Misread):
                 view.drafts[id(text)] = parse(text.value, view.vocabulary, skip)
-    facts = [found for view in views for found in view.facts()]
-    values = frozenset(name for found in facts for name in found.values)
-    words = _words_in_use(facts)
+    facts = _facts(views)
+    values, words, has_matrix = frozenset(facts.values), _words_in_use(facts), facts.has_matrix
     spellings = {spelling for spelling, _, _ in words}
-    has_matrix = any(found.has_matrix for found in facts)
+    is_settled = True
     for view in views:
         first = view.vocabulary
         view.vocabulary = first._replace(
@@ -106,15 +96,21 @@ def _parse_all(views: list[View], problems: Problems) -> None:
         for text, skip in view.texts():
             found = view.drafts[id(text)].facts if id(text) in view.drafts else None
             if not found or is_changed or found.guesses & values or found.runs & spellings:
+                is_settled = False
                 view.drafts.pop(id(text), None)
                 with problems.within(text):
                     view.drafts[id(text)] = parse(text.value, view.vocabulary, skip)
+    return facts if is_settled else _facts(views)
 
 
-def _words_in_use(facts: list[Facts]) -> set[tuple[str, str, str]]:
+def _facts(views: list[View]) -> Facts:
+    return pooled([draft.facts for view in views for draft in view.drafts.values()])
+
+
+def _words_in_use(facts: Facts) -> set[tuple[str, str, str]]:
     r"""Names that nothing defines, but that one line shows to be one name: `\mathrm{SE}`, `s_{xy}`."""
-    upright = {word for found in facts for word in found.words if word not in GREEK}
-    labelled = {name.name for found in facts for name in found.subscripted if name.name.base in ("S", "s")}
+    upright = facts.words - GREEK.keys()
+    labelled = {name.name for name in facts.subscripted if name.name.base in ("S", "s")}
     words = {
         (base + label, base, label) for base, _, label in labelled if len(label) == 2 and label.islower()
     }

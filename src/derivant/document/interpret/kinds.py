@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from derivant.document.interpret.drafting import RANDOM_KINDS, SHAPED_KINDS
 from derivant.document.interpret.outline import Section
@@ -54,12 +55,26 @@ class Uses:
             first.setdefault((symbol.name, len(symbol.indices)), symbol)
         self.families = {family(symbol): symbol for symbol in first.values()}
 
+    @cached_property
+    def roles(self) -> set[tuple[int, object]]:
+        """All that it tells about the symbols of a part."""
+        lists = self.symbols, self.in_upper_limits, self.placed, self.open_entries, self.calls
+        return {(role, found) for role, listed in enumerate(lists) for found in listed}
+
     def _visit(self, nodes: Iterable[Node], bound: tuple[Name, ...]) -> None:
         symbols = self.symbols
         for node in nodes:
             if type(node) is Symbol:
                 if node.indices:
                     symbols.append(node)
+                    index = node.indices[0]
+                    if (
+                        len(node.indices) == 1
+                        and type(index) is Symbol
+                        and index.name in bound
+                        and not index.indices
+                    ):
+                        continue
                     if inside := self._new(node.indices, bound):
                         self.placed.update(map(family, inside))
                         self.open_entries.append(node)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from derivant.document.model import Definition
@@ -17,10 +17,13 @@ _LETTERS = tuple(Symbol(Name(letter)) for letter in "ijklrstuv")
 
 
 class Means:
-    def __init__(self, subscripts: Subscripts, ranges: Ranges, entries: Iterable[Symbol]) -> None:
-        """`entries` are all the indexed symbols of the file."""
+    def __init__(self, subscripts: Subscripts, ranges: Ranges, lines: Sequence[Sequence[Symbol]]) -> None:
+        """`lines` has the symbols of each line of the file."""
         self._subscripts, self._ranges = subscripts, ranges
-        self._entries = list(entries)
+        self._lines = lines
+
+    def _entries(self, name: Name, rank: int) -> list[Symbol]:
+        return [s for line in self._lines for s in line if s.name == name and len(s.indices) == rank]
 
     def definition(self, use: Symbol, sources: Sequence[Symbol]) -> Definition | None:
         """None where the bar is over no data. `sources` are the entries that the data is defined by."""
@@ -68,9 +71,9 @@ class Means:
             return kept
         if not size:
             return []
-        entries = [e.indices for e in self._entries if (e.name, len(e.indices)) == family]
+        entries = [entry.indices for entry in self._entries(*family)]
         readings = set()
-        for mean in (e for e in self._entries if (e.name, len(e.indices)) == (use.name, size)):
+        for mean in self._entries(use.name, size):
             places = [
                 {k for indices in entries for k, index in enumerate(indices) if index == own}
                 for own in mean.indices
@@ -91,7 +94,7 @@ class Means:
             raise two_lengths(use.span, [at_entry(limits, _LETTERS[: family.rank]) for limits in lengths])
         if lengths:
             return lengths[0]
-        entries = [entry for entry in self._entries if (entry.name, len(entry.indices)) == family]
+        entries = self._entries(*family)
         letters = [letter for entry in entries if (letter := letter_of(entry.indices[place]))]
         return self._ranges.usual(letters[0] if letters else _LETTERS[place].name, sources)
 

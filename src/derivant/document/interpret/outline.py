@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from derivant.document.interpret.problems import Problems
 from derivant.document.source import Declaration, PartSource, Preamble, Source, Text
-from derivant.notation.reading.faults import Misread
-from derivant.notation.reading.heads import Head, parse_head, parse_heads
-from derivant.notation.reading.tokens import tokenize
+from derivant.notation.reading.heads import Head, parse_definition, parse_heads
 
 
 def is_gap(text: Text) -> bool:
@@ -33,12 +32,15 @@ class Section:
 
     preamble: Preamble
     source: PartSource | None = None
+    number: int = 0
     name: str = ""
     using: list[Section] = field(default_factory=list)
-    # The sections whose names it sees, in the order of the file, itself last.
+    # The top, the parts behind it that define, declare or assume anything, and itself, in that order.
     sees: list[Section] = field(default_factory=list)
     defines: list[Defining] = field(default_factory=list)
     declares: list[Declaring] = field(default_factory=list)
+    # Each formula, and how many tokens at its start are the head of a definition.
+    formulas: list[tuple[Text, int]] = field(default_factory=list)
 
 
 def outline(source: Source, problems: Problems) -> list[Section]:
@@ -49,20 +51,25 @@ def outline(source: Source, problems: Problems) -> list[Section]:
     named: dict[str, Section] = {}
     for number, part in enumerate(source.parts, 1):
         section = _section(part.preamble, part, problems)
+        section.number = number
         section.name = _spaced(part.name) if part.name else f"part {number}" if len(source.parts) > 1 else ""
         for text in part.using:
             if _spaced(text) not in named:
                 _refuse_use(text, section, source, list(named), problems)
             elif named[_spaced(text)] not in section.using:
                 section.using.append(named[_spaced(text)])
-        seen = {top, *(seen for used in section.using for seen in used.sees)}
-        section.sees = [*filter(seen.__contains__, sections), section] if section.using else [top, section]
+        seen = {top}.union(*[used.sees if _has_preamble(used) else used.sees[:-1] for used in section.using])
+        section.sees = [*sorted(seen, key=attrgetter("number")), section]
         if part.name and section.name in named:
             message = f"an earlier part is also named `{section.name}`"
             problems.add(part.name, None, message, "give each part a name of its own")
         named.setdefault(section.name, section)
         sections.append(section)
     return sections
+
+
+def _has_preamble(section: Section) -> bool:
+    return bool(section.defines or section.declares or section.preamble.assume)
 
 
 def _spaced(text: Text) -> str:
@@ -87,18 +94,15 @@ def _section(preamble: Preamble, part: PartSource | None, problems: Problems) ->
     section = Section(preamble, part)
     for text in preamble.define:
         with problems.within(text):
-            tokens = tokenize(text.value)
-            if not any(token.text == "=" for token in tokens):
-                cure = "write `name = expression`; other statements belong under `assume`"
-                raise Misread((0, len(text.value)), "a definition needs `=`", cure)
-            head = parse_head(text.value)
-            if tokens[head.end].text != "=":
-                end = next(token.start for token in tokens if token.text == "=")
-                span = (tokens[0].start, len(text.value[:end].rstrip()))
-                cure = "put one name there; an equation that is taken as true belongs under `assume`"
-                raise Misread(span, "the left side of a definition is not a name", cure)
-            section.defines.append(Defining(text, head))
+            section.defines.append(Defining(text, parse_definition(text.value)))
     for declaration in preamble.declare:
         with problems.within(declaration.name):
             section.declares.append(Declaring(declaration, parse_heads(declaration.name.value)))
+    plain = [*preamble.assume, *[size for declaration, _ in section.declares for size in declaration.sizes]]
+    if part:
+        plain += [text for step in part.steps for text in step.math + step.at if not is_gap(text)]
+        plain += part.goal + part.solve_for
+    section.formulas = [(text, head.end + 1) for text, head in section.defines] + [
+        (text, 0) for text in plain
+    ]
     return section

@@ -66,10 +66,7 @@ class PartReader:
         goal = self._system(source.goal)
         solve_for = [found for text in source.solve_for for found in self._unknown(text)]
         own = len(self.read)
-        for used in section.sees[1:-1]:  # their results are read with this part's symbols
-            assert used.source
-            for text in (text for step in used.source.steps for text in (*step.math, *step.at)):
-                self.line(text, used)
+        self.read += self.reader.behind(section)
         written = dict(self.bodies)
         self._define_means([*self.read, *written.values()])
         bodies = {name: formula.uses for name, formula in self.bodies.items()}
@@ -79,11 +76,11 @@ class PartReader:
         symbols, constants = kinds.declared(section.sees, self.scope, self._size, problems)
         lines = [formula.uses for formula in self.read]
         symbols = kinds.with_indices(symbols, lines, self.definitions, bodies, self.scope, self.reader.ranges)
-        settled = symbols.random | constants | symbols.counts | self.scope.known & self._named()
         for name, formula in (*((None, formula) for formula in self.read[:own]), *written.items()):
             if formula.uses.moments:
-                local = {*map(family, self.definitions[name].parameters)} if name else set()
-                known = settled | local if symbols.random else None
+                settled = symbols.random | constants | symbols.counts | self._named()
+                settled |= {*map(family, self.definitions[name].parameters)} if name else set()
+                known = settled if symbols.random else None
                 rules.check_moments(formula.text, formula.uses, known, self.definitions, bodies, problems)
         restrictions, assumptions, ranges = [], [], dict(symbols.ranges)
         written_out = (
@@ -113,9 +110,10 @@ class PartReader:
             tuple(solve_for),
         )
 
-    def _named(self) -> frozenset[Family]:
-        named = map(self.reader.scopes.named_by_first_line, self.section.sees[1:])
-        return frozenset(self.scope.subscripts.entry(found[0]).family for found in named if found)
+    def _named(self) -> set[Family]:
+        return {
+            self.scope.subscripts.entry(name).family for name, _ in self.reader.scopes.named[self.section]
+        }
 
     def _size(self, section: Section, text: Text) -> Node | None:
         found = self.formula(text, section)
@@ -130,21 +128,25 @@ class PartReader:
         own: set[Family] = set()
         for text, head in section.defines:
             found = self.formula(text, section)
-            with self.problems.within(text):
-                if found:
-                    definition = self._definition(found, head)
-                    name = family(definition.head)
-                    earlier = self.definitions.setdefault(name, definition)
-                    # Two parts may each spell out the same definition.
-                    if name in own or replace(earlier, source=text) != definition:
-                        shown, line = (
-                            text.value[slice(*head.name.span or (0, 0))],
-                            self.bodies[name].text.place().line,
-                        )
-                        cure = "remove one, or give it another name"
-                        raise Misread(head.name.span, f"`{shown}` is already defined, on line {line}", cure)
-                    own.add(name)
-                    self.bodies.setdefault(name, found)
+            definition = found and self.reader.definitions.get(id(found))
+            if found and not definition:
+                with self.problems.within(text):
+                    definition = self.reader.definitions[id(found)] = self._definition(found, head)
+            if not (found and definition):
+                continue
+            name = family(definition.head)
+            earlier = self.definitions.setdefault(name, definition)
+            # Two parts may each spell out the same definition.
+            if name in own or (earlier is not definition and replace(earlier, source=text) != definition):
+                shown, line = (
+                    text.value[slice(*head.name.span or (0, 0))],
+                    self.bodies[name].text.place().line,
+                )
+                cure = "remove one, or give it another name"
+                self.problems.add(text, head.name.span, f"`{shown}` is already defined, on line {line}", cure)
+            else:
+                own.add(name)
+                self.bodies.setdefault(name, found)
 
     def _definition(self, formula: Formula, head: Head) -> Definition:
         body = formula.line.body

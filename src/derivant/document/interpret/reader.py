@@ -11,6 +11,7 @@ from derivant.document.interpret.outline import Section, outline
 from derivant.document.interpret.problems import Problems
 from derivant.document.interpret.rules import refuse_data_without_index
 from derivant.document.interpret.scopes import Scopes
+from derivant.document.model import Definition
 from derivant.document.source import Source, Text
 from derivant.notation.reading.drafts import Limit, letter_of
 from derivant.notation.reading.ranges import Ranges
@@ -20,6 +21,8 @@ from derivant.notation.tree import (
     Line,
     Name,
 )
+
+_ALWAYS_INDICES = frozenset(map(Name, "ij"))
 
 
 class Formula(NamedTuple):
@@ -32,10 +35,10 @@ class Reader:
     def __init__(self, source: Source, problems: Problems) -> None:
         self.problems = problems
         self.top, *self.parts = sections = outline(source, problems)
-        self.views = draft(sections, problems)
+        self.views, facts = draft(sections, problems)
         if not self.parts:
             return
-        self.scopes = Scopes(self.views)
+        self.scopes = Scopes(self.views, facts)
         readings = {
             (view, id(text)): (text, reading)
             for view in self.scopes.of
@@ -53,8 +56,10 @@ class Reader:
         sums = (summed for _, reading in readings.values() for summed in reading.sums)
         copying = [(text, s) for text, reading in readings.values() for s in reading.sums if s.copied]
         if copying:
-            refuse_data_without_index(copying, self.scopes.facts, subscripts, problems)
-        self.ranges = Ranges(sums, subscripts.bound | {Name("i"), Name("j")}, sizes)
+            refuse_data_without_index(copying, facts, subscripts, problems)
+        self.ranges = Ranges(sums, subscripts.bound | _ALWAYS_INDICES, sizes)
+        self._behind: dict[Section, list[Formula]] = {}
+        self.definitions: dict[int, Definition] = {}  # by the identity of their formulas
         self.formulas: dict[tuple[View, int], Formula] = {}
         for key, (text, (line, its_sums, is_flat)) in readings.items():
             with problems.within(text):
@@ -63,8 +68,9 @@ class Reader:
                 ):
                     line = Line(self.ranges.filled(line.body, is_flat), line.opener)
                 self.formulas[key] = Formula(text, line, Uses(line.body))
-        symbols = (symbol for formula in self.formulas.values() for symbol in formula.uses.symbols)
-        self.means = Means(subscripts, self.ranges, (symbol for symbol in symbols if symbol.indices))
+        self.means = Means(
+            subscripts, self.ranges, [formula.uses.symbols for formula in self.formulas.values()]
+        )
 
     def _view(self, section: Section, seen_from: View | None = None) -> View:
         """Each part is read in its own view. The top of the file is read in the view of the part in hand."""
@@ -80,6 +86,25 @@ class Reader:
             if found:
                 return resolve(found, self.scopes.of[view])
         return None
+
+    def behind(self, part: Section) -> list[Formula]:
+        """The lines of the parts that it uses, however indirectly, other than those that show nothing new.
+
+        Their results are read with this part's symbols. Parts must be asked in the order of the file.
+        """
+        lines = [line for used in part.using for line in (*self._behind[used], *self._steps(used))]
+        shown: set[object] = set()
+        kept = self._behind[part] = []
+        for line in sorted(lines, key=lambda line: line.text.anchors[0][1]):
+            if not line.uses.roles <= shown:
+                shown |= line.uses.roles
+                kept.append(line)
+        return kept
+
+    def _steps(self, part: Section) -> list[Formula]:
+        assert part.source
+        texts = [text for step in part.source.steps for text in step.math + step.at]
+        return [found for text in texts if (found := self.formula(part, text, self.views[part]))]
 
     def formula(self, section: Section, text: Text, seen_from: View) -> Formula | None:
         return self.formulas.get((self._view(section, seen_from), id(text)))

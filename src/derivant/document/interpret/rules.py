@@ -51,13 +51,13 @@ def refuse_circles(
 
 
 def refuse_data_without_index(
-    sums: Sequence[tuple[Text, Summed]], facts: Sequence[Facts], subscripts: Subscripts, problems: Problems
+    sums: Sequence[tuple[Text, Summed]], facts: Facts, subscripts: Subscripts, problems: Problems
 ) -> None:
     """School books write Σx for Σxᵢ. In a file with no xᵢ, a bar over x or a second such sum suggests it."""
-    settled = {subscripts.entry(name).name for found in facts for name in found.subscripted}
+    settled = {subscripts.entry(name).name for name in facts.subscripted}
     settled |= {name for name, _ in subscripts.named}
-    settled |= {n.args[0].name for found in facts for n in found.numbered if isinstance(n.args[0], Written)}
-    data = {name for name, _ in subscripts.data}.union(*(found.barred for found in facts)) - settled
+    settled |= {n.args[0].name for n in facts.numbered if isinstance(n.args[0], Written)}
+    data = {name for name, _ in subscripts.data}.union(facts.barred) - settled
     usual = USUAL_DATA - settled
     if sum(any(symbol.name in usual for symbol in summed.copied) for _, summed in sums) > 1:
         data |= usual

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from operator import attrgetter
 
 from derivant.document.interpret.drafting import SHAPED_KINDS, View
 from derivant.document.interpret.outline import Defining, Section
@@ -18,10 +18,9 @@ INHERITING_ACCENTS = ("hat", "tilde", "star")
 
 
 class Scopes:
-    def __init__(self, views: dict[Section, View]) -> None:
-        self._views = views
+    def __init__(self, views: dict[Section, View], facts: Facts) -> None:
+        self._views, self.facts = views, facts
         distinct = list(dict.fromkeys(views.values()))
-        self.facts = [found for view in distinct for found in view.facts()]
         sections = list(dict.fromkeys(section for view in distinct for section in view.sections))
         self._indices = index_letters(self.facts)
         self.heads = {
@@ -35,12 +34,11 @@ class Scopes:
         declared = [(d, head) for section in sections for d, unit in section.declares for head in unit]
         tables = [Family(head.name.name, len(d.sizes)) for d, head in declared if d.kind in SHAPED_KINDS]
         tables += [
-            Family(name._replace(accents=(*name.accents, accent)), rank)
-            for name, rank in tables
-            for accent in INHERITING_ACCENTS
+            Family(name.accented(accent), rank) for name, rank in tables for accent in INHERITING_ACCENTS
         ]
         found = survey(
-            self.facts,
+            facts,
+            self._indices,
             [entry for entry, _ in self.heads.values()],
             [head.name for _, head in declared],
             tables,
@@ -48,7 +46,12 @@ class Scopes:
         sizes = (self.draft(s, size, distinct) for s in sections for d, _ in s.declares for size in d.sizes)
         whole = letters_in(size.line.body for size in sizes if size)
         whole |= {head.name.name for d, head in declared if d.kind == "integer"}
-        self.subscripts: Subscripts = replace(found, positions=found.positions | whole)
+        self.subscripts: Subscripts = found._replace(positions=found.positions | whole) if whole else found
+        # The names that a part and those behind it give in their first lines, with what they stand for.
+        self.named: dict[Section, list[tuple[Written, Node]]] = {}
+        for part in sorted(views, key=attrgetter("number")):
+            named = [pair for used in part.using for pair in self.named[used]]
+            self.named[part] = list(dict.fromkeys([*named, *self._named_by_first_line(part)]))
         self.of = {view: self._scope(view) for view in distinct}
 
     def draft(self, section: Section, text: object, views: Sequence[View]) -> Draft | None:
@@ -67,15 +70,14 @@ class Scopes:
         definitions = [(section, defining) for section in view.sections for defining in section.defines]
         defined = {self.heads[id(d.text)][0].family: d.head.parameters for _, d in definitions}
         declared = [(d, head) for section in view.sections for d, unit in section.declares for head in unit]
-        parts = [section for section in dict.fromkeys((*view.sections, *view.members)) if section.source]
-        named = [found for part in parts if (found := self.named_by_first_line(part))]
+        named = [pair for part in view.members for pair in self.named[part]]
         known = {entry(head.name).family for _, head in declared} | {entry(name).family for name, _ in named}
         matrices: dict[Name, int | None] = {
             h.name.name: len(d.sizes) for d, h in declared if d.kind in SHAPED_KINDS
         }
         for name, rank in list(matrices.items()):
             for accent in INHERITING_ACCENTS:
-                estimate = name._replace(accents=(*name.accents, accent))
+                estimate = name.accented(accent)
                 if Family(estimate) not in defined:
                     matrices.setdefault(estimate, rank)
         if view.vocabulary.has_matrices:
@@ -89,7 +91,7 @@ class Scopes:
         )
         variables = {name for name, rank in (*defined, *known) if not rank}
         variables |= letters_in(draft.line.body for draft in solved if draft)
-        variables |= letters_in(variable for found in self.facts for _, variable in found.derivatives)
+        variables |= letters_in(variable for _, variable in self.facts.derivatives)
         functions = {
             head.name.name: head.arguments or _variables_of(head.name.name, self.facts)
             for d, head in declared
@@ -97,8 +99,7 @@ class Scopes:
         }
         numbered = frozenset(
             name.stem
-            for found in self.facts
-            for name, above in (node.args for node in found.numbered)
+            for name, above in (node.args for node in self.facts.numbered)
             if isinstance(name, Written) and letter_of(above)
         )
         return Scope(
@@ -110,23 +111,24 @@ class Scopes:
             matrices,
             frozenset(variables),
             numbered,
+            {},
         )
 
-    def named_by_first_line(self, part: Section) -> tuple[Written, Node] | None:
+    def _named_by_first_line(self, part: Section) -> list[tuple[Written, Node]]:
         """The lone name on the left of a first line that all later lines continue, and its right side."""
         assert part.source
         drafts = [self._views[part].drafts.get(id(step.math[0])) for step in part.source.steps if step.math]
         first = drafts[0].line.body if len(drafts) > 1 and drafts[0] else None
         if not isinstance(first, Relation) or first.operators[0] != "=":
-            return None
+            return []
         left, right = first.args[:2]
         name = unsquared(left)
         if not isinstance(name, Written) or name in walk(right):
-            return None
+            return []
         later = (draft.line for draft in drafts[1:] if draft)
         if all(line.opener not in (None, "⇒", "⇔") or line.body.children[:1] == (left,) for line in later):
-            return name, right
-        return None
+            return [(name, right)]
+        return []
 
 
 def _spread(matrices: dict[Name, int | None], definitions: Sequence[tuple[Written, Node]]) -> None:
@@ -142,17 +144,16 @@ def _key(node: Node) -> Name | str | None:
     return node.name if isinstance(node, Written) else None if isinstance(node, Matrix) else ""
 
 
-def _variables_of(function: Name, facts: Iterable[Facts]) -> tuple[Node, ...]:
+def _variables_of(function: Name, facts: Facts) -> tuple[Node, ...]:
     """What a declared function depends on where it is bare: what it is differentiated by."""
-    derivatives = [pair for found in facts for pair in found.derivatives]
+    derivatives = facts.derivatives
     direct = [variable for body, variable in derivatives if letter_of(body) == function]
     inside = [variable for body, variable in derivatives if function in letters_in([body])]
     variables = [v.base if isinstance(v, Pow) else v for v in direct or inside]
     variables = [variable for variable in dict.fromkeys(variables) if letter_of(variable) != function]
-    for found in facts:
-        for call in found.applied:
-            name, *args = call.args
-            is_plain = all(isinstance(arg, Written) and arg.name != function for arg in args)
-            if letter_of(name) == function and is_plain and set(variables) <= set(args):
-                return tuple(args)
+    for call in facts.applied:
+        name, *args = call.args
+        is_plain = all(isinstance(arg, Written) and arg.name != function for arg in args)
+        if letter_of(name) == function and is_plain and set(variables) <= set(args):
+            return tuple(args)
     return tuple(variables)

@@ -34,8 +34,7 @@ class Cursor(ABC):
         self.text = text
         self.vocabulary = vocabulary
         self.words = _spellings(vocabulary.words)
-        self.tokens = list(tokenize(text))
-        self.kinds = {token.kind for token in self.tokens}
+        self.tokens = tokenize(text)
         self.position = 0
         self.token = self.tokens[0]
         self.facts = Facts()

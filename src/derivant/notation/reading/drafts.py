@@ -5,7 +5,7 @@ A draft is an ordinary tree with some of these nodes in it. `resolve` replaces t
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final, Literal, NamedTuple
 
@@ -179,27 +179,46 @@ class Ranged(Node):
         return Ranged(self.kind, children[0], below, above, self.is_open, self.is_bare, self.span)
 
 
-@dataclass
 class Facts:
-    """What one line tells about the names of its file."""
+    """What a line, or several, tell about the names of their file."""
 
-    values: set[Name] = field(default_factory=set)
-    # Names taken for functions, and letters of capitals taken for a word, for want of being seen alone.
-    guesses: set[Name] = field(default_factory=set)
-    # Runs of letters read as products, which may spell a labelled name of another line.
-    runs: set[str] = field(default_factory=set)
-    # Names in upright type, which are one name in italics too.
-    words: set[str] = field(default_factory=set)
-    subscripted: list[Written] = field(default_factory=list)
-    numbered: list[Numbered] = field(default_factory=list)
-    barred: set[Name] = field(default_factory=set)
-    means: list[Node] = field(default_factory=list)
-    applied: list[Applied] = field(default_factory=list)
-    bound: set[Name] = field(default_factory=set)
-    limits: list[Node] = field(default_factory=list)
-    # Each derivative's body and variable.
-    derivatives: list[tuple[Node, Node]] = field(default_factory=list)
-    has_matrix: bool = False
+    def __init__(self) -> None:
+        self.values: set[Name] = set()
+        # Names taken for functions, and letters of capitals taken for a word, for want of being seen alone.
+        self.guesses: set[Name] = set()
+        # Runs of letters read as products, which may spell a labelled name of another line.
+        self.runs: set[str] = set()
+        # Names in upright type, which are one name in italics too.
+        self.words: set[str] = set()
+        self.subscripted: list[Written] = []
+        self.numbered: list[Numbered] = []
+        self.barred: set[Name] = set()
+        self.means: list[Node] = []
+        self.applied: list[Applied] = []
+        self.bound: set[Name] = set()
+        self.limits: list[Node] = []
+        # Each derivative's body and variable.
+        self.derivatives: list[tuple[Node, Node]] = []
+        self.has_matrix = False
+
+
+def pooled(lines: Iterable[Facts]) -> Facts:
+    """The facts of a file, with one of each subscripted name. Guesses and runs stay with their line."""
+    whole = Facts()
+    for line in lines:
+        whole.values |= line.values
+        whole.words |= line.words
+        whole.subscripted += line.subscripted
+        whole.numbered += line.numbered
+        whole.barred |= line.barred
+        whole.means += line.means
+        whole.applied += line.applied
+        whole.bound |= line.bound
+        whole.limits += line.limits
+        whole.derivatives += line.derivatives
+        whole.has_matrix |= line.has_matrix
+    whole.subscripted = list({(name.name, name.style): name for name in whole.subscripted}.values())
+    return whole
 
 
 class Draft(NamedTuple):

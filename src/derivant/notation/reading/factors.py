@@ -61,7 +61,9 @@ def _alone(
 
 def _moved(piece: Node, offset: int) -> Node:
     span = piece.span and (piece.span[0] + offset, piece.span[1] + offset)
-    return Written(piece.name, (), "run", span) if type(piece) is Written else piece.placed(span)
+    if type(piece) is Written:
+        return Written(piece.name, (), "run", span)
+    return Number(piece.value, span) if type(piece) is Number else piece.placed(span)
 
 
 def signed(sign: str, operand: Node, span: tuple[int, int]) -> Node:

@@ -36,7 +36,22 @@ class Head(NamedTuple):
         return cast(tuple[Written, ...], tuple(map(unsquared, self.parameters)))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
+def parse_definition(text: str) -> Head:
+    tokens = tokenize(text)
+    equals = next((token for token in tokens if token.text == "="), None)
+    if not equals:
+        cure = "write `name = expression`; other statements belong under `assume`"
+        raise Misread((0, len(text)), "a definition needs `=`", cure)
+    head = parse_head(text)
+    if tokens[head.end].text != "=":
+        span = (tokens[0].start, len(text[: equals.start].rstrip()))
+        cure = "put one name there; an equation that is taken as true belongs under `assume`"
+        raise Misread(span, "the left side of a definition is not a name", cure)
+    return head
+
+
+@lru_cache(maxsize=256)
 def parse_head(text: str) -> Head:
     p = _HeadParser(text, Vocabulary())
     try:
@@ -45,6 +60,7 @@ def parse_head(text: str) -> Head:
         raise Misread((0, len(text)), "this cannot be a name", unchecked.reason) from None
 
 
+@lru_cache(maxsize=256)
 def parse_heads(text: str) -> tuple[Head, ...]:
     """A declared name, or several in one bracket."""
     tokens = tokenize(text)

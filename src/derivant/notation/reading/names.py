@@ -117,8 +117,8 @@ def _start(node: Node) -> int:
 
 
 def with_accent(p: Cursor, name: Written, accent: str, start: int | None = None) -> Written:
-    accented = Name(name.name.base, (*name.name.accents, accent), name.name.label)
-    return Written(accented, name.pieces, name.style, span=p.since(_start(name) if start is None else start))
+    span = p.since(_start(name) if start is None else start)
+    return Written(name.name.accented(accent), name.pieces, name.style, span)
 
 
 def with_pieces(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, cast
 
 from derivant.notation.reading import lexicon
@@ -33,7 +34,8 @@ from derivant.notation.tree import (
 )
 
 
-@lru_cache(maxsize=4096)
+# A file that is being edited fits. More drafts would only keep the garbage collector busy.
+@lru_cache(maxsize=256)
 def parse(text: str, vocabulary: Vocabulary, skip: int = 0) -> Draft:
     """Leaves out the first `skip` tokens. Callers must not change the draft's facts."""
     p = Parser(text, vocabulary)
@@ -60,12 +62,13 @@ class Parser(Expressions):
         return None
 
     def line(self) -> Node:
-        if not self.kinds.isdisjoint(("remark", "reason")):
+        kinds = set(map(itemgetter(0), self.tokens))
+        if not kinds.isdisjoint(("remark", "reason")):
             self._drop_remarks()
-        for token in self.tokens[self.position :] if "unchecked" in self.kinds else ():
+        for token in self.tokens[self.position :] if "unchecked" in kinds else ():
             if token.kind == "unchecked" and not self._is_label(token.start):
                 raise Unchecked(token.text)
-        if "!" in self.kinds:
+        if "!" in kinds:
             self._refuse_doubtful_factorial()
         is_system = self.token.text.endswith("cases") and self.closing(self.position) == len(self.tokens) - 2
         if is_system:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from derivant.notation.reading.drafts import (
@@ -97,8 +96,7 @@ class _Resolver(Sums):
     ) -> None:
         subscripts = scope.subscripts
         if indices or parameters:
-            subscripts = replace(
-                subscripts,
+            subscripts = subscripts._replace(
                 indices=subscripts.indices | set(indices),
                 positions=subscripts.positions | set(parameters),
             )
@@ -278,7 +276,7 @@ class _Resolver(Sums):
         """`x'` is another symbol; on a function or a bracket, a prime differentiates."""
         if isinstance(base, Symbol):
             primed = Symbol(
-                base.name._replace(accents=base.name.accents + ("prime",) * primes),
+                base.name.accented(*["prime"] * primes),
                 base.indices,
                 span=node.span,
             )

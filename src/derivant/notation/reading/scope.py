@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from derivant.notation.reading.drafts import (
@@ -54,8 +53,7 @@ def letters_in(nodes: Iterable[Node]) -> set[Name]:
     return found
 
 
-@dataclass(frozen=True, eq=False)
-class Subscripts:
+class Subscripts(NamedTuple):
     """File-wide: which letters are indices and which names are data."""
 
     indices: frozenset[Name] = DEFAULT_INDICES
@@ -163,77 +161,68 @@ def _flattened(entry: Entry) -> Entry:
 
 
 def survey(
-    facts: Sequence[Facts], heads: Sequence[Entry], declared: Sequence[Written], tables: Iterable[Family]
+    facts: Facts,
+    indices: frozenset[Name],
+    heads: Sequence[Entry],
+    declared: Sequence[Written],
+    tables: Iterable[Family],
 ) -> Subscripts:
     """`heads` are the defined names and `tables` the entries of the declared vectors and matrices."""
-    indices = index_letters(facts)
-    positions = {N.name} | letters_in(limit for found in facts for limit in found.limits)
+    positions = {N.name} | letters_in(facts.limits)
     bare = Subscripts(indices, frozenset(positions))
     named = frozenset(head.family for head in heads) | {bare.entry(name).family for name in declared}
     data = {family for family in (*named, *tables) if family.rank}
-    written = list({(w.name, w.style): w for found in facts for w in found.subscripted}.values())
+    written = facts.subscripted
+    known = Subscripts(indices, bare.positions, frozenset(data), named)
+    data.update([known.entry(name).family for name in written if type(name.pieces[0]) is not Number])
     # `x_{2i}` waits until the other uses of x are known.
-    for starts_with_number in (False, True):
-        known = Subscripts(indices, bare.positions, frozenset(data), named)
-        data.update(
-            known.entry(name).family
-            for name in written
-            if isinstance(name.pieces[0], Number) == starts_with_number
-        )
-    for found in facts:
-        for name, above in (node.args for node in found.numbered):
-            if isinstance(name, Written) and letter_of(above) in indices:
-                entry = known.entry(name)
-                data.add(Family(entry.name, len(entry.indices) + 1))
+    known = Subscripts(indices, bare.positions, frozenset(data), named)
+    data.update([known.entry(name).family for name in written if type(name.pieces[0]) is Number])
+    for name, above in (node.args for node in facts.numbered):
+        if isinstance(name, Written) and letter_of(above) in indices:
+            entry = known.entry(name)
+            data.add(Family(entry.name, len(entry.indices) + 1))
     data = {family for family in data if family.rank}
-    data |= _data_under_bars(facts, {family.name for family in data})
-    data |= {
-        Family(name._replace(accents=(*name.accents, "bar")), fewer)
-        for name, rank in data
-        for fewer in range(1, rank)
-    }
-    bound = frozenset(letter for found in facts for letter in found.bound)
-    return Subscripts(indices, bare.positions, frozenset(data), named, bound)
+    if facts.means:
+        data |= _data_under_bars(facts, {family.name for family in data})
+    data |= {Family(name.accented("bar"), fewer) for name, rank in data for fewer in range(1, rank)}
+    return Subscripts(indices, bare.positions, frozenset(data), named, frozenset(facts.bound))
 
 
-def index_letters(facts: Sequence[Facts]) -> frozenset[Name]:
-    bound = DEFAULT_INDICES.union(*(found.bound for found in facts))
-    squares = (w for found in facts for w in found.subscripted if w.style == "square")
-    limits = {N.name} | letters_in(limit for found in facts for limit in found.limits)
-    return bound | {
-        letter for w in squares for letter in map(letter_of, w.pieces) if letter and letter not in limits
-    }
+def index_letters(facts: Facts) -> frozenset[Name]:
+    squares = {letter_of(piece) for w in facts.subscripted if w.style == "square" for piece in w.pieces}
+    if squares:
+        squares -= {N.name, *letters_in(facts.limits)}
+    return DEFAULT_INDICES.union(facts.bound, filter(None, squares))
 
 
-def _data_under_bars(facts: Sequence[Facts], data: set[Name]) -> set[Family]:
+def _data_under_bars(facts: Facts, data: set[Name]) -> set[Family]:
     """`\\overline{xy}` makes x and y data, but the a of `\\overline{ax}` stays a constant."""
-    barred = set().union(*(found.barred for found in facts))
     made: set[Name] = set()
-    for inside in (inside for found in facts for inside in found.means):
+    for inside in facts.means:
         written = [node for node in walk(inside) if isinstance(node, Written)]
         if not any(node.pieces for node in written):
             letters = {node.name for node in written if not node.name.accents}
-            made |= letters & (barred | data | USUAL_DATA) or letters
+            made |= letters & (facts.barred | data | USUAL_DATA) or letters
     return {Family(name, 1) for name in made - data}
 
 
-@dataclass(frozen=True, eq=False)
-class Scope:
+class Scope(NamedTuple):
     """What the lines of one part can see."""
 
-    vocabulary: Vocabulary = field(default_factory=Vocabulary)
-    subscripts: Subscripts = field(default_factory=Subscripts)
+    vocabulary: Vocabulary
+    subscripts: Subscripts
     # Each defined name, with its parameters.
-    defined: Mapping[Family, tuple[Node, ...]] = field(default_factory=dict)
+    defined: Mapping[Family, tuple[Node, ...]]
     # Declared, or named by the first line of a part.
-    known: frozenset[Family] = frozenset()
+    known: frozenset[Family]
     # Each unknown function, with the variables it depends on where it is written bare.
-    unknown_functions: Mapping[Name, tuple[Node, ...]] = field(default_factory=dict)
+    unknown_functions: Mapping[Name, tuple[Node, ...]]
     # Names whose value may be a matrix. Those declared have their number of indices: 1 for a vector.
-    matrices: Mapping[Name, int | None] = field(default_factory=dict)
+    matrices: Mapping[Name, int | None]
     # Where `e` or `π` is among these, it is no constant.
-    variables: frozenset[Name] = frozenset()
+    variables: frozenset[Name]
     # Names with a letter in `^{(..)}`, for which that is never a power.
-    numbered: frozenset[Name] = frozenset()
+    numbered: frozenset[Name]
     # The lexemes that have proved to be symbols: their name, and whether their subscript is indices.
-    symbols: dict[str, tuple[Name, bool]] = field(default_factory=dict)
+    symbols: dict[str, tuple[Name, bool]]

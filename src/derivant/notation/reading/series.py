@@ -167,7 +167,7 @@ class Sums(ABC):
         outer = self._may_take_later()
         own = set(indices) - set(outer) if outer is not None else set()
         for k, term in enumerate(self.later):
-            if any(symbol.name in own and not symbol.indices for symbol in self._free(term)):
+            if not own.isdisjoint([symbol.name for symbol in self._free(term) if not symbol.indices]):
                 terms = (body, *self.later[k:][::-1])
                 del self.later[k:]
                 return Add(terms, span=body.span and term.span and (body.span[0], term.span[1]))
@@ -178,6 +178,8 @@ class Sums(ABC):
         symbols = [symbol for body in bodies for symbol in self._free(body)]
         indices = self.subscripts.indices
         free = list({s.name: None for s in symbols if s.name in indices and not s.indices})
+        if len(free) == 1 and free[0] in (_I, _J):
+            return free
         used = letters_in([index for symbol in symbols for index in symbol.indices])
         in_subscripts = [letter for letter in free if letter in used]
         return in_subscripts or [letter for letter in free if letter in (_I, _J, *self.subscripts.bound)]

@@ -54,8 +54,7 @@ _OWN_LETTERS = frozenset([*lexicon.GREEK.values(), *lexicon.SCRIPT_CAPITALS.valu
 _ODD_SCRIPTS = {"ᵅ": "α", "ᵋ": "ε", "ᶿ": "θ"}
 
 
-@lru_cache(maxsize=64)
-def tokenize(text: str) -> tuple[Token, ...]:
+def tokenize(text: str) -> list[Token]:
     """The last token is of kind `end`."""
     if len(text) > MAX_LINE:
         message = f"this line has {len(text):,} characters, and the limit is {MAX_LINE:,}"
@@ -69,7 +68,8 @@ def tokenize(text: str) -> tuple[Token, ...]:
     if "||" in text:
         _join_double_bars(tokens)
     end = tokens[-1].end if tokens else 0
-    return (*tokens, Token("end", "", end, end + 1, SPACED))
+    tokens.append(Token("end", "", end, end + 1, SPACED))
+    return tokens
 
 
 @lru_cache(maxsize=1024)
@@ -122,23 +122,28 @@ class _Scanner:
         self.empty_lefts: list[int] = []  # where each `\left.` stood among the tokens
 
     def scan(self, position: int, end: int) -> None:
-        tokens, skips, new = self.tokens, self.skips, tuple.__new__
-        pieces = _PIECE.finditer(self.text, position, end)
-        while found := next(pieces, None):
-            piece, (start, stop) = found[0], found.span()
-            gap = self.gap or (SPACED if start > position else TIGHT)
-            position = stop
-            if piece in _SINGLE and not self.side and start not in skips:
-                if piece == "}" and tokens and tokens[-1].kind == "{" and self._drop_empty_braces():
+        tokens, new = self.tokens, tuple.__new__
+        singles = _SINGLE  # none, while layout has a say in the next token
+        while position < end:
+            for found in _PIECE.finditer(self.text, position, end):
+                start, stop = found.span()
+                gap = SPACED if start > position else TIGHT
+                if (single := singles.get(found[0])) and (single[0] != "}" or self._closes_group(start)):
+                    kind, text, run = single
+                    tokens.append(new(Token, (kind, text, start, stop, gap, run)))
+                    position = stop
                     continue
-                kind, text, run = _SINGLE[piece]
-                tokens.append(new(Token, (kind, text, start, stop, gap, run)))
-                self.gap = TIGHT
-            else:
-                self.gap = gap
-                position = self._other(piece, start, stop)
+                self.gap = self.gap or gap
+                position = self._other(found[0], start, stop)
+                singles = {} if self.gap or self.side else _SINGLE
                 if position != stop:
-                    pieces = _PIECE.finditer(self.text, position, end)
+                    break
+            else:
+                return
+
+    def _closes_group(self, start: int) -> bool:
+        """Whether the brace here is no layout, and has something in it."""
+        return start not in self.skips and bool(self.tokens) and self.tokens[-1].kind != "{"
 
     def _drop_empty_braces(self) -> bool:
         if len(self.tokens) > 1 and self.tokens[-2].kind in _TAKES_ARGUMENT - {"^", "_"}:
@@ -149,7 +154,7 @@ class _Scanner:
         return True
 
     def _emit(self, kind: str, text: str, start: int, end: int, run: str = "") -> int:
-        self.tokens.append(Token(kind, text, start, end, self.gap, run))
+        self.tokens.append(tuple.__new__(Token, (kind, text, start, end, self.gap, run)))
         self.gap = TIGHT
         return end
 
@@ -165,6 +170,10 @@ class _Scanner:
             return self.skips.pop(start)
         if self.side:
             return self._delimiter(sign, start, end)
+        if sign in _SINGLE:
+            if sign == "}" and self.tokens and self.tokens[-1].kind == "{" and self._drop_empty_braces():
+                return end
+            return self._emit(*_SINGLE[sign][:2], start, end)
         if sign in ("&", "\\\\", r"\cr"):
             return self._table_mark(sign, start, end)
         if sign in lexicon.LEFT or sign in lexicon.RIGHT:
