@@ -38,7 +38,7 @@ def marked(report):
         ("t^2 = 5t", "t = 5", "lost-solution", "t = 5", "t = 5 or t = 0"),
         ("t^2 = 9", "t = 3", "lost-solution", "t = 3", "t = ±3"),
         ("-2t < 6", "t < -3", "inequality-direction", "t < -3", "t > −3"),
-        (r"\frac{d}{dt} (t^2 + 1)^3", "3 (t^2 + 1)^2", "chain-rule", "3 (t^2 + 1)^2", "3(t² + 1)²·2t"),
+        (r"\frac{d}{dt} (t^2 + 1)^3", "3 (t^2 + 1)^2", "chain-rule", "3 (t^2 + 1)^2", "3(t² + 1)²(2t)"),
     ],
 )
 def test_the_fault_is_marked_and_mended(last, before, after, kind, fault, mended):

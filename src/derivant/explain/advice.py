@@ -86,6 +86,7 @@ def missing_assumption(step: Comparison) -> str:
     for symbols, words in _declarations(step):
         if _holds_with(step.checked, symbols=symbols, effort=0):
             return f"if it is so, add `{words}` under `declare`, and this step holds"
+    effort = 1 if is_about_equations(step) and step.operator in (None, "=") else 2
     point, tried = step.checked.outcome.point, 0
     for statements in _assumptions(step):
         try:
@@ -94,7 +95,9 @@ def missing_assumption(step: Comparison) -> str:
             continue
         if point is None or not all(point.holds(statement) for statement in statements):
             claims = tuple(Claim(statement, anywhere=True) for statement in statements)
-            if _holds_with(step.checked, [Hypothesis("assumption", "", claims, tuple(statements))]):
+            if _holds_with(
+                step.checked, [Hypothesis("assumption", "", claims, tuple(statements))], effort=effort
+            ):
                 texts = [to_latex(folded(statement)) for statement in statements]
                 added = texts[0] if len(texts) == 1 else " \\land ".join(texts)
                 return f"if it is so, add `assume: {added}`, and this step holds"
@@ -121,7 +124,7 @@ def _declarations(step: Comparison) -> Iterator[tuple[Symbols, str]]:
                 )
 
 
-def _assumptions(step: Comparison) -> Iterator[list[Node]]:
+def _assumptions(step: Comparison) -> Iterator[Sequence[Node]]:
     symbols = families(step.old)
     # To assume something of the unknown would only hide the solutions that were lost.
     unknowns = step.checked.chain.unknowns or (symbols if len(symbols) == 1 else set())

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from derivant.check.parts import CheckedStep
 from derivant.check.setting import Obligation, Setting
@@ -17,6 +18,8 @@ from derivant.notation import tree
 from derivant.notation.tree import Comparison as Operator
 from derivant.notation.tree import Line, Name, Named, Node, Relation, Series, Symbol, number, relation
 from derivant.notation.walk import links
+
+Answer = TypeVar("Answer")
 
 _GENERIC_SIZE = 3
 
@@ -102,6 +105,7 @@ class Comparison:
         self.setting: Setting = chain.base if chain.broken else chain.putting(checked.step.at).setting
         self.tools = self.setting.tools
         self.outline = outliner_of(self.tools)
+        self._values: dict[tuple[Point, bool], object] = {}
         # Much follows from the line before, so a line that need only follow is mended by almost any change.
         self.is_loose = self.line.opener == "⇒" or operator not in (None, "=")
 
@@ -141,19 +145,39 @@ class Comparison:
 
     def plausible(self, old: Node, new: Node, operator: Operator | None = None) -> bool:
         """Whether the two agree at every point at hand, and have values at one at least."""
-        operator = operator or self.operator
         answers = []
         for point in self.points:
-            if operator:
-                answers.append(point.holds(for_both_signs(relation(old, operator, new))))
-            elif self.line.opener == "⇒":
-                answers.append(point.holds(new) if point.holds(old) else None)
-            else:
-                differs = point.differs(old, new)
-                answers.append(None if differs is None else not differs)
+            answers.append(self._agree_at(point, old, new, operator or self.operator))
             if answers[-1] is False:
                 return False
         return True in answers
+
+    def _agree_at(self, point: Point, old: Node, new: Node, operator: Operator | None) -> bool | None:
+        if operator:
+            if operator == "=" and (old is self.old or new is self.new):
+                fixed = self._remembered(self._exact_value, point, old if old is self.old else new)
+                old, new = (fixed or old, new) if old is self.old else (old, fixed or new)
+            return point.holds(for_both_signs(relation(old, operator, new)))
+        before, after = (self._remembered(Point.holds, point, line) for line in (old, new))
+        if self.line.opener == "⇒":
+            return after if before else None
+        return None if before is None or after is None else before == after
+
+    def _exact_value(self, point: Point, line: Node) -> Node | None:
+        if self.free_indices(line) or self.is_matrix(line):
+            return None
+        try:
+            return number(Fraction(point.show(line) or ""))
+        except ValueError:
+            return None
+
+    def _remembered(self, question: Callable[[Point, Node], Answer], point: Point, line: Node) -> Answer:
+        """One of the two lines is the same in each candidate, and is evaluated once."""
+        if line is not self.old and line is not self.new:
+            return question(point, line)
+        if (point, line is self.old) not in self._values:
+            self._values[point, line is self.old] = question(point, line)
+        return cast(Answer, self._values[point, line is self.old])
 
     def obligations(self, old: Node, new: Node, operator: Operator | None, tight: bool) -> list[Obligation]:
         if self.operator:

@@ -31,8 +31,10 @@ def _both_ways(kind: str, words: str) -> Law:
     return Law(kind, words, words)
 
 
-_TRIGONOMETRY = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth")
-_TRIGONOMETRY += ("arcsin", "arccos", "arctan", "arsinh", "arcosh", "artanh")
+_TRIGONOMETRY = (
+    "sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan",
+    "sinh", "cosh", "tanh", "coth", "arsinh", "arcosh", "artanh",
+)  # fmt: skip
 
 # "outer inner" is a nesting and "outer" the operator itself. A row lists the ones that tell of its law.
 _TABLE: list[tuple[str, Law]] = [

@@ -41,7 +41,7 @@ LESSONS = {
     ),
     "not-constant": Lesson(
         "something with the index taken out of a sum, or cancelled across it",
-        "Only a factor that is the same in every term can leave a sum. wᵢ is a different number in each term, "
+        "Only a factor that is the same in every term can leave a sum. wᵢ differs from term to term, "
         "so it can neither stand in front of Σ nor be cancelled between two sums.",
         _steps(r"\sum w_i (y_i - c)", r"w_i \sum (y_i - c)"),
     ),
@@ -162,7 +162,7 @@ LESSONS = {
     ),
     "lost-solution": Lesson(
         "a solution thrown away",
-        "Cancelling a factor divides by it, which leaves out the case where it is 0; a matrix can be cancelled "
+        "Cancelling a factor divides by it, and so leaves out the case where it is 0. A matrix cancels "
         "only if it has an inverse. Taking a square root leaves out the negative root unless ± is written. "
         "List the other case with `or`, or rule it out under `assume`.",
         _steps("t^2 = 5t", "t = 5"),
@@ -216,8 +216,8 @@ LESSONS = {
     ),
     "shape": Lesson(
         "shapes that do not fit",
-        "A product needs as many columns on the left as rows on the right, a sum needs equal shapes, and only "
-        "a square matrix has an inverse. So (XᵀX)⁻¹ cannot be split unless X is square.",
+        "A product needs as many columns on the left as rows on the right, a sum needs equal shapes, and "
+        "only a square matrix has an inverse. So (XᵀX)⁻¹ cannot be split unless X is square.",
         _steps("(X^T X)^{-1} X^T y", "X^{-1} y", keys=_DESIGN),
     ),
 }

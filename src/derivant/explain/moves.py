@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-from derivant.algebra.prover import Prover
 from derivant.check.parts import CheckedStep
-from derivant.check.setting import Obligation
 from derivant.check.verdicts import Move
 from derivant.explain import names
+from derivant.explain.declarations import declarations_used
 from derivant.explain.derivatives import worked
 from derivant.explain.forms import ask, gap
 from derivant.explain.laws import laws_between, width
@@ -20,7 +18,7 @@ from derivant.explain.trees import written_nodes
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.tree import Node
-from derivant.notation.walk import alternatives, conjuncts, walk
+from derivant.notation.walk import alternatives, conjuncts
 
 _SUMMING = ("sum", "E")
 # After these, terms come and go for reasons other than being collected.
@@ -37,7 +35,7 @@ def moves_of(checked: CheckedStep) -> tuple[Move, ...]:
     else:
         moves += (move for obligation in obligations for move in step.along(obligation.goal))
     moves = [*(m for m in step.assumed if m.weight), *moves, *(m for m in step.assumed if not m.weight)]
-    moves += step.declarations(obligations)
+    moves += declarations_used(step.setting, obligations, step.used)
     distinct = tuple({move.words: move for move in moves}.values())
     return tuple(move for move in distinct if move.kind != "reorder") or distinct[:1]
 
@@ -116,7 +114,9 @@ class _Step:
             return [Move("reorder", "the same terms and factors", 0)]
         pair, moves = self.differentiated(pair)
         lines = pair = names.substituted(pair, self.used, self.outliner)
-        found = ask(self.setting, lambda reader: names.resolved(reader, lines, self.outliner), self.used)
+        found: names.Resolved | None = names.Resolved(pair, [], [])
+        if any(self.outliner(line).has_names for line in pair):
+            found = ask(self.setting, lambda reader: names.resolved(reader, lines, self.outliner), self.used)
         pair, definitions, facts = found or names.by_the_look(pair, self.outliner)
         pair = names.substituted(pair, self.used, self.outliner) if definitions else pair
         moves = moves + definitions
@@ -217,32 +217,6 @@ class _Step:
         if "number" in changed:
             return [Move("simplify", "arithmetic")]
         return [Move("simplify", "regrouped the factors and terms", 0.5)]
-
-    def declarations(self, obligations: Sequence[Obligation]) -> Iterator[Move]:
-        """Independence and symmetry leave no trace in the lines, so the prover is asked to do without."""
-        symbols = self.tools.symbols
-        kinds = {
-            node.function
-            for obligation in (obligations[:1] if symbols.independence or symbols.symmetric else ())
-            for line in (obligation.goal, *obligation.given)
-            for node in walk(line)
-            if isinstance(node, tree.Call)
-        }
-        doubts = []
-        if symbols.independence and kinds & {"E", "Var", "Cov"}:
-            only_uncorrelated = all(group.only_uncorrelated for group in symbols.independence)
-            words = "the variables are uncorrelated" if only_uncorrelated else "independence"
-            doubts.append((replace(symbols, independence=()), Move("independence", words)))
-        if symbols.symmetric and "transpose" in kinds:
-            plain = replace(symbols, symmetric=frozenset(), positive_definite=frozenset())
-            doubts.append((plain, Move("symmetry", "a symmetric matrix is its own transpose")))
-        for lesser, move in doubts:
-            prover, premises = Prover(lesser), self.setting.premises(self.used)
-            claims = [(tuple(map(self.tools.claim, o.given)), self.tools.claim(o.goal)) for o in obligations]
-            if not all(prover.attempt(premises, given, goal, 0).proved for given, goal in claims) and all(
-                self.setting.attempt(obligation, 0, self.used).proved for obligation in obligations
-            ):
-                yield move
 
 
 def _is_derivative(piece: Piece) -> bool:

@@ -68,7 +68,7 @@ def _unshared(before: Outline, after: Outline) -> list[Piece]:
 
 
 def _lone(before: Outline, after: Outline) -> list[Named]:
-    """The names that only one line has, but for means, and for those inside another: they may yet be shared."""
+    """The names that one line alone has, but for means and for those that another such name holds."""
     pieces = _unshared(before, after)
     lone = [p.node for p in pieces if isinstance(p.node, Named) and summed_by(p.node) is None]
     inside = {
@@ -137,14 +137,18 @@ def resolved(reader: Normaliser, pair: Pair, outliner: Outliner) -> Resolved:
             return Resolved(trial, [*definitions, *map(definition_move, lone)], [])
         pieces = [p for outline in (before, after) for p in outline.pieces.values() if p.kind == "named"]
         can_hide = len(pieces) <= 2 * _MAX_NAMES and all(map(_can_hide, (before, after)))
-        if can_hide and _agree_plainly(reader, pair):
+        if can_hide and _agree_plainly(reader, pair, outliner):
             break
         if not can_hide or not (depth or agree(reader, *pair)):
             return by_the_look(pair, outliner, definitions)
         zeros = _zero_sums(reader, before, after)
-        if zeros and _agree_plainly(reader, struck := _struck_out(pair, zeros)):
+        if zeros and _agree_plainly(reader, struck := _struck_out(pair, zeros), outliner):
             return Resolved(struck, definitions, [_zero_move(zero) for zero in zeros])
-        needed = lone if lone and _agree_plainly(reader, trial) else _needed(reader, pair, _names(pieces))
+        needed = (
+            lone
+            if lone and _agree_plainly(reader, trial, outliner)
+            else _needed(reader, pair, _names(pieces))
+        )
         defined = [node for node in needed if summed_by(node) is None]
         if not defined:
             return Resolved(pair, definitions, [_mean_move(mean, pair) for mean in needed])
@@ -169,8 +173,8 @@ def _can_hide(outline: Outline) -> bool:
     )
 
 
-def _agree_plainly(reader: Normaliser, pair: Pair) -> bool:
-    return agree(reader, folded(pair[0]), folded(pair[1]))
+def _agree_plainly(reader: Normaliser, pair: Pair, outliner: Outliner) -> bool:
+    return agree(reader, *map(outliner.folded, pair))
 
 
 def by_the_look(pair: Pair, outliner: Outliner, definitions: Sequence[Move] = ()) -> Resolved:
@@ -201,7 +205,7 @@ def _needed(reader: Normaliser, pair: Pair, names: dict[Family, Named]) -> list[
 
 
 def _zero_sums(reader: Normaliser, before: Outline, after: Outline) -> list[Node]:
-    """The innermost sums that only one of the lines writes, and that are 0. Showing that a whole line is 0 is more."""
+    """The innermost sums that one line alone writes and that are 0. A whole line needs more of a reason."""
     found: list[list[Node]] = [[], []]
     for zeros, own, other in zip(found, (before, after), (after, before), strict=True):
         for piece in own.lacking_in(other):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from weakref import WeakKeyDictionary
 
 from derivant.check.setting import Tools
+from derivant.explain.trees import folded
 from derivant.notation import tree
 from derivant.notation.substitute import FreeFamilies
 from derivant.notation.symbols import Symbols
@@ -36,13 +37,15 @@ class Piece:
 class Outline:
     """`pieces` has one piece for each key, children first. `leaves` has every symbol and defined name."""
 
-    __slots__ = ("leaves", "pieces", "root")
+    __slots__ = ("folded", "has_names", "leaves", "pieces", "root")
 
     root: Piece
 
     def __init__(self) -> None:
         self.pieces: dict[int, Piece] = {}
         self.leaves: list[int] = []
+        self.has_names = False
+        self.folded: Node | None = None
 
     def lacking_in(self, other: Outline) -> list[Piece]:
         return [piece for key, piece in self.pieces.items() if key not in other.pieces]
@@ -66,6 +69,12 @@ class Outliner:
             kept = self._kept[id(root)] = root, outline
         return kept[1]
 
+    def folded(self, root: Node) -> Node:
+        """With its names as plain symbols. It is the same tree each time, so its normal form is kept too."""
+        outline = self(root)
+        outline.folded = outline.folded or folded(root)
+        return outline.folded
+
     def bit(self, name: Name) -> int:
         return self._mask(name) & ~(RANDOM | MATRIX)
 
@@ -80,6 +89,7 @@ class Outliner:
         if type(node) is tree.Symbol or type(node) is tree.Named:
             piece = self._leaf(node)
             outline.leaves.append(piece.key)
+            outline.has_names |= piece.kind == "named"
         elif type(node) is tree.Neg:
             piece = self._piece(node.arg, outline)
             piece.sign = -piece.sign if piece.key != _ZERO else 1

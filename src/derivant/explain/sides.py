@@ -92,7 +92,7 @@ def _crossing(old: Piece, new: Piece, is_swapped: bool) -> list[Piece]:
 
 
 def _scaling(reader: Normaliser, factor: Form, before: Outline, after: Outline) -> Move:
-    divides = all(abs(c) < 1 for c in factor.terms.values()) if factor.number else bool(factor.divisors)
+    divides = -1 < factor.number < 1 if factor.number else bool(factor.divisors)
     divides = divides and len(factor.terms) == 1
     spellings = [] if factor.number else list(multipliers(before, after))
     divides = divides and not any(

@@ -78,7 +78,7 @@ def sign_unknown(step: Comparison) -> Diagnosis | None:
         return None
     if step.setting.search((relation(factor, "<", ZERO),), effort=0).point is None:
         return None
-    message = f"{to_unicode(factor)} may be negative, and then multiplying or dividing by it reverses the inequality"
+    message = f"{to_unicode(factor)} may be negative, and as a factor it then reverses the inequality"
     return Diagnosis(Mistake("inequality-direction", message))
 
 
@@ -113,12 +113,12 @@ def _losses(step: Comparison) -> Iterator[tuple[str, Node | None]]:
     new = step.new
     if _is_equation(new):
         left, right = new.children
-        if any(isinstance(n, tree.Pow | tree.PlusMinus) or is_call(n, "abs") for n in step.old_nodes):
-            if right != ZERO:
-                message = (
-                    f"only one sign is kept: {to_unicode(left)} can also be {to_unicode(tree.Neg(right))}"
-                )
-                yield message, relation(left, "=", tree.PlusMinus(right))
+        has_two_signs = any(
+            isinstance(n, tree.Pow | tree.PlusMinus) or is_call(n, "abs") for n in step.old_nodes
+        )
+        if has_two_signs and right != ZERO:
+            message = f"only one sign is kept: {to_unicode(left)} can also be {to_unicode(tree.Neg(right))}"
+            yield message, relation(left, "=", tree.PlusMinus(right))
         if factor := common_factor(step, step.old, new):
             name = to_unicode(factor)
             message = f"cancelling {name} divides by it, and so loses the solutions with {name} = 0"

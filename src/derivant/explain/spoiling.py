@@ -7,9 +7,9 @@ from dataclasses import replace
 from random import Random
 
 from derivant.check.parts import CheckedStep, check_step
+from derivant.explain.candidates import edits
 from derivant.explain.comparison import Comparison, comparison_of, sites
 from derivant.explain.derivatives import worked
-from derivant.explain.search import edits
 from derivant.explain.table import RULES
 from derivant.explain.wrong import explained_wrong
 from derivant.notation.tree import Line, Node

@@ -19,6 +19,7 @@ from derivant.explain.rewrites.operators import (
     gathering,
     series_product,
     spreading,
+    square,
     summation,
     under_one_root,
     whole_power,
@@ -29,6 +30,7 @@ from derivant.notation.tree import Add, Div, Mul
 class Rule(NamedTuple):
     kind: str
     # `{wrong}` and `{right}` are `{was}` and `{now}`, in whichever order the rewrite ran.
+    # So are `{summed}`, the one that is a sum, and `{other}`.
     sentence: str
     # Tried on the line before, to see whether this line is what they give.
     makes: tuple[Rewrite, ...] = ()
@@ -73,18 +75,23 @@ PARTICULAR = (
     Rule("not-constant", _VARIES, mends=(sums.pushed_in,)),
     _confusion(
         "sum-of-squares",
-        _DIFFERENT + "one takes the power of each value and then adds; the other adds first",
+        "{summed} squares each value and then adds; {other} adds first",
+        exchange(summation, square),
+    ),
+    _confusion(
+        "sum-of-squares",
+        "{summed} takes the power of each value and then adds; {other} adds first",
         exchange(summation, whole_power),
     ),
     _confusion(
         "sum-of-products",
-        _DIFFERENT + "one multiplies the values pair by pair and then adds; the other adds first",
+        "{summed} multiplies pair by pair and then adds; {other} adds first",
         spreading(summation, Mul),
         gathering(summation, Mul),
     ),
     _confusion(
         "sum-of-products",
-        _DIFFERENT + "one divides the values pair by pair and then adds; the other adds first",
+        "{summed} divides pair by pair and then adds; {other} adds first",
         spreading(summation, Div),
         gathering(summation, Div),
     ),
@@ -141,7 +148,8 @@ PARTICULAR = (
     _confusion("commuted", _DIFFERENT + "matrices cannot change places in a product", matrices.swapped),
     _miscopy(
         "inequality-direction",
-        "the inequality points the wrong way: multiplying by a negative number, or applying a decreasing function, reverses it",
+        "the inequality points the wrong way: multiplying by a negative number reverses it, "
+        "and so does a decreasing function",
         terms.direction_reversed,
     ),
     _confusion(
@@ -270,5 +278,21 @@ GENERAL = (
     Rule("exponent", "{was} of the line before has become {now}", (terms.exponent_changed,)),
     Rule("factor", "the number {was} of the line before has become {now}", (terms.number_changed,)),
 )
+
+# For each rule of differentiation, the kind and the sentence of its classic misuse.
+DERIVATIVE_SLIPS = {
+    "chain rule": (
+        "chain-rule",
+        "the derivative of {node} must also be multiplied by that of {inner}, which is {slope}",
+    ),
+    "product rule": (
+        "product-rule",
+        "the derivative of {node} is not the product of the derivatives: (fg)′ = f′g + fg′",
+    ),
+    "quotient rule": (
+        "product-rule",
+        "the derivative of {node} is not the quotient of the derivatives: (f/g)′ = (f′g − fg′)/g²",
+    ),
+}
 
 RULES = (*STRAY_SYMBOLS, *PARTICULAR, *GENERAL)

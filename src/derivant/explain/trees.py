@@ -10,6 +10,7 @@ from derivant.notation.tree import (
     ZERO,
     Add,
     Call,
+    Derivative,
     Div,
     Mul,
     Named,
@@ -19,6 +20,7 @@ from derivant.notation.tree import (
     Pow,
     Series,
     Sum,
+    Symbol,
     number,
 )
 from derivant.notation.walk import map_children
@@ -133,6 +135,10 @@ def replaced(root: Node, change: Callable[[Node], Node | None]) -> Node:
     new = change(root)
     if new is not None:
         return new
+    if isinstance(root, Derivative):
+        variable = replaced(root.variable, change)
+        is_usable = isinstance(variable.base if isinstance(variable, Pow) else variable, Symbol)
+        return root.rebuilt([replaced(root.body, change), variable if is_usable else root.variable])
     return root if isinstance(root, Named) else map_children(root, lambda child: replaced(child, change))
 
 

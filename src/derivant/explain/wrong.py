@@ -116,9 +116,11 @@ def _working(step: Comparison) -> Iterator[tuple[Node, str]]:
         for site in sites(line):
             node, bound = site.node, [series.index for series in site.series]
             is_piece = isinstance(node, tree.Named | tree.Series | tree.Call | tree.Derivative)
-            if is_piece and not site.is_side and not any(step.varies(node, index) for index in bound):
-                if not any(isinstance(above, tree.Derivative | tree.At) for above in site.ancestors):
-                    pieces.setdefault(node, is_shared(node) and not isinstance(node, tree.Named))
+            is_varied = any(isinstance(above, tree.Derivative | tree.At) for above in site.ancestors)
+            if is_piece and not (
+                site.is_side or is_varied or any(step.varies(node, index) for index in bound)
+            ):
+                pieces.setdefault(node, is_shared(node) and not isinstance(node, tree.Named))
     chosen = sorted(pieces, key=pieces.__getitem__)[:_MAX_WORKING]
     for node in sorted(chosen, key=lambda node: not isinstance(node, tree.Named)):
         if point and (value := point.show(node)) is not None:

@@ -105,11 +105,10 @@ def squared(site: Site, step: Comparison) -> Iterator[Edit]:
                 yield Edit(new, detail=Div(ONE, part) if isinstance(node, Div) else part, fault=part)
 
 
-def square_dropped(site: Site, step: Comparison) -> Iterator[Node]:
-    node, parent = site.node, site.parent
-    if isinstance(node, Pow) and node.exponent == TWO and isinstance(parent, Mul):
-        if any(is_call(part, "Var") for part in parent.args):
-            yield node.base
+def square_dropped(site: Site, _: Comparison) -> Iterator[Node]:
+    node, beside = site.node, site.parent.args if isinstance(site.parent, Mul) else ()
+    if isinstance(node, Pow) and node.exponent == TWO and any(is_call(part, "Var") for part in beside):
+        yield node.base
 
 
 def variances_subtracted(site: Site, step: Comparison) -> Iterator[Node]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import combinations
+from itertools import combinations, islice
 
 from derivant.explain.comparison import Comparison, Site
 from derivant.explain.rewrites import Edit, Rewrite
@@ -68,6 +68,10 @@ def whole_power(node: Node) -> Opening:
     return power(node) if isinstance(node, Pow) and isinstance(node.exponent, Number) else None
 
 
+def square(node: Node) -> Opening:
+    return power(node) if isinstance(node, Pow) and node.exponent == TWO else None
+
+
 def exponential(node: Node) -> Opening:
     if isinstance(node, Pow) and not isinstance(node.exponent, Number):
         return node.exponent, lambda operand: Pow(node.base, operand)
@@ -95,7 +99,7 @@ def exchange(outer: Operator, inner: Operator) -> Rewrite:
 
 
 def _join(kind: type[Node], parts: list[Node]) -> Node:
-    return Div(*parts) if kind is Div else plus(*parts) if kind is Add else times(*parts)
+    return Div(parts[0], parts[1]) if kind is Div else plus(*parts) if kind is Add else times(*parts)
 
 
 def spreading(operator: Operator, inside: type[Node], outside: type[Node] | None = None) -> Rewrite:
@@ -128,35 +132,39 @@ def spreading(operator: Operator, inside: type[Node], outside: type[Node] | None
     return rewrite
 
 
-def gathering(operator: Operator, outside: type[Node], inside: type[Node] | None = None) -> Rewrite:
-    """f(a) ∘ f(b) as f(a ∘ b), or with another operation inside; also where only two of many are like that."""
+def gathering(operator: Operator, operation: type[Node]) -> Rewrite:
+    """f(a) ∘ f(b) as f(a ∘ b), also where they are only two among many."""
 
     def rewrite(site: Site, _: Comparison) -> Iterator[Edit]:
-        if type(site.node) is not outside:
+        if type(site.node) is not operation:
             return
         parts = site.node.children
         openings = {k: opening for k, part in enumerate(parts) if (opening := operator(unsigned(part)))}
-        groups = list(combinations(openings, 2))[:_MAX_PAIRS] + [tuple(openings)] * (len(openings) > 2)
+        groups = [*islice(combinations(openings, 2), _MAX_PAIRS), *[tuple(openings)] * (len(openings) > 2)]
         for group in groups:
             apply = openings[group[0]][1]
             if all(apply(ONE) == openings[k][1](ONE) for k in group):
-                was = _join(outside, [parts[k] for k in group])
-                for now in _gathered([parts[k] for k in group], [openings[k][0] for k in group], apply):
+                was, operands = [parts[k] for k in group], [openings[k][0] for k in group]
+                options = (
+                    _added_inside(was, operands, apply)
+                    if operation is Add
+                    else [apply(_join(operation, operands))]
+                )
+                for now in options:
                     rest = [now if k == group[0] else p for k, p in enumerate(parts) if k not in group[1:]]
-                    yield Edit(_join(outside, rest) if rest[1:] else now, (was, now))
-
-    def _gathered(parts: list[Node], operands: list[Node], apply: Callable[[Node], Node]) -> Iterator[Node]:
-        signs = [isinstance(part, Neg) for part in parts]
-        if outside is not Add:
-            yield apply(_join(inside or outside, operands))
-        elif inside is None:
-            turned = [negated(x) if sign != signs[0] else x for x, sign in zip(operands, signs, strict=True)]
-            for terms in (turned, [*operands[:-1], negated(operands[-1])], operands)[
-                : 1 if any(signs[1:]) else 2
-            ]:
-                yield Neg(apply(plus(*terms))) if signs[0] else apply(plus(*terms))
+                    yield Edit(_join(operation, rest) if rest[1:] else now, (_join(operation, was), now))
 
     return rewrite
+
+
+def _added_inside(terms: list[Node], operands: list[Node], apply: Callable[[Node], Node]) -> Iterator[Node]:
+    """a² + b² may stand for (a − b)² too, since the sign is lost in squaring."""
+    signs = [isinstance(term, Neg) for term in terms]
+    options = [[negated(x) if sign != signs[0] else x for x, sign in zip(operands, signs, strict=True)]]
+    if not any(signs[1:]):
+        options.append([*operands[:-1], negated(operands[-1])])
+    for option in options:
+        yield Neg(apply(plus(*option))) if signs[0] else apply(plus(*option))
 
 
 def under_one_root(site: Site, step: Comparison) -> Iterator[Node]:
@@ -180,7 +188,7 @@ def fractions_added(site: Site, _: Comparison) -> Iterator[Edit]:
     """a/b + c/d as (a + c)/(b + d)."""
     terms = site.node.args if isinstance(site.node, Add) else ()
     fractions = [(k, term) for k, term in enumerate(terms) if isinstance(unsigned(term), Div)]
-    for (j, first), (k, second) in list(combinations(fractions, 2))[:_MAX_PAIRS]:
+    for (j, first), (k, second) in islice(combinations(fractions, 2), _MAX_PAIRS):
         tops, bottoms = (
             [
                 negated(x) if isinstance(t, Neg) else x

@@ -12,6 +12,7 @@ from derivant.explain.rewrites import Edit
 from derivant.explain.trees import (
     around,
     factors_of,
+    folded,
     length_of,
     negated,
     over,
@@ -26,6 +27,7 @@ from derivant.explain.trees import (
 )
 from derivant.notation.tree import (
     ONE,
+    STATEMENTS,
     ZERO,
     Add,
     Div,
@@ -79,11 +81,11 @@ def constant_repeated(site: Site, step: Comparison) -> Iterator[Edit]:
     opened = [n for n in opened if not (isinstance(n.body, Symbol) and step.varies(n.body, n.index))]
     for series in {length_of(n): n for n in opened}.values():
         count = length_of(series)
-        is_placed = site.is_term if isinstance(series, Sum) else isinstance(site.parent, Mul | Div)
+        is_term = site.is_term and (site.is_side or isinstance(site.parent, Add | Series))
+        is_placed = is_term if isinstance(series, Sum) else isinstance(site.parent, Mul)
         if is_placed and not step.varies(node, series.index) and count not in factors_of(node):
-            if isinstance(site.parent, Add | Mul) or site.is_side or isinstance(site.parent, Series):
-                now = _repeated(series, unsigned(node))
-                yield Edit(_with_sign_of(node, now), (unsigned(node), now), count, unsigned(node))
+            now = _repeated(series, unsigned(node))
+            yield Edit(_with_sign_of(node, now), (unsigned(node), now), count, unsigned(node))
 
 
 def count_removed(site: Site, step: Comparison) -> Iterator[Edit]:
@@ -96,8 +98,7 @@ def count_removed(site: Site, step: Comparison) -> Iterator[Edit]:
 
 def mean_of(total: Node, step: Comparison) -> Node | None:
     """x̄ for Σxᵢ, where the file has that mean."""
-    data = total.body.use if isinstance(total, Sum) and isinstance(total.body, Named) else None
-    data = total.body if isinstance(total, Sum) and data is None else data
+    data = folded(total.body) if isinstance(total, Sum) else None
     if not isinstance(total, Sum) or not isinstance(data, Symbol) or total.index not in data.indices:
         return None
     name = data.name._replace(accents=(*data.name.accents, "bar"))
@@ -134,11 +135,11 @@ def new_mean_as_sum(site: Site, step: Comparison) -> Iterator[Edit]:
 def count_changed(site: Site, step: Comparison) -> Iterator[Edit]:
     """A term with a sum or mean in it, n times larger or smaller."""
     node = site.node
-    if site.is_term and not isinstance(node, Add):
-        if any(isinstance(n, Sum) or summed_by(n) for n in written_nodes(node)):
-            for count in _lengths(step):
-                for now in (multiplied(node, count), divided(node, count)):
-                    yield Edit(now, (unsigned(node), unsigned(now)), count, unsigned(node))
+    is_term = site.is_term and not isinstance(node, Add)
+    if is_term and any(isinstance(n, Sum) or summed_by(n) for n in written_nodes(node)):
+        for count in _lengths(step):
+            for now in (multiplied(node, count), divided(node, count)):
+                yield Edit(now, (unsigned(node), unsigned(now)), count, unsigned(node))
 
 
 def multiplied(term: Node, factor: Node) -> Node:
@@ -196,7 +197,7 @@ def pushed_in(site: Site, step: Comparison) -> Iterator[Edit]:
         if isinstance(total, Sum) and (loose := [p for p in parts if step.varies(p, total.index)]):
             now = around(
                 total,
-                times(*loose, total.body) if node.__class__ is Mul else Div(total.body, node.children[1]),
+                times(*loose, total.body) if isinstance(node, Mul) else Div(total.body, node.children[1]),
             )
             rest = [now if part is total else part for part in parts if part not in loose]
             culprit = loose[0] if isinstance(node, Mul) else node.children[1]
@@ -205,7 +206,7 @@ def pushed_in(site: Site, step: Comparison) -> Iterator[Edit]:
 
 def cancelled_across(site: Site, step: Comparison) -> Iterator[Edit]:
     """One varying factor struck out of every sum in a fraction or an equation."""
-    if not (isinstance(site.node, Div | Relation)):
+    if not isinstance(site.node, Div | Relation):
         return
     totals = [node for node in written_nodes(site.node) if isinstance(node, Sum)]
     choices = [dict(_varying_factors(total, step)) for total in totals]
@@ -213,7 +214,9 @@ def cancelled_across(site: Site, step: Comparison) -> Iterator[Edit]:
         if all(factor in choice for choice in choices) and any(choice[factor] != ONE for choice in choices):
             rests = {total: choice[factor] for total, choice in zip(totals, choices, strict=True)}
             for keeps_count in (True, False)[: 1 + (ONE in rests.values())]:
-                struck = {t: around(t, r) if keeps_count or r != ONE else ONE for t, r in rests.items()}
+                struck: dict[Node, Node] = {
+                    t: around(t, r) if keeps_count or r != ONE else ONE for t, r in rests.items()
+                }
                 yield Edit(replaced(site.node, struck.get), (factor, totals[0]), totals[0].index)
 
 
@@ -223,9 +226,8 @@ def sum_dropped(site: Site, step: Comparison) -> Iterator[Node]:
 
 
 def sum_restored(site: Site, step: Comparison) -> Iterator[Edit]:
-    if not (site.is_term or isinstance(site.parent, Mul)) or isinstance(site.node, Neg):
-        if not isinstance(site.parent, Neg):
-            return
+    if isinstance(site.node, (Neg, *STATEMENTS)):
+        return
     bound = [series.index.name for series in site.series]
     for name in step.free_indices(site.node):
         if name not in bound and not step.varies(step.old, Symbol(name)):

@@ -50,7 +50,7 @@ def lookalikes(root: Node, step: Comparison) -> Iterator[tuple[Node, dict[Node, 
     other = step.old if root is step.new else step.new
     held = FreeFamilies()(other) | {family(s) for n in written_nodes(other) if (s := _symbol(n))}
     own = _symbols(written_nodes(root), step)
-    strays = [node for node in own if isinstance(node, Symbol) and family(node) not in held]
+    strays: list[Node] = [node for node in own if isinstance(node, Symbol) and family(node) not in held]
     options = []
     for stray in strays:
         alike = [node for node in _known(step) if node not in strays and _distance(stray, node) < 8]
@@ -60,15 +60,15 @@ def lookalikes(root: Node, step: Comparison) -> Iterator[tuple[Node, dict[Node, 
             yield replaced(root, changes.get), changes
 
 
-def _is_an_index_lost(was: Node, now: Node) -> bool:
+def is_an_index_lost(was: Node, now: Node) -> bool:
     a, b = _symbol(was), _symbol(now)
     return a is not None and b is not None and a.name == b.name
 
 
 def _all_at_once(site: Site, step: Comparison, of_indices: bool) -> Iterator[Edit]:
     for new, changes in lookalikes(site.node, step) if site.above is None else ():
-        pairs = sorted(changes.items(), key=lambda pair: not _is_an_index_lost(*pair))
-        if _is_an_index_lost(*pairs[0]) == of_indices:
+        pairs = sorted(changes.items(), key=lambda pair: not is_an_index_lost(*pair))
+        if is_an_index_lost(*pairs[0]) == of_indices:
             more = " and ".join(f"{to_unicode(was)} for {to_unicode(now)}" for was, now in pairs[1:])
             yield Edit(new, pairs[0], f" (it also has {more})" if more else "", pairs[0][0])
 
@@ -94,7 +94,7 @@ def index_changed(site: Site, step: Comparison) -> Iterator[Node]:
         return
     letters = [series.index for series in site.series] + [Symbol(n) for n in step.free_indices(step.old)]
     if not symbol.indices:
-        yield from (n for n in _known(step) if n != site.node and _is_an_index_lost(site.node, n))
+        yield from (n for n in _known(step) if n != site.node and is_an_index_lost(site.node, n))
     for k, index in enumerate(symbol.indices):
         others: list[Node] = [*letters]
         if offsets := _offsets(step):

@@ -294,10 +294,11 @@ def direction_reversed(site: Site, _: Comparison) -> Iterator[Node]:
 
 def side_left_behind(site: Site, step: Comparison) -> Iterator[Node]:
     """On a line that is right: one side as it was in the line before."""
-    if isinstance(site.parent, Relation) and isinstance(step.old, Relation):
-        if len(step.old.args) == len(site.parent.args) and ZERO not in step.old.args:
-            if all(old != new for old, new in zip(step.old.args, site.parent.args, strict=True)):
-                yield step.old.args[site.place]
+    olds, news = (line.args if isinstance(line, Relation) else () for line in (step.old, site.parent))
+    if len(olds) == len(news) > 0 and all(
+        old not in (new, ZERO) for old, new in zip(olds, news, strict=True)
+    ):
+        yield olds[site.place]
 
 
 def other_side_too(site: Site, step: Comparison) -> Iterator[Edit]:
