@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from derivant.algebra.claims import Claim
-from derivant.check.chain import Chain
+from derivant.check.chain import Chain, Substitutions
 from derivant.check.goals import outline
 from derivant.check.parts import CheckedPart, CheckedStep, check_step, opened, unfinished
 from derivant.check.statements import COMPARISONS, is_statement, right_end
-from derivant.check.verdicts import StepReport
+from derivant.check.verdicts import StepReport, StepVerdict
 from derivant.course.route import Stop, Surveyor
 from derivant.course.submission import Working
 from derivant.document.model import Part, Step
@@ -22,22 +22,52 @@ from derivant.notation.symbols import Family, family
 from derivant.notation.tree import Line, Node, Relation
 from derivant.notation.walk import map_children, walk
 
+_NO_SOURCE = StepSource((Text(""),))
 _MAX_SETTINGS = 32
 # The prover's caches grow with each new step, so after this many they are given up.
 _MAX_STEPS = 3000
 
 
 @dataclass(frozen=True)
-class Taken:
-    """One step of the student's, checked, explained and measured."""
+class _Known:
+    """What is kept of a step for every student who takes it."""
 
+    line: Line
     checked: CheckedStep
-    report: StepReport
     stops: tuple[Stop, ...]
     # It needs a condition that the model does not.
-    is_narrower: bool = False
+    is_narrower: bool
+
+    @cached_property
+    def report(self) -> StepReport:
+        """To name a mistake costs far more than to find it, so that waits until the step is shown."""
+        report = explained_step(self.checked)
+        is_unchecked = report.verdict == "given"
+        return replace(report, reason="not checked: the line before has no value") if is_unchecked else report
+
+
+@dataclass(frozen=True)
+class Taken:
+    """One step of the student's."""
+
+    step: Step
+    known: _Known
     # It goes back to the line before a slip, which is therefore not on the route.
     takes_back: bool = False
+
+    @property
+    def checked(self) -> CheckedStep:
+        return self.known.checked
+
+    @property
+    def verdict(self) -> StepVerdict:
+        return self.checked.outcome.verdict
+
+    @cached_property
+    def report(self) -> StepReport:
+        texts, why = self.step.source.math, self.step.source.why
+        text = "\n".join(text.value for text in texts)
+        return replace(self.known.report, place=texts[0].place(), text=text, math=self.step.math, why=why)
 
 
 class Follower:
@@ -59,12 +89,12 @@ class Follower:
             if not number and self._is_first_line(step):
                 continue
             attempt = self._attempt(step, chain)
-            slip = taken[-1].checked if taken and taken[-1].report.verdict == "wrong" else None
-            if slip and attempt.report.verdict != "proved":
+            slip = taken[-1].checked if taken and taken[-1].verdict == "wrong" else None
+            if slip and attempt.verdict != "proved":
                 again = self._attempt(step, slip.chain)
-                attempt = replace(again, takes_back=True) if again.report.verdict == "proved" else attempt
+                attempt = replace(again, takes_back=True) if again.verdict == "proved" else attempt
             taken.append(attempt)
-            if attempt.report.verdict == "wrong" or not attempt.checked.following.broken:
+            if attempt.verdict == "wrong" or not attempt.checked.following.broken:
                 chain = attempt.checked.following
         return taken
 
@@ -102,24 +132,21 @@ class Follower:
     def _attempt(self, step: Step, chain: Chain) -> Taken:
         """Only the model's own substitutions may be made, since any other changes the question."""
         assert step.math is not None
-        source = StepSource(tuple(Text(text.value) for text in step.source.math))
         at = step.at if step.at in self._substitutions else ()
-        taken = self._step(chain, Step(source, step.math, at))
-        for other in self._substitutions if taken.report.verdict != "proved" and not at else ():
-            if (again := self._step(chain, Step(source, step.math, other))).report.verdict == "proved":
-                taken = again
-        return replace(
-            taken, report=replace(taken.report, place=step.source.math[0].place(), why=step.source.why)
-        )
+        for values in (at, *(() if at else self._substitutions)):
+            known = self._step(chain, step.math, values, "")
+            if known.checked.outcome.verdict == "proved":
+                return Taken(step, known)
+        # A fault is placed in the text, so only the same spelling can share it.
+        known, spelling = self._step(chain, step.math, at, ""), [node.span for node in walk(step.math.body)]
+        if spelling != [node.span for node in walk(known.line.body)]:
+            known = self._step(chain, step.math, at, tuple(spelling))
+        return Taken(step, known)
 
-    def _checked(self, chain: Chain, step: Step) -> Taken:
-        assert step.math is not None
-        checked = check_step(replace(step, math=self._continuing(step.math, chain)), chain, "given", None)
-        report = explained_step(checked)
-        if report.verdict == "given":
-            report = replace(report, reason="not checked, since the line before has no value")
+    def _checked(self, chain: Chain, line: Line, at: Substitutions, spelling: Hashable) -> _Known:
+        checked = check_step(Step(_NO_SOURCE, self._continuing(line, chain), at), chain, "given", None)
         is_narrower = not all(self._model_needs(claim, chain) for claim in checked.outcome.conditions)
-        return Taken(checked, replace(report, math=step.math), self.surveyor.stops(checked), is_narrower)
+        return _Known(line, checked, self.surveyor.stops(checked), is_narrower)
 
     def _continuing(self, line: Line, chain: Chain) -> Line:
         """In a chain of expressions, `A = B` goes on to B, by way of A unless A is where it began or is now."""
@@ -175,7 +202,7 @@ class Follower:
 
 
 def _holds(chain: Chain, expression: Node) -> bool:
-    checked = check_step(Step(StepSource((Text(""),)), Line(expression, "=")), chain, "given", None)
+    checked = check_step(Step(_NO_SOURCE, Line(expression, "=")), chain, "given", None)
     return checked.outcome.verdict == "proved"
 
 

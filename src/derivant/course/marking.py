@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
 from derivant.course.route import Stage, Stop
-from derivant.course.size import CONTENT, NEARLY_ALL, Done, Unit, Yardstick
+from derivant.course.size import CONTENT, MOST, NEARLY_ALL, Done, Unit, Yardstick
 from derivant.course.work import SOLVING, Work, writing_in
 
 ANSWER_ALONE = 0.2
@@ -44,7 +44,7 @@ class Ruler:
         return stop.works
 
     def done(self, stop: Stop) -> Done:
-        return frozenset().union(*map(self.yardstick.done, self.works(stop)))
+        return self.yardstick.reached(self.works(stop))
 
     def counted(self, stages: Sequence[Stage]) -> Sequence[Stage]:
         return stages
@@ -81,7 +81,9 @@ class Ruler:
         places = pairwise([frozenset(), *(self.done(stage.stop) for stage in stages)])
         for k, (stage, (before, after)) in enumerate(zip(stages, places, strict=True)):
             gained = (after - before) & whole
-            if size(gained) > limit and not self._is_the_models(stages, k):
+            if size(gained) > max(limit, MOST * total * stage.is_one_move) and not self._is_the_models(
+                stages, k
+            ):
                 leaps[stage.step] = self.yardstick.words(gained)
                 excess = (size(gained) - limit) / min(_FADING * limit, (total - limit) / 2)
                 part = max(0, 1 - excess) * limit / size(gained) if stage.standing == "proved" else 0

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
 from derivant.check.parts import CheckedPart, CheckedStep, check
+from derivant.check.setting import Unreadable
 from derivant.check.verdicts import Mistake, PartReport, Report, StepReport
-from derivant.course.route import Surveyor, stages_of
-from derivant.course.size import NEARLY_ALL, SCALE, Yardstick
+from derivant.course.route import Stage, Surveyor, is_one_move, stages_of
+from derivant.course.size import MOST, NEARLY_ALL, SCALE, Done, Yardstick
 from derivant.document.interpret import interpret
 from derivant.document.load import load
 from derivant.document.source import Source
+from derivant.document.unfold import TooLarge
+from derivant.notation.shapes import ShapeError
 
 _LEAP = "this step does too much at once to earn its marks; show the lines in between"
 
@@ -28,7 +32,7 @@ def coached_part(
 ) -> PartReport:
     if source.handout is None:
         return report
-    leaps = _leaps(checked)
+    leaps = _leaps(checked, report)
     steps = []
     for k, (plain, step) in enumerate(zip(checked.steps, report.steps, strict=True)):
         if k in leaps:
@@ -55,32 +59,49 @@ def _unmended(step: StepReport, plain: CheckedStep, is_the_task: bool) -> StepRe
     )
 
 
-def _leaps(checked: CheckedPart) -> set[int]:
-    part, steps = checked.part, checked.steps
-    if (
-        not part.source.scale
-        or len(steps) < 2
-        or steps[0].following.broken
-        or checked.report.unfinished.startswith("the goal cannot")
-    ):
+def progress(checked: CheckedPart) -> float | None:
+    """The share of a handout's work that its true steps have done; None where that cannot be told."""
+    measured = _measured(checked)
+    if measured is None:
+        return None
+    yardstick, stages, places = measured
+    true = [
+        done
+        for _, done in takewhile(lambda pair: pair[0].standing == "proved", zip(stages, places, strict=True))
+    ]
+    if len(true) == len(stages) > 0 and not checked.report.unfinished:
+        return 1.0
+    return min(NEARLY_ALL, yardstick.weight(true[-1]) / yardstick.weight(yardstick.units)) if true else 0.0
+
+
+def _leaps(checked: CheckedPart, report: PartReport) -> set[int]:
+    measured = _measured(checked)
+    if measured is None:
         return set()
-    definitions = steps[0].following.setting.tools.definitions
-    surveyor = Surveyor(part, steps[0], definitions)
+    yardstick, stages, places = measured
+    has_arrived = not report.unfinished and all(step.verdict != "wrong" for step in report.steps)
+    whole = places[-1] if places and has_arrived else yardstick.units
+    total = yardstick.size(whole)
+    leaps = set()
+    for stage, (before, after) in zip(stages, pairwise([frozenset(), *places]), strict=True):
+        excused = MOST * total * is_one_move(checked.steps[stage.step], report.steps[stage.step])
+        limit = max(min(SCALE, NEARLY_ALL * total), excused)
+        if stage.standing == "proved" and yardstick.size((after - before) & whole) > limit:
+            leaps.add(stage.step)
+    return leaps
+
+
+def _measured(checked: CheckedPart) -> tuple[Yardstick, list[Stage], list[Done]] | None:
+    """A handout has no model to go by. Its `scale` stands in for one."""
+    part, steps = checked.part, checked.steps
+    if not any(part.source.scale) or not steps or steps[0].following.broken:
+        return None
+    try:
+        surveyor = Surveyor(part, steps[0], steps[0].following.setting.tools.definitions)
+    except (Unreadable, TooLarge, ShapeError, ArithmeticError):
+        return None
     yardstick = Yardstick(surveyor.start.works[0], surveyor.goal and surveyor.goal.works[0])
     if not yardstick.rescale(part.source.scale):
-        return set()
+        return None
     stages = stages_of([(step, surveyor.stops(step)) for step in steps[1:]], surveyor)
-    places = [frozenset().union(*map(yardstick.done, stage.stop.works)) for stage in stages]
-    limit, whole = float(SCALE), None
-    if (
-        places
-        and not checked.report.unfinished
-        and not any(step.outcome.verdict == "wrong" for step in steps)
-    ):
-        whole = places[-1]
-        limit = min(limit, NEARLY_ALL * yardstick.size(whole))
-    return {
-        stage.step
-        for stage, before, after in zip(stages, [frozenset(), *places], places, strict=False)
-        if stage.standing == "proved" and yardstick.size((after - before) & (whole or after)) > limit
-    }
+    return yardstick, stages, [yardstick.reached(stage.stop.works) for stage in stages]

@@ -54,7 +54,7 @@ def reasons_to_review(working: Working, taken: Sequence[Taken], model: Part) -> 
             reasons.append(f"{line} is unproved, and earns nothing for now: {report.reason}")
         elif report.verdict == "wrong" and report.place in foreign:
             reasons.append(f"{line} was checked without its `at`, which the model does not have")
-        elif step.is_narrower and not is_astray:
+        elif step.known.is_narrower and not is_astray:
             needs = _listed([to_unicode(condition) for condition in report.conditions])
             reasons.append(f"{line} needs {needs}, which the model does not")
     return tuple(reasons)

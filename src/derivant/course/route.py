@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import combinations, islice
 from typing import Literal, NamedTuple
 
 from derivant.check.parts import CheckedStep
 from derivant.check.setting import Obligation
 from derivant.check.statements import COMPARISONS, families, is_statement, right_end, written
+from derivant.check.verdicts import StepReport
 from derivant.course.tidy import Tidier
 from derivant.course.work import Work, equations, work_in
 from derivant.document.model import Definitions, Part
@@ -18,6 +20,7 @@ from derivant.notation.tree import Node, Relation, relation
 from derivant.notation.walk import links
 
 _MAX_READINGS = 20
+_SWEEPING = ("collect", "solve", "both-sides", "result")
 
 
 class Stop(NamedTuple):
@@ -34,6 +37,7 @@ class Stage(NamedTuple):
     stop: Stop
     # A slip is `named` if it is one from the table of mistakes, and so close to a true step.
     standing: Literal["proved", "slip", "named slip", "open"]
+    is_one_move: bool = False
 
 
 class Surveyor:
@@ -54,7 +58,8 @@ class Surveyor:
             for name, value in _values(link)
             if name not in self.unknowns
         }
-        self._tidy = Tidier(part.symbols, {name: d.is_mean for name, d in names.items()}, results)
+        tidy = Tidier(part.symbols, {name: d.is_mean for name, d in names.items()}, results)
+        self._work = lru_cache(maxsize=2048)(partial(work_in, tidy=tidy, unknowns=self.unknowns))
         self.start = self.stop(self.pieces(chain.result))
         self._width = max(len(self.start.pieces), len(self.unknowns))
         if goal is not None and not self.of_expressions and not is_statement(goal):
@@ -65,7 +70,7 @@ class Surveyor:
         return (right_end(line),) if self.of_expressions else tuple(equations(line))
 
     def stop(self, *readings: Sequence[Node]) -> Stop:
-        works = tuple(work_in(reading, self._tidy, self.unknowns) for reading in readings)
+        works = tuple(self._work(tuple(reading)) for reading in readings)
         return Stop(tuple(readings[0]), works)
 
     def stops(self, checked: CheckedStep) -> tuple[Stop, ...]:
@@ -127,6 +132,12 @@ def stages_of(steps: Sequence[tuple[CheckedStep, Sequence[Stop]]], surveyor: Sur
                 )
             )
     return stages
+
+
+def is_one_move(checked: CheckedStep, report: StepReport) -> bool:
+    """Whether the proof used a single law. One that merely ends a larger jump does not count."""
+    kinds = [move.kind for move in report.moves if move.weight]
+    return len(kinds) == 1 and kinds[0] not in _SWEEPING and not checked.chain.weakened
 
 
 def _says_nothing(statement: Node, checked: CheckedStep) -> bool:

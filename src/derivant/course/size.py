@@ -38,6 +38,8 @@ KINDS = {
 CONTENT = ("term", "piece")
 # No step may do this share of the whole, unless one of the model's does.
 NEARLY_ALL = 0.9
+# One law applied once is never a leap, unless it does more than this share.
+MOST = 0.8
 # The same move on several terms is only a little more work than on one.
 _REPETITION = 0.3
 _ALLOWANCE = 1.15
@@ -89,7 +91,14 @@ class Yardstick:
             self._weights = dict(zip(sorted(self._weights), scale, strict=True))
         return fits
 
-    def done(self, line: Work) -> Done:
+    @property
+    def units(self) -> Done:
+        return frozenset((*key, number) for key, count in self._counts.items() for number in range(count))
+
+    def reached(self, readings: Iterable[Work]) -> Done:
+        return frozenset().union(*map(self._done, readings))
+
+    def _done(self, line: Work) -> Done:
         old: Counter[str] = Counter()
         new: Counter[str] = Counter()
         strange: Counter[str] = Counter()

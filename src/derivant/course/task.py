@@ -12,7 +12,7 @@ from derivant.course.following import Follower, Taken, left_end
 from derivant.course.marking import Credit
 from derivant.course.marks import MarkedPart
 from derivant.course.remarks import leap_note, reasons_to_review, summary
-from derivant.course.route import Stage, stages_of
+from derivant.course.route import Stage, is_one_move, stages_of
 from derivant.course.seeding import seeded
 from derivant.course.stretches import Route, Stretches
 from derivant.course.submission import Working, WorkingReader
@@ -67,9 +67,9 @@ class Task:
         taken = self._follower.follow(working)
         route = self._route(taken)
         credit = credit_for(route)
-        if route.slips and slip is None and (theirs := self._followed_through(working, earlier)):
+        if slip is None and (theirs := self._followed_through(working, earlier, len(route.slips))):
             other = replace(self._route(theirs), astray=True)
-            if len(other.slips) < len(route.slips) and (better := credit_for(other)).share > credit.share:
+            if (better := credit_for(other)).share > credit.share:
                 taken, route, credit = theirs, other, better
         first = self._first
         if len(working.steps) > len(taken):
@@ -94,19 +94,23 @@ class Task:
         )
         return marked, self._result(taken) if route.slips or route.astray else None
 
-    def _followed_through(self, working: Working, earlier: Mapping[str, CheckedPart]) -> list[Taken]:
-        if earlier.keys().isdisjoint(self._used):
+    def _followed_through(
+        self, working: Working, earlier: Mapping[str, CheckedPart], slips: int
+    ) -> list[Taken]:
+        """The steps on the student's own earlier results, if fewer of them are wrong that way."""
+        if not slips or earlier.keys().isdisjoint(self._used):
             return []
         try:
-            return self._follower.follow(
+            taken = self._follower.follow(
                 working, [earlier.get(name, part) for name, part in self._used.items()]
             )
         except InvalidFile:  # The student's result contradicts the assumptions.
             return []
+        return taken if sum(step.verdict == "wrong" for step in taken) < slips else []
 
     def _result(self, taken: Sequence[Taken]) -> CheckedPart | None:
         chain = taken[-1].checked.following
-        if chain.broken or chain.result is None:
+        if chain.broken or chain.result is None or (self.part.goal and not self._follower.unfinished(chain)):
             return None
         if not self._follower.surveyor.of_expressions and not listed_roots(chain.result):
             return None
@@ -116,7 +120,7 @@ class Task:
     def _route(self, taken: Sequence[Taken]) -> Route:
         follower = self._follower
         withdrawn = {k - 1 for k, step in enumerate(taken) if step.takes_back}
-        steps = [(step.checked, () if k in withdrawn else step.stops) for k, step in enumerate(taken)]
+        steps = [(step.checked, () if k in withdrawn else step.known.stops) for k, step in enumerate(taken)]
         stages = stages_of(steps, follower.surveyor)
         for k, stage in enumerate(stages):
             step = taken[stage.step - 1]
@@ -124,6 +128,8 @@ class Task:
                 stages[k] = stage._replace(standing="open")
             elif step.report.mended:
                 stages[k] = stage._replace(standing="named slip")
+            elif is_one_move(step.checked, step.report):
+                stages[k] = stage._replace(is_one_move=True)
         ends = {stage.step: stage for stage in stages}
 
         def arrives(stage: Stage) -> bool:
@@ -133,9 +139,7 @@ class Task:
             is_asked = ends[stage.step] is stage and (is_likely or stage is stages[-1])
             return is_asked and not follower.unfinished(taken[stage.step - 1].checked.following)
 
-        return Route(
-            stages, [k for k, step in enumerate(taken, 1) if step.report.verdict == "wrong"], arrives
-        )
+        return Route(stages, [k for k, step in enumerate(taken, 1) if step.verdict == "wrong"], arrives)
 
 
 def _last_line(model: CheckedPart) -> Node:
