@@ -1,10 +1,10 @@
 """From a keystroke to its verdict on the screen: `python benchmarks/page.py [STEPS...]`.
 
 `derivant edit` runs as its own process, and headless Chromium types a new term, key by key, at the end of
-steps all over a derivation. Each key is treated as the last one: the clock runs in the page, from the key's
+steps from first to last. Each key is treated as the last one: the clock runs in the page, from the key's
 event until the frame after the answer is drawn. Every text is new to the engine, and on the way the line is
-unreadable, wrong and proved. The page looks for the mistake in a wrong line only after a pause of 250 ms, which
-the row `mistake named` includes.
+unreadable, wrong and proved. The page looks for the mistake in a wrong line only after a pause of 250 ms,
+which the row `mistake named` includes.
 """
 
 from __future__ import annotations
@@ -58,7 +58,7 @@ def timings(page: Page, steps: int) -> dict[str, list[float]]:
     page.evaluate(STOPWATCH)
     found = defaultdict(list)
     for turn in range(STEPS_EDITED):
-        box = page.get_by_label(f"Step {2 + turn * (steps - 2) // (STEPS_EDITED - 1)}", exact=True)
+        box = page.get_by_label(f"Step {1 + turn * (steps - 1) // (STEPS_EDITED - 1)}", exact=True)
         box.focus()
         box.evaluate("box => box.setSelectionRange(box.value.length, box.value.length)")
         for key in r"+2\sum x_i-2n\bar{x}":
@@ -68,7 +68,7 @@ def timings(page: Page, steps: int) -> dict[str, list[float]]:
             found[state].append(verdict)
             if state == "wrong":
                 found["mistake named"].append(explained)
-        assert state == "proved", state
+        assert state in ("given", "proved"), state
     return found
 
 

@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pytest
 
-import derivant
 from derivant.check import memory
+from derivant.check.parts import check
 from derivant.course.exercise import Exercise
+from derivant.document.interpret import interpret
+from derivant.document.load import load
 from derivant.workspace.engine import answer
 
 LIBRARY = sorted((Path(__file__).parents[2] / "derivations").rglob("*.yaml"))
@@ -39,8 +41,8 @@ def checks(monkeypatch):
     return texts
 
 
-@pytest.mark.parametrize("path", LIBRARY[::3], ids=lambda path: path.stem)
-def test_after_any_edit_the_page_agrees_with_verify_on_the_saved_file(path):
+@pytest.mark.parametrize("path", LIBRARY[::2], ids=lambda path: path.stem)
+def test_after_any_edit_the_page_agrees_with_a_fresh_check_of_the_saved_file(path):
     base, rng = path.read_text(encoding="utf-8"), random.Random(path.stem)
     sheet, _ = checked(base)
     for _ in range(3):
@@ -48,8 +50,8 @@ def test_after_any_edit_the_page_agrees_with_verify_on_the_saved_file(path):
         step["fields"]["math"] += " + 1"
         if "assume" in sheet["fields"] and rng.random() < 0.3:
             sheet["fields"]["assume"] = sheet["fields"]["assume"].partition("\n")[2]
-        report = derivant.verify_text(ask("write", base=base, sheet=sheet)["text"])
-        assert states(sheet) == [step.verdict for step in report.steps]
+        afresh = check(interpret(load(ask("write", base=base, sheet=sheet)["text"])))
+        assert states(sheet) == [step.report.verdict for part in afresh for step in part.steps]
 
 
 def test_only_the_steps_that_an_edit_affects_are_checked_again(checks):

@@ -3,7 +3,7 @@
 `ask` is one of:
 
     open(text)              sheet, keys, handout, given; or problems, as HTML
-    check(sheet, thorough)  slots, and whether a thorough check would say more
+    check(sheet, thorough)  slots, and whether a further thorough check would say more
     write(base, sheet)      text: the sheet, written over the text that was opened
     handout(base, sheet)    text
 

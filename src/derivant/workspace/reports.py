@@ -40,11 +40,12 @@ class Kept:
 class Reporter:
     """Reports as `verify` gives them, but without the steps' notes, which have boxes of their own.
 
-    Naming a mistake takes far longer than finding that there is one. Unless `thorough`, it is put off.
+    Naming a mistake takes far longer than finding that there is one. It is done for one new step at
+    most, and only if `thorough`, so that the page can ask about newer text in between.
     """
 
     def __init__(self, kept: Kept, thorough: bool) -> None:
-        self.kept, self.thorough = kept, thorough
+        self.kept, self._may_search = kept, thorough
         self.has_put_off = False
 
     def parts(self, source: Source, parts: Sequence[CheckedPart]) -> list[PartReport]:
@@ -64,7 +65,9 @@ class Reporter:
         earlier = earlier if is_wrong else ()
         outcomes = [step.outcome, *(each.outcome for part in earlier for each in part.steps)]
         names = tuple(part.part.name for part in earlier)
-        if is_wrong and not self.thorough and not self.kept.has(outcomes, names):
-            self.has_put_off = True
-            return self.kept.get([step.outcome], "unexplained", lambda: replace(step.report, why=""))
+        if is_wrong and not self.kept.has(outcomes, names):
+            if not self._may_search:
+                self.has_put_off = True
+                return self.kept.get([step.outcome], "unexplained", lambda: replace(step.report, why=""))
+            self._may_search = False
         return self.kept.get(outcomes, names, lambda: replace(explained_step(step, earlier), why=""))

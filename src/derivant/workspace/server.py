@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import mimetypes
 import secrets
 import socket
 import threading
@@ -53,6 +54,7 @@ class Editor:
         return f"http://{LOOPBACK}:{self.port}/?ticket={ticket}"
 
     def _app(self) -> Flask:
+        mimetypes.add_type("text/javascript", ".js")  # the registry of Windows may say otherwise
         app = Flask(__name__)
         # A request may hold both a file and its sheet, and JSON doubles every backslash.
         app.config["MAX_CONTENT_LENGTH"] = 8 * MAX_BYTES

@@ -44,7 +44,7 @@ export class Checking {
       document.body.classList.remove("stale");
       byId("sheet").dataset.checked = answer.more ? "verdicts" : "all";
       this.#atRest = answer.more
-        ? setTimeout(() => this.check(asked.sheet, true), EXPLAIN_AFTER_MS)
+        ? setTimeout(() => this.check(asked.sheet, true), asked.thorough ? 0 : EXPLAIN_AFTER_MS)
         : setTimeout(speakVerdict, SPEAK_AFTER_MS);
       this.report();
     } catch (error) {
