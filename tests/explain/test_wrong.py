@@ -85,6 +85,21 @@ def test_the_working_gives_the_sums_that_differ(last):
     assert working == {"Σxᵢ²": sum(x * x for x in data), "Σxᵢ": sum(data)}
 
 
+@pytest.mark.parametrize(
+    ("keys", "before", "after", "kind"),
+    [
+        ("", "x - 3 = 5", "x = 2", "sign"),
+        ("", r"\frac{\sum x_i y_i}{\sum x_i^2}", r"\frac{\sum y_i}{\sum x_i}", "not-constant"),
+        ("", r"\sqrt{x^2 + 9}", "x + 3", "power-of-sum"),
+        (RANDOM, "Var(X) + Var(Y) + 2 Cov(X, Y)", "Var(X) + Var(Y)", "variance-rule"),
+        (MATRICES, "(A + B)(A - B)", "A^2 - B^2", "commuted"),
+        (MATRICES, "A u = A v", "u = v", "lost-solution"),
+    ],
+)
+def test_a_slip_that_this_line_does_not_show_is_named(last, keys, before, after, kind):
+    assert last(before, after, keys=keys).mistake.kind == kind
+
+
 def test_no_mistake_is_guessed(last):
     report = last("a + b", "a + b + 7 c^3 - 4 a b c + 11")
     assert report.mistake is None

@@ -92,6 +92,8 @@ class _Writer:
         self.known = known
 
     def form(self, form: Form) -> Node:
+        if form.number is not None:
+            return number(form.number)
         if form in self.known:
             return self.known[form]
         if -form in self.known:

@@ -20,6 +20,7 @@ from derivant.notation.tree import Line, Node
 
 # Work is counted in nodes handed to the evaluator, and in questions to the prover.
 _MAX_NODES = 40_000
+_CALL_NODES = 20  # A logarithm or an expectation costs about as much as this many other nodes.
 _MAX_PROOFS = 30
 _MAX_HARD_PROOFS = 3
 # Whatever was done to the line before, one of these can usually put it right in this line.
@@ -36,7 +37,10 @@ class Diagnosis:
 class Search:
     def __init__(self, step: Comparison) -> None:
         self.step = step
-        self._size = sum(1 for line in (step.old, step.new) for _ in written_nodes(line))
+        nodes = [*step.old_nodes, *written_nodes(step.new)]
+        self._size = len(nodes) + _CALL_NODES * sum(
+            isinstance(node, tree.Call | tree.Product) for node in nodes
+        )
         self._candidates = Candidates(step, most_sites=_MAX_NODES // self._size // 2 + 1)
         self._nodes = self._proofs = self._hard_proofs = 0
         self._answers: dict[tuple[int, int, Operator | None, bool], bool] = {}

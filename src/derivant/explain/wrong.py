@@ -5,21 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from derivant.algebra.claims import Claim
+from derivant.algebra.prover import Prover
 from derivant.check.parts import CheckedPart, CheckedStep
-from derivant.check.verdicts import StepReport
+from derivant.check.verdicts import Mistake, StepReport
 from derivant.explain import advice
 from derivant.explain.comparison import Comparison, comparison_of, sites
 from derivant.explain.difference import aligned, shortfalls, smallest_change
+from derivant.explain.rewrites.matrices import commuting
 from derivant.explain.search import Diagnosis, Search
 from derivant.explain.solutions import is_about_equations, one_way_only, sign_unknown
 from derivant.explain.trees import folded, negated, plus, terms_of, written_nodes
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
-from derivant.notation.tree import Node, Span
+from derivant.notation.tree import Line, Node, Span
 from derivant.notation.walk import walk
 
 _MAX_WORKING = 5
 _LONGEST_QUOTE = 60
+# These are no mistakes under a further assumption, which may be what the author forgot to write.
+_TRUE_AT_TIMES = (
+    "lost-solution", "inequality-direction", "strict-inequality", "absolute-value",
+    "expectation-of-product", "variance-rule", "transpose",
+)  # fmt: skip
 
 
 def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> StepReport:
@@ -29,27 +37,51 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
     step = comparison_of(checked)
     if step is None:
         return report
-    search, helps = Search(step), advice.missing_result(checked, earlier)
-    found = None if helps else _diagnosed(search)
-    if not helps and found and found.mistake.kind == "one-way":
-        helps = advice.missing_arrow(checked)
-    elif not helps:
-        helps = advice.missing_assumption(step)
-    fault = _span_in(checked, found.fault if found else None) or _span_in(checked, smallest_change(step))
-    example = report.counterexample and replace(report.counterexample, working=tuple(_working(step)))
-    report = replace(report, fault=fault, counterexample=example, advice=helps)
-    if found:
-        return replace(report, mistake=found.mistake, mended=found.mended)
-    if helps.count("`using"):
-        return replace(report, reason="this step needs the result of another part")
-    return _with_difference(report, search)
+    if example := report.counterexample:
+        report = replace(report, counterexample=replace(example, working=tuple(_working(step))))
+    report = replace(report, fault=_span_in(checked, smallest_change(step)))
+    if using := advice.missing_result(checked, earlier):
+        return replace(report, reason="this step needs the result of another part", advice=using)
+    search = Search(step)
+    found = _diagnosed(search)
+    if found is None:
+        return _with_difference(replace(report, advice=advice.missing_assumption(step)), search)
+    if found.mistake.kind == "one-way":
+        report = replace(report, advice=advice.missing_arrow(checked))
+    elif found.mistake.kind in _TRUE_AT_TIMES:
+        report = replace(report, advice=advice.missing_assumption(step))
+    mended = found.mended if found.mended and _stands(checked, found.mended) else None
+    fault = _span_in(checked, found.fault) or report.fault
+    return replace(report, mistake=found.mistake, fault=fault, mended=mended)
 
 
 def _diagnosed(search: Search) -> Diagnosis | None:
+    step = search.step
     # Most changes to an inequality make it weaker or stronger, so there that says least.
-    if is_about_equations(search.step):
-        return search.particular() or one_way_only(search) or search.general()
-    return search.particular() or sign_unknown(search.step) or search.general() or one_way_only(search)
+    if is_about_equations(step):
+        return search.particular() or one_way_only(search) or _if_they_commuted(step) or search.general()
+    return search.particular() or sign_unknown(step) or search.general() or one_way_only(search)
+
+
+def _if_they_commuted(step: Comparison) -> Diagnosis | None:
+    """The matrices may have changed places in a product that neither line writes out."""
+    symbols = step.tools.symbols
+    old, new = (
+        commuting(line) if symbols.shapes and step.operator == "=" else None for line in (step.old, step.new)
+    )
+    if old is None or new is None:
+        return None
+    if not Prover(replace(symbols, shapes={})).attempt((), (), Claim(tree.relation(old, "=", new)), 0).proved:
+        return None
+    message = "this would be right for numbers, but matrices cannot change places in a product"
+    return Diagnosis(Mistake("commuted", message))
+
+
+def _stands(checked: CheckedStep, mended: Line) -> bool:
+    """The search compares values. Where earlier lines have conditions, the checker asks for more."""
+    if not checked.chain.setting.defined or checked.chain.broken or checked.chain.of_expressions:
+        return True
+    return checked.chain.then(mended, checked.step.at)[0].verdict != "wrong"
 
 
 def _with_difference(report: StepReport, search: Search) -> StepReport:
@@ -62,7 +94,10 @@ def _with_difference(report: StepReport, search: Search) -> StepReport:
             for own in step.piece(site.node).terms
         )
         mended = site.put(plus(site.node, missing))
-        if not undoes and (text := _quoted(missing)) and search.holds(step.old, mended):
+        is_plain = len(terms_of(missing)) <= 2 and (
+            site.above is None or site.is_side or isinstance(site.node, tree.Add)
+        )
+        if is_plain and not undoes and (text := _quoted(missing)) and search.holds(step.old, mended):
             where = "this line" if site.above is None else _quoted(site.node) or "the marked part"
             reason = f"to follow, {where} needs {text} added to it"
             return replace(report, reason=reason, fault=_span_in(step.checked, site.node) or report.fault)

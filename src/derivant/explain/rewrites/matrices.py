@@ -8,7 +8,8 @@ from itertools import combinations
 from derivant.explain.comparison import Comparison, Site
 from derivant.explain.rewrites import Edit
 from derivant.explain.trees import around, factors_of, is_call, times, value_of
-from derivant.notation.tree import Call, Mul, Node, Pow
+from derivant.notation.tree import ONE, Call, Derivative, Identity, Matrix, Mul, Node, Pow
+from derivant.notation.walk import map_children, walk
 
 _MAX_FACTORS = 9
 
@@ -34,6 +35,17 @@ def swapped(site: Site, step: Comparison) -> Iterator[Edit]:
         for now in dict.fromkeys((run[::-1], (*run[1:], run[0]), (run[-1], *run[:-1]))):
             if now != run:
                 yield Edit(times(*parts[:first], *now, *parts[last + 1 :]), (times(*run), times(*now)))
+
+
+def commuting(node: Node) -> Node | None:
+    """For a line of sums, products and powers of matrices, the same line about plain numbers."""
+    if any(isinstance(piece, Call | Derivative | Matrix) for piece in walk(node)):
+        return None
+
+    def plain(piece: Node) -> Node:
+        return ONE if isinstance(piece, Identity) else map_children(piece, plain)
+
+    return plain(node)
 
 
 def transposed(site: Site, step: Comparison) -> Iterator[Node]:

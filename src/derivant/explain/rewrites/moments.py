@@ -138,6 +138,14 @@ def covariance_dropped(site: Site, step: Comparison) -> Iterator[Node]:
             yield _spread(operand, step, squares=True, signs=False, constants=False)
 
 
+def covariance_struck(site: Site, _: Comparison) -> Iterator[Edit]:
+    terms = site.node.args if isinstance(site.node, Add) else ()
+    if any(is_call(factor, "Var") for term in terms for factor in factors_of(term)):
+        for k, term in enumerate(terms):
+            if any(is_call(node, "Cov") for node in written_nodes(term)):
+                yield Edit(plus(*without(terms, k)), detail=unsigned(term))
+
+
 def covariance_restored(site: Site, step: Comparison) -> Iterator[Edit]:
     if site.is_side or isinstance(site.node, Add):
         for node in step.old_nodes:

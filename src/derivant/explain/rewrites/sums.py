@@ -13,6 +13,7 @@ from derivant.explain.trees import (
     around,
     factors_of,
     folded,
+    is_call,
     length_of,
     negated,
     over,
@@ -78,7 +79,8 @@ def constant_repeated(site: Site, step: Comparison) -> Iterator[Edit]:
     if isinstance(node, Add) or node == ZERO or any(isinstance(n, Series) for n in written_nodes(node)):
         return
     opened = [n for n in step.old_nodes if isinstance(n, Series) and not step.in_new(n)]
-    opened = [n for n in opened if not (isinstance(n.body, Symbol) and step.varies(n.body, n.index))]
+    if not step.tools.symbols.random:  # Plain data has no constant term, but its moments may be constant.
+        opened = [n for n in opened if not (isinstance(n.body, Symbol) and step.varies(n.body, n.index))]
     for series in {length_of(n): n for n in opened}.values():
         count = length_of(series)
         is_term = site.is_term and (site.is_side or isinstance(site.parent, Add | Series))
@@ -181,8 +183,15 @@ def _varying_factors(total: Sum, step: Comparison) -> Iterator[tuple[Node, Node]
                 yield part.base, _with_sign_of(total.body, over(times(rest, *without(parts, k)), bottom))
 
 
+def _may_lose_its_sum(site: Site, step: Comparison) -> bool:
+    """Inside E or Var, an assumption about every index would hide the loose one, and any slip would fit."""
+    return bool(step.free_indices(step.new)) or not any(
+        is_call(node, "E", "Var", "Cov") for node in site.ancestors
+    )
+
+
 def pulled_out(site: Site, step: Comparison) -> Iterator[Edit]:
-    if isinstance(site.node, Sum):
+    if isinstance(site.node, Sum) and _may_lose_its_sum(site, step):
         for factor, rest in _varying_factors(site.node, step):
             left = around(site.node, rest) if rest != ONE else length_of(site.node)
             yield Edit(times(factor, left), (factor, site.node), site.node.index)
@@ -221,7 +230,11 @@ def cancelled_across(site: Site, step: Comparison) -> Iterator[Edit]:
 
 
 def sum_dropped(site: Site, step: Comparison) -> Iterator[Node]:
-    if isinstance(site.node, Sum) and step.varies(site.node.body, site.node.index):
+    if (
+        isinstance(site.node, Sum)
+        and step.varies(site.node.body, site.node.index)
+        and _may_lose_its_sum(site, step)
+    ):
         yield site.node.body
 
 

@@ -95,6 +95,8 @@ def index_changed(site: Site, step: Comparison) -> Iterator[Node]:
     letters = [series.index for series in site.series] + [Symbol(n) for n in step.free_indices(step.old)]
     if not symbol.indices:
         yield from (n for n in _known(step) if n != site.node and is_an_index_lost(site.node, n))
+        if any(isinstance(n, Symbol) and n.name == symbol.name and n.indices for n in step.old_nodes):
+            yield from (Symbol(symbol.name, (index,)) for index in _offsets(step)[:4])
     for k, index in enumerate(symbol.indices):
         others: list[Node] = [*letters]
         if offsets := _offsets(step):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from derivant.check.statements import families
 from derivant.explain.comparison import Comparison, Site, sites
 from derivant.explain.difference import shortfalls
 from derivant.explain.rewrites import Edit
@@ -121,12 +122,23 @@ def term_dropped(site: Site, _: Comparison) -> Iterator[Edit]:
             yield Edit(plus(*without(site.node.args, k)), detail=unsigned(term), fault=unsigned(term))
 
 
+def bracket_completed(site: Site, step: Comparison) -> Iterator[Edit]:
+    """A bracket of the line before, copied without one of its terms."""
+    if site.above is None or step.in_old(site.above.node) or isinstance(site.parent, Add | Neg):
+        return
+    own = {term.sign * term.key for term in step.piece(site.node).terms}
+    for old in dict.fromkeys(node for node in step.old_nodes if isinstance(node, Add)):
+        lost = [term for term in step.piece(old).terms if term.sign * term.key not in own]
+        if own and len(lost) == 1 == len(step.piece(old).terms) - len(own):
+            yield Edit(old, detail=lost[0].node)
+
+
 def term_restored(site: Site, step: Comparison) -> Iterator[Edit]:
     """A term of the line before put back, or the one term by which the lines differ."""
     if site.above is not None:
         return
     for host, missing in shortfalls(step):
-        like_terms = (_letters(term, step) == _letters(missing, step) for term in terms_of(host.node))
+        like_terms = (_letters(term, step) == _letters(missing, step) for term in _terms_beside(host))
         top = unsigned(missing).children[0] if isinstance(unsigned(missing), Div) else missing
         if not any(isinstance(part, Add) for part in factors_of(top)) and not any(like_terms):
             yield from _added(host, missing)
@@ -135,6 +147,11 @@ def term_restored(site: Site, step: Comparison) -> Iterator[Edit]:
         for host in (s for s in sites(site.node) if s.is_side or isinstance(s.node, Add)):
             for signed in (term, Neg(term)):
                 yield from _added(host, signed)
+
+
+def _terms_beside(host: Site) -> list[Node]:
+    sides = host.parent.args if isinstance(host.parent, Relation) else (host.node,)
+    return [term for side in sides for term in terms_of(side) if term != ZERO]
 
 
 def _letters(term: Node, step: Comparison) -> list[int]:
@@ -181,7 +198,9 @@ def factor_changed(site: Site, step: Comparison) -> Iterator[Edit]:
         or (isinstance(node, Add) and not site.is_side)
     ):
         return
-    solved = _solved_factor(site, step)
+    # Some factor mends any plain number, and any term of an equation in one symbol. That is no evidence.
+    is_telling = value_of(node) is None and (step.operator or len(families(step.old)) > 1)
+    solved = _solved_factor(site, step) if is_telling else None
     for factor in dict.fromkeys((solved, Fraction(2), Fraction(1, 2)) if solved else _usual_factors(step)):
         if factor > 0 and factor != 1:
             now = _scaled(node, factor)
@@ -251,6 +270,11 @@ def number_changed(site: Site, step: Comparison) -> Iterator[Node]:
         ):
             if value != node.value and value > 0:
                 yield number(value)
+
+
+def number_solved(site: Site, step: Comparison) -> Iterator[Node]:
+    if isinstance(site.node, Number) and (factor := _solved_factor(site, step)) and factor > 0:
+        yield _scaled(site.node, factor)
 
 
 def exponent_changed(site: Site, step: Comparison) -> Iterator[Node]:
