@@ -135,6 +135,13 @@ def test_a_part_sees_the_definitions_of_the_parts_it_uses():
     assert (part.name, names(part.definitions), part.assumptions) == ("part 4", {"a", "b"}, ())
 
 
+def test_symbols_come_down_a_long_chain_of_parts():
+    first = "- {name: p0, steps: ['\\sum_{i=1}^m x_i', '\\bar{x}']}\n"
+    rest = "".join(f"- {{name: p{k}, using: p{k - 1}, steps: [a + {k}]}}\n" for k in range(1, 30))
+    part = last_part("parts:\n" + first + rest)
+    assert (names(part.symbols.counts), names(part.definitions)) == ({"n", "m"}, {"x"})
+
+
 def test_spans_count_through_the_lines_of_a_system():
     line = last_part(r"- [a = 1, b = 2]" + "\n- - \\implies a = 1\n  - b = 22").steps[1].math
     assert line.opener == "⇒"

@@ -1,5 +1,6 @@
 """One line at a time. Most tests say that two spellings give one tree, the second being the plainest."""
 
+import pickle
 import random
 import re
 from fractions import Fraction
@@ -243,6 +244,22 @@ def test_spans_cover_what_a_sum_takes_in():
     product = read(text).body.args[0]
     assert text[slice(*product.span)] == r"2 \sum y_i - a - b x_i"
     assert text[slice(*product.args[1].span)] == r"\sum y_i - a - b x_i"
+
+
+@pytest.mark.parametrize("name", ["a", "x_i", "y_{ij}", r"\hat\beta_1", r"\bar{x}_j", "β̂₀", "S_{xy}", "xᵢ"])
+def test_a_name_that_is_met_again_has_its_own_place(name):
+    first, second = read(f"{name} + {name}").body.args
+    assert first == second == read(f"{{{name}}}").body
+    moved = [tuple(end + len(name) + 3 for end in node.span) for node in walk(first)]
+    assert [node.span for node in walk(second)] == moved
+
+
+def test_a_tree_keeps_its_spans_but_not_its_hash_when_pickled():
+    body = read(r"\sum \log x_i = \frac{d}{da} f'(a)").body
+    before = pickle.dumps(body)
+    assert {body: 1}[pickle.loads(before)]
+    assert pickle.dumps(body) == before
+    assert [node.span for node in walk(pickle.loads(before))] == [node.span for node in walk(body)]
 
 
 def depth(node):

@@ -225,7 +225,7 @@ def with_indices(
         )
     }
     entries = [entry for found, local in everywhere for entry in found.open_entries if not local]
-    entries += _entries_behind(entries, definitions, bodies)
+    entries += _entries_behind(entries, definitions, bodies) if definitions else []
     spans = {name: ranges.of_free(name, entries) for name in sorted(letters)}
     for name, limits in list(spans.items()):
         if limits is ONE_TO_N and N.name not in subscripts.indices:
@@ -261,6 +261,8 @@ def _passed_as_counts(
         for found, d in definitions.items()
         if d.parameters or found.rank
     }
+    if not slots:
+        return set()
     counted = {found: set(bodies[found].in_upper_limits) for found in slots}
     owners = [None] * (len(everywhere) - len(definitions)) + list(definitions)
     passed: set[Family] = set()

@@ -17,10 +17,7 @@ from derivant.notation.reading.drafts import Limit, letter_of
 from derivant.notation.reading.ranges import Ranges
 from derivant.notation.reading.resolve import Reading, resolve
 from derivant.notation.symbols import Family
-from derivant.notation.tree import (
-    Line,
-    Name,
-)
+from derivant.notation.tree import Line, Name
 
 _ALWAYS_INDICES = frozenset(map(Name, "ij"))
 

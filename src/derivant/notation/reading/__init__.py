@@ -4,4 +4,6 @@
 2. `parser` makes a draft of each line, knowing only which names are words and functions.
 3. `resolve` turns drafts into trees, once `scope` has found which letters are indices and which names data.
 4. `ranges` fills in the limits that were left out.
+
+Files repeat a few names such as `x_i` many times. The first three stages work each one out once.
 """

@@ -7,23 +7,11 @@ from itertools import pairwise
 
 from derivant.notation.reading import derivatives, names, operators, words
 from derivant.notation.reading.cursor import OPERANDS, Cursor
-from derivant.notation.reading.drafts import (
-    Written,
-)
+from derivant.notation.reading.drafts import Written
 from derivant.notation.reading.faults import Misread, Unchecked, two_readings
 from derivant.notation.reading.lexicon import FUNCTIONS, UNCHECKED_FUNCTIONS
 from derivant.notation.reading.tokens import Token
-from derivant.notation.tree import (
-    TWO,
-    Call,
-    Div,
-    Matrix,
-    Name,
-    Node,
-    Product,
-    Sum,
-    number,
-)
+from derivant.notation.tree import TWO, Call, Div, Matrix, Name, Node, Product, Sum, number
 
 
 class Atoms(Cursor, ABC):
@@ -56,7 +44,8 @@ class Atoms(Cursor, ABC):
 
     def _braced(self) -> Node:
         opening, bar, self.bar = self.advance(), self.bar, ""
-        inside = self.statement()
+        is_lone = self.token.kind in ("letter", "number") and self.peek().kind == "}"
+        inside = self.factor() if is_lone else self.statement()
         if self.token.kind == "over":
             is_fraction = self.advance().text == "frac"
             below, span = self.terms(), (opening.start, self.token.end)

@@ -4,20 +4,10 @@ from __future__ import annotations
 
 from derivant.notation.reading import names, words
 from derivant.notation.reading.cursor import OPERANDS, SIGNS, Cursor
-from derivant.notation.reading.drafts import (
-    Applied,
-    Written,
-    letter_of,
-)
+from derivant.notation.reading.drafts import Applied, Written, letter_of
 from derivant.notation.reading.faults import MAX_ORDER, Misread, Unchecked, too_deep, two_readings
 from derivant.notation.reading.tokens import Token
-from derivant.notation.tree import (
-    TWO,
-    Derivative,
-    Node,
-    Number,
-    Pow,
-)
+from derivant.notation.tree import TWO, Derivative, Node, Number, Pow
 from derivant.notation.walk import walk
 
 

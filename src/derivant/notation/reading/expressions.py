@@ -6,23 +6,11 @@ from abc import ABC
 
 from derivant.notation.reading import dots, names, words
 from derivant.notation.reading.cursor import OPERANDS, SIGNS
-from derivant.notation.reading.drafts import (
-    Evaluated,
-    Ranged,
-)
+from derivant.notation.reading.drafts import Evaluated, Ranged
 from derivant.notation.reading.factors import Factors, signed
 from derivant.notation.reading.faults import MAX_DEPTH, Misread, Unchecked, too_deep, two_readings
 from derivant.notation.reading.tokens import WIDE
-from derivant.notation.tree import (
-    Add,
-    Derivative,
-    Div,
-    Mul,
-    Node,
-    Number,
-    Product,
-    Sum,
-)
+from derivant.notation.tree import Add, Derivative, Div, Mul, Node, Number, Product, Sum
 
 _IN_PRODUCT = OPERANDS | {"*", "/", "dots", "|", "‖"}
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from abc import ABC
 from functools import lru_cache
+from typing import cast
 
 from derivant.notation.reading import derivatives, names, operators
 from derivant.notation.reading.atoms import Atoms
@@ -21,42 +21,20 @@ from derivant.notation.reading.drafts import (
 from derivant.notation.reading.faults import MAX_DEPTH, MAX_ORDER, Misread, Unchecked, too_deep, two_readings
 from derivant.notation.reading.lexicon import FUNCTIONS, GREEK
 from derivant.notation.reading.tokens import Token
-from derivant.notation.tree import (
-    TWO,
-    Call,
-    Name,
-    Neg,
-    Node,
-    Number,
-    PlusMinus,
-    Pow,
-    number,
-)
+from derivant.notation.tree import TWO, Call, Name, Neg, Node, Number, PlusMinus, Pow, number
 
-_E, _T, _GAMMA = Name("E"), Name("T"), Name("Γ")
+_E, _T, _TOP, _GAMMA = map(Name, "ET⊤Γ")
 _POSTFIX = frozenset("^_!'⊤") | {"mark"}
 _AFTER_NAME = _POSTFIX | {"(", "{"}
-# A letter with at most one accent and a short subscript. What `d`, `E`, `Σ`, `Π` and `Δ` are varies.
-_LETTER = r"(?:\\(?!Sigma|Pi|Delta)[A-Za-z]{2,}|[A-DF-Za-ce-zα-ω])"
-_USUAL_NAME = re.compile(
-    rf"(?:\\(?:hat|bar|tilde|overline|widehat)(?:\{{{_LETTER}\}}| ?{_LETTER})|[ȳŷ]|{_LETTER}[\u0302\u0304]?)"
-    r"(?:_[A-Za-z0-9]|_\{(?:[A-Za-z]{1,2}|[0-9])\})?"
-)
 
 
 @lru_cache(maxsize=1024)
 def _alone(
     grammar: type[Factors], lexeme: str, words: frozenset[tuple[str, str, str]]
-) -> tuple[Written, int, int, str] | None:
-    """The name that the text is with nothing around it, its tokens and characters, and its first sign."""
-    try:
-        p = grammar(lexeme, Vocabulary(words))
-        name = names.name(p)
-    except (Misread, Unchecked):
-        return None
-    if p.token.kind != "end" or not isinstance(name, Written):
-        return None
-    return Written(name.name, name.pieces, lexeme=lexeme), p.position, len(lexeme), p.tokens[0].text
+) -> tuple[Written, int]:
+    """The name that a lexeme is with nothing around it, and the number of its tokens."""
+    p = grammar(lexeme, Vocabulary(words))
+    return cast(Written, names.name(p)), p.position
 
 
 def _moved(piece: Node, offset: int) -> Node:
@@ -85,7 +63,7 @@ class Factors(Atoms, ABC):
             self.move_to(end)
             return node
         token = self.token
-        name = self._usual_name(token) if token.kind in ("letter", "accent") else None
+        name = self._usual_name(token) if token.lexeme else None
         if name and self.token.kind not in _AFTER_NAME:
             return names.noted(self, name)
         self.enter()
@@ -103,21 +81,18 @@ class Factors(Atoms, ABC):
 
     def _usual_name(self, token: Token) -> Written | None:
         """Takes a whole name such as `\\hat\\beta_1` at once. Files repeat a few, so each is parsed once."""
-        start = token.start
-        found = _USUAL_NAME.match(self.text, start)
-        alone = found and _alone(type(self), found[0], self.vocabulary.words)
-        if not alone:
-            return None
-        name, count, length, first = alone
-        tokens, position, end = self.tokens, self.position + count, start + length
-        if position >= len(tokens) or tokens[position - 1].end != end or token.text != first:
-            return None
-        after = tokens[position]
+        name, count = _alone(type(self), token.lexeme, self.vocabulary.words)
+        start, position = token.start, self.position + count
+        after = self.tokens[position]
         if not after.gap and (after.run or after.kind == "number" or after.text == "["):
             return None
         self.position, self.token = position, after
-        pieces = name.pieces and tuple([_moved(piece, start) for piece in name.pieces])
-        return Written(name.name, pieces, "run", (start, end), name.lexeme)
+        pieces = name.pieces
+        if pieces:
+            pieces = (
+                (_moved(pieces[0], start),) if len(pieces) == 1 else tuple(_moved(p, start) for p in pieces)
+            )
+        return Written(name.name, pieces, "run", (start, start + len(token.lexeme)), token.lexeme)
 
     def _used(self, name: Written, start: int) -> Node:
         """A name as a function, where it is one, or else as a value."""
@@ -136,12 +111,12 @@ class Factors(Atoms, ABC):
             return Marked((names.noted(self, name),), "'" * primes, span=self.since(start))
         if self.token.kind == "^":
             return self._raised_name(name, start)
-        if self._is_bracket() and (known := self._known_function(name)):
+        if not self._is_bracket():
+            return names.noted(self, name)
+        if known := self._known_function(name):
             self.move_to(self.position - 1)
             return operators.function(self, known, 1)
-        if self._is_bracket() and self._is_function(name):
-            return self.applied(name, 0)
-        return names.noted(self, name)
+        return self.applied(name, 0) if self._is_function(name) else names.noted(self, name)
 
     def _refuse_bare_expectation(self, start: int) -> None:
         after, known = self.token, self.vocabulary.named
@@ -219,6 +194,9 @@ class Factors(Atoms, ABC):
 
     def _raised_name(self, name: Written, start: int) -> Node:
         """`σ^2_x` has its subscript late, `x^{(i)}` is data, and `f^2(x)` is a square."""
+        if self.peek().kind == "number" and self.peek(2).kind not in _AFTER_NAME:
+            self.advance()
+            return Pow(names.noted(self, name), names.numeral(self.advance()), self.since(start))
         is_function = name.name in self.vocabulary.functions
         is_numbered = (
             self.peek().kind == "{"
@@ -285,7 +263,7 @@ class Factors(Atoms, ABC):
     def _power(self, base: Node, exponent: Node, start: int) -> Node:
         size = exponent.arg if isinstance(exponent, Neg) else exponent
         mark = letter_of(size)
-        if mark is None or mark not in (_T, Name("⊤")):
+        if mark is None or mark not in (_T, _TOP):
             return Pow(base, exponent, span=self.since(start))
         return Marked((base,), ("" if size is exponent else "-") + mark.base, span=self.since(start))
 
@@ -297,7 +275,7 @@ class Factors(Atoms, ABC):
         inside = [self.peek(k).text for k in (1, 2, 3)] if token.kind == "{" else []
         if token.kind == "⊤" or inside[:2] == ["⊤", "}"] or inside == ["-", "⊤", "}"]:
             self.advance(inside.index("}") + 2 if inside else 1)
-            exponent: Node = Neg(Written(Name("⊤"))) if "-" in inside[:1] else Written(Name("⊤"))
+            exponent: Node = Neg(Written(_TOP)) if "-" in inside[:1] else Written(_TOP)
         elif token.kind in SIGNS and self.peek().kind not in ("end", "relation", ")", "}"):
             self.advance()
             exponent = signed(token.kind, self._exponent(mark), self.since(token.start))

@@ -7,18 +7,11 @@ from itertools import pairwise
 from typing import NamedTuple, cast
 
 from derivant.notation.reading import lexicon, names, words
-from derivant.notation.reading.drafts import (
-    Vocabulary,
-    Written,
-    unsquared,
-)
+from derivant.notation.reading.drafts import Vocabulary, Written, unsquared
 from derivant.notation.reading.faults import Misread, Unchecked
 from derivant.notation.reading.parser import Parser
 from derivant.notation.reading.tokens import tokenize
-from derivant.notation.tree import (
-    TWO,
-    Node,
-)
+from derivant.notation.tree import TWO, Node
 
 
 class Head(NamedTuple):

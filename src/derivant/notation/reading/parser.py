@@ -7,15 +7,7 @@ from operator import itemgetter
 from typing import Any, cast
 
 from derivant.notation.reading import lexicon
-from derivant.notation.reading.drafts import (
-    DEFAULT_INDICES,
-    Draft,
-    Facts,
-    N,
-    Vocabulary,
-    Written,
-    letter_of,
-)
+from derivant.notation.reading.drafts import DEFAULT_INDICES, Draft, Facts, N, Vocabulary, Written, letter_of
 from derivant.notation.reading.expressions import Expressions
 from derivant.notation.reading.faults import MAX_DEPTH, Misread, Unchecked, limit_depth, two_readings
 from derivant.notation.reading.tokens import WIDE

@@ -132,8 +132,7 @@ class _Resolver(Sums):
     def expression(self, node: Node) -> Node:
         if type(node) is Written and node.lexeme in self.symbols:
             name, is_entry = self.symbols[node.lexeme]
-            indices = tuple(map(self._index, node.pieces)) if is_entry else ()
-            return Symbol(name, indices, node.span)
+            return Symbol(name, tuple(map(self._index, node.pieces)) if is_entry else (), node.span)
         rule = _RULES.get(type(node))
         return rule(self, node) if rule else map_children(node, self.expression)
 

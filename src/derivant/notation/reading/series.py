@@ -2,35 +2,21 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import ABC
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import islice, repeat
 from typing import NamedTuple
 
-from derivant.notation.reading.drafts import DEFAULT_INDICES, Limit, Mean, Ranged, Written, letter_of
-from derivant.notation.reading.faults import MAX_ORDER, MAX_SERIES, Misread, Unchecked, limit_depth
-from derivant.notation.reading.offsets import shifted
+from derivant.notation.reading.bounds import Bounds, Sweep, has_series
+from derivant.notation.reading.drafts import Limit, Mean, Ranged, Written
+from derivant.notation.reading.faults import MAX_SERIES, Misread, limit_depth
 from derivant.notation.reading.scope import Subscripts, letters_in
 from derivant.notation.symbols import Family
-from derivant.notation.tree import (
-    ONE,
-    Add,
-    Div,
-    Mul,
-    Name,
-    Node,
-    Relation,
-    Series,
-    Span,
-    Sum,
-    Symbol,
-)
+from derivant.notation.tree import Add, Div, Mul, Name, Node, Series, Span, Sum, Symbol
 from derivant.notation.walk import free_symbols, map_children, walk
 
 _UNNAMED = Name("")
 _I, _J = Name("i"), Name("j")
-_MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "=": "=", "≠": "≠"}
 
 
 class Summed(NamedTuple):
@@ -47,40 +33,24 @@ class Summed(NamedTuple):
     copied: Sequence[Symbol]
 
 
-@dataclass
-class _Range:
-    index: Name
-    lower: Node | None = None
-    upper: Node | None = None
-    excluded: list[Node] = field(default_factory=list)
-    # The index whose usual range fills in what is left out.
-    like: Name | None = None
-    copied: Sequence[Symbol] = ()
-
-
 def _letters(symbols: Sequence[Symbol]) -> list[Name]:
     return list(dict.fromkeys(symbol.name for symbol in symbols if not symbol.indices))
 
 
-class Sums(ABC):
+class Sums(Bounds, ABC):
     def __init__(
         self, text: str, subscripts: Subscripts, given: frozenset[Name], local: frozenset[Name]
     ) -> None:
+        super().__init__(subscripts, given)
         self.text = text
-        self.subscripts = subscripts
-        # Letters with a value from outside the line, and those of them that vary from use to use.
-        self.given, self.local = given, local
-        self.bound: list[Name] = []
+        # The letters whose value varies from one use of a definition to the next.
+        self.local = local
         # The terms after the one in hand, last first, and how many sums enclose them.
         self.later: list[Node] = []
         self.enclosing = 0
         self._known: dict[int, tuple[Node, list[Symbol]]] = {}
-        self.paired: set[Name] = set()
         self.sums: list[Summed] = []
         self.is_flat = True  # no sum is inside another
-
-    @abstractmethod
-    def expression(self, node: Node) -> Node: ...
 
     def written(self, node: Node) -> str:
         return self.text[slice(*node.span)] if node.span else ""
@@ -144,16 +114,15 @@ class Sums(ABC):
         return in_place(body) if in_place else body
 
     def _built(
-        self, kind: type[Series], found: _Range, body: Node, span: Span | None, *, is_written: bool
+        self, kind: type[Series], found: Sweep, body: Node, span: Span | None, *, is_written: bool
     ) -> Series:
         if len(self.sums) >= MAX_SERIES:
             message = f"this line has more than {MAX_SERIES} sums, products and means"
             raise Misread(span, message, "give pieces of it names under `define`")
-        like = found.like or found.index
-        lower, upper = found.lower or Limit(like, False), found.upper or Limit(like, True)
-        series = kind(Symbol(found.index, (), span), lower, upper, body, tuple(found.excluded), span)
+        lower, upper = found.lower or Limit(found.like, False), found.upper or Limit(found.like, True)
+        series = kind(Symbol(found.index, (), span), lower, upper, body, found.excluded, span)
         is_general = not (self.local and self.local & letters_in([lower, upper]))
-        is_general = is_general and not ((lower.children or upper.children) and _has_series([lower, upper]))
+        is_general = is_general and not ((lower.children or upper.children) and has_series([lower, upper]))
         entries = [symbol for symbol in self._free(body) if symbol.indices]
         self.sums.append(Summed(series, entries, is_general, is_written, found.copied))
         return series
@@ -184,7 +153,7 @@ class Sums(ABC):
         in_subscripts = [letter for letter in free if letter in used]
         return in_subscripts or [letter for letter in free if letter in (_I, _J, *self.subscripts.bound)]
 
-    def _unnamed_ranges(self, stacked: Sequence[Ranged], body: Node) -> list[_Range]:
+    def _unnamed_ranges(self, stacked: Sequence[Ranged], body: Node) -> list[Sweep]:
         node = stacked[0]
         found = self._candidates([body])
         if not found and node.is_open and self._may_take_later() is not None:
@@ -200,10 +169,10 @@ class Sums(ABC):
             raise Misread(node.span, message, "name the index under the sign")
         if not found:
             self._refuse_unnamed_index(node, body)
-        ranges = [_Range(letter, like=letter) for letter in found]
+        ranges = [Sweep(letter) for letter in found]
         if missing := len(stacked) - len(found):
             taken = {*self.bound, *self.given, *found, *letters_in([body])}
-            ranges += (_Range(letter, like=_I) for letter in islice(_spare_letters(taken), missing))
+            ranges += (Sweep(letter, like=_I) for letter in islice(_spare_letters(taken), missing))
         if not found:
             ranges[0].copied = [symbol for symbol in self._free(body) if symbol.name not in self.local]
         for found_range, sign_node in zip(ranges, stacked, strict=True):
@@ -217,120 +186,6 @@ class Sums(ABC):
             if symbol.name.label in ("t", "l"):
                 message = f"`{symbol.name.label}` could be this sum's index, or a label on a constant"
                 raise Misread(symbol.span, message, rf"name the index, as in `\sum_{symbol.name.label}`")
-
-    def _ranges(self, node: Ranged) -> list[_Range]:
-        """The indices that stand under the sign, outermost first. None do in `Σ` and `Σ_1^n`."""
-        if not node.below or (
-            len(node.below) == 1 and not node.below[0].children and not letter_of(node.below[0])
-        ):
-            return []
-        conditions = (*node.below, *filter(None, [node.above]))
-        is_single = len(node.below) == 1 and getattr(node.below[0], "operators", ("=",)) == ("=",)
-        if not is_single and (
-            sum(len(c.children) or 1 for c in node.below) > MAX_ORDER or _has_series(conditions)
-        ):
-            raise Unchecked("sums with conditions of this form")
-        ranges: list[_Range] = []
-        for condition in node.below:
-            if letter := letter_of(condition):
-                ranges.append(_Range(letter))
-            elif not isinstance(condition, Relation):
-                raise Unchecked("sums with conditions of this form")
-            elif len(condition.args) > 2:
-                ranges += self._chain(condition)
-            else:
-                self._condition(node, condition, ranges)
-        if node.above is not None:
-            upper = self.expression(node.above)
-            if any(found.upper is not None for found in ranges[:1]) and ranges[0].lower is not None:
-                raise Misread(node.above.span, "this sum has two upper limits", "remove one of them")
-            for found in ranges:
-                found.upper = found.upper or upper
-        for found in ranges:
-            if found.index in letters_in(limit for limit in (found.lower, found.upper) if limit):
-                message = f"`{found.index.base}` is both the index of this sum and in its limit"
-                raise Misread(node.span, message, "use another letter for the index")
-        return ranges
-
-    def _chain(self, chain: Relation) -> list[_Range]:
-        """`1 ≤ i ≤ n`, `1 ≤ i < j ≤ n` and `1 ≤ i ≠ j ≤ n`."""
-        sides, signs = chain.args, chain.operators
-        letters = [letter for side in sides[1:-1] if (letter := letter_of(side))]
-        is_known = signs[0] in "<≤" and signs[-1] in "<≤" and all(sign in "<≤≠" for sign in signs)
-        if len(letters) != len(sides) - 2 or not is_known or (len(letters) > 2 and "≠" in signs):
-            raise Unchecked("sums with conditions of this form")
-        if letter_of(sides[0]) in DEFAULT_INDICES - {*self.bound, *self.given}:
-            return self._chain(Relation((ONE, *sides), ("≤", *signs)))  # i < j ≤ n
-        lower = shifted(self.expression(sides[0]), signs[0] == "<")
-        upper = shifted(self.expression(sides[-1]), -(signs[-1] == "<"))
-        ranges = [_Range(letters[-1], lower, upper)]
-        for letter, sign in zip(letters[-2::-1], signs[-2:0:-1], strict=True):
-            outer = Symbol(ranges[-1].index)
-            is_unequal = sign == "≠"
-            ranges.append(
-                _Range(
-                    letter,
-                    lower,
-                    upper if is_unequal else shifted(outer, -(sign == "<")),
-                    [outer] * is_unequal,
-                )
-            )
-        return ranges
-
-    def _condition(self, node: Ranged, condition: Relation, ranges: list[_Range]) -> None:
-        (left, right), sign = condition.args, condition.operators[0]
-        first, second = letter_of(left), letter_of(right)
-        own = {found.index: found for found in ranges}
-        outside = {*self.bound, *self.given}
-        is_swapped = (
-            second in own and (first not in own or list(own).index(first) < list(own).index(second))
-            if own
-            else sign != "="
-            and second in self.subscripts.indices
-            and second not in outside
-            and (first is None or first in outside)
-        )
-        if is_swapped and sign != "=":
-            first, second, right, sign = second, first, left, _MIRRORED[sign]  # type: ignore[assignment]
-        if first is None:
-            raise Unchecked("sums with conditions of this form")
-        if sign == "=":
-            if first not in own:
-                ranges.append(_Range(first))
-            for found in ranges:  # i, j = 1
-                found.lower = found.lower or self.expression(right)
-            return
-        if first not in own:
-            if second and second not in outside and not own and self._is_pair(node, first, second):
-                self.paired |= {first, second}
-                if sign == "≠":
-                    ranges += [
-                        _Range(first),
-                        _Range(second, excluded=[Symbol(first, span=left.span)], like=first),
-                    ]
-                    return
-                ranges.append(_Range(second, like=first))
-            ranges.append(_Range(first))
-        found = own.get(first) or ranges[-1]
-        limit = self.expression(right)
-        if sign == "≠":
-            found.excluded.append(limit)
-        elif sign in "<≤":
-            found.upper = shifted(limit, -(sign == "<"))
-        elif not limit.children and not letter_of(limit) and node.above is None:
-            raise Unchecked("infinite sums and limits")
-        elif found.lower in (None, ONE):
-            found.lower = shifted(limit, sign == ">")
-        else:
-            raise Unchecked("sums with conditions of this form")
-
-    def _is_pair(self, node: Ranged, first: Name, second: Name) -> bool:
-        """`i ≠ j` runs over pairs. `j ≠ i`, and `j ≠ k` with no k in the term, are over j alone."""
-        if second not in self.subscripts.indices or second.base <= first.base:
-            return False
-        inside = letters_in([node.body])
-        is_count = second in self.subscripts.positions - self.subscripts.bound and second not in inside
-        return (first, second) == (_I, _J) or second in inside or (first not in inside and not is_count)
 
     def mean(self, node: Mean) -> Node:
         inside = node.args[0]
@@ -349,7 +204,7 @@ class Sums(ABC):
         if len(found) > 1 or not any(isinstance(piece, Symbol) and piece.indices for piece in walk(body)):
             raise Misread(node.span, "it is unclear what this is the mean over", r"write it with `\sum`")
         self.is_flat = False
-        total = self._built(Sum, _Range(found[0]), body, node.span, is_written=False)
+        total = self._built(Sum, Sweep(found[0]), body, node.span, is_written=False)
         return Averaged((total,), span=node.span)
 
 
@@ -362,10 +217,6 @@ class Averaged(Mean):
 def _spare_letters(taken: set[Name]) -> Iterator[Name]:
     yield from (letter for letter in map(Name, "ijkl") if letter not in taken)
     yield from repeat(Name("i", ("dot",)))
-
-
-def _has_series(roots: Sequence[Node]) -> bool:
-    return any(isinstance(n, Series | Ranged | Mean) for root in roots if root.children for n in walk(root))
 
 
 def _is_made(node: Ranged) -> bool:

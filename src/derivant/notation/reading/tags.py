@@ -13,7 +13,7 @@ from derivant.notation.tree import Name
 def take_tag(p: Cursor, name: Written) -> str:
     """Takes the `^` that stands here and its word, if that is a tag."""
     is_braced = p.peek().kind == "{"
-    if name.name == Name("e") or p.peek(1 + is_braced).kind not in ("word", "remark", "letter", "("):
+    if p.peek(1 + is_braced).kind not in ("word", "remark", "letter", "(") or name.name == Name("e"):
         return ""
     end = p.closing(p.position + 1) if is_braced else p.position + 1
     inside = p.tokens[p.position + 2 : end] if is_braced else [p.peek()]

@@ -9,8 +9,9 @@ from string import ascii_letters, digits
 from typing import NamedTuple
 
 from derivant.notation.reading import lexicon
-from derivant.notation.reading.faults import MAX_LINE, Misread, two_readings
+from derivant.notation.reading.faults import MAX_LINE, Misread
 from derivant.notation.reading.lexicon import SIGNS
+from derivant.notation.reading.pieces import NAMES_OR_PIECES, PIECES, SINGLE, ungrouped
 
 TIGHT, SPACED, WIDE = range(3)
 
@@ -24,17 +25,10 @@ class Token(NamedTuple):
     # Each letter is a token, since only the file's names tell which ones spell a word.
     # This is the rest of the run of letters, from this one on.
     run: str = ""
+    # The text of the whole name that starts here, if it has a usual form such as `\hat\beta_1`.
+    lexeme: str = ""
 
 
-_PIECE = re.compile(
-    r"[A-Za-z]+|\\[A-Za-z]+|\\.|𝕍ar|(?:[0-9]+(?:\{,\}[0-9]+)*(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-    r"|<==?>|==>|[<>=!:]=|[=<-]>|\*\*|!!(?!=)|\.\.\.?|···|\+/-|-/\+|\S",
-    re.DOTALL,
-)
-# The kind, text and run of the pieces that are always one token.
-_SINGLE = {sign: (*meaning, "") for sign, meaning in SIGNS.items() if sign != "&"}
-_SINGLE |= {letter: ("letter", letter, letter) for letter in ascii_letters}
-_SINGLE |= {digit: ("number", digit, "") for digit in digits}
 _LONGEST_WORD = 64
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\*?\s*(?:\[[^\]]{0,20}\]\s*)?(\\[A-Za-z]+|\S)")
@@ -46,7 +40,6 @@ _KEYWORD = re.compile(
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r"\s*[“‘„«](.*)[”’“»]\s*", re.DOTALL)
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(\{,\}[0-9]{3})+(\.[0-9]+)?")
 _REST_OF_MOMENT = re.compile(r"\s*(?:\\!\s*)?(?:\\[a-z]+\s*\{\s*(ar|ov)\s*\}|(ar|ov)(?![A-Za-z]))")
 _TAKES_ARGUMENT = frozenset({"^", "_", "accent", "frac", "binom", "root"})
 _OWN_LETTERS = frozenset([*lexicon.GREEK.values(), *lexicon.SCRIPT_CAPITALS.values()])
@@ -61,7 +54,7 @@ def tokenize(text: str) -> list[Token]:
         raise Misread((0, 1), message, "give pieces of it names under `define`")
     scanner = _Scanner(text if text.isascii() else "".join(map(_plain, text)))
     quoted = _QUOTED.fullmatch(text)
-    scanner.scan(*(quoted.span(1) if quoted else (0, len(text))))
+    scanner.scan(*(quoted.span(1) if quoted else (0, len(text))), NAMES_OR_PIECES)
     tokens = scanner.tokens
     while tokens and tokens[-1].kind in (".", ","):
         tokens.pop()
@@ -86,17 +79,13 @@ def _shift(character: str) -> str:
     return "_" if form.startswith("<sub>") else "^" if form.startswith("<super>") else ""
 
 
-def _ungrouped(written: str, span: tuple[int, int]) -> str:
-    """`1{,}000` has its thousands marked, and `0{,}5` a decimal comma."""
-    whole, decimal = written.replace("{,}", ""), written.replace("{,}", ".")
-    is_decimal = decimal.count(".") == 1
-    if _THOUSANDS.fullmatch(written):
-        if is_decimal and not whole.endswith("000"):
-            raise two_readings(span, written, whole, decimal)
-        return whole
-    if not is_decimal:
-        raise Misread(span, "this is not a number", "write decimals with a point and no separators")
-    return decimal
+@lru_cache(maxsize=1024)
+def _spelt_out(lexeme: str) -> list[tuple[str, str, int, int, int, str, str]]:
+    """The fields of its tokens, as plain tuples since those unpack faster."""
+    scanner = _Scanner(lexeme)
+    scanner.scan(0, len(lexeme))
+    first, *rest = scanner.tokens
+    return [token[:] for token in (first._replace(lexeme=lexeme), *rest)]
 
 
 def _join_double_bars(tokens: list[Token]) -> None:
@@ -121,23 +110,30 @@ class _Scanner:
         self.environments: list[str] = []
         self.empty_lefts: list[int] = []  # where each `\left.` stood among the tokens
 
-    def scan(self, position: int, end: int) -> None:
+    def scan(self, position: int, end: int, pattern: re.Pattern[str] = PIECES) -> None:
         tokens, new = self.tokens, tuple.__new__
-        singles = _SINGLE  # none, while layout has a say in the next token
+        singles = SINGLE  # none, while layout has a say in the next token
         while position < end:
-            for found in _PIECE.finditer(self.text, position, end):
+            for found in pattern.finditer(self.text, position, end):
                 start, stop = found.span()
                 gap = SPACED if start > position else TIGHT
-                if (single := singles.get(found[0])) and (single[0] != "}" or self._closes_group(start)):
+                if found.lastindex:
+                    if self.gap:
+                        gap, self.gap, singles = self.gap, TIGHT, {} if self.side else SINGLE
+                    for kind, text, first, last, inner, run, lexeme in _spelt_out(found[0]):
+                        fields = kind, text, start + first, start + last, gap or inner, run, lexeme
+                        tokens.append(new(Token, fields))
+                        gap = TIGHT
+                elif (single := singles.get(found[0])) and (single[0] != "}" or self._closes_group(start)):
                     kind, text, run = single
-                    tokens.append(new(Token, (kind, text, start, stop, gap, run)))
-                    position = stop
-                    continue
-                self.gap = self.gap or gap
-                position = self._other(found[0], start, stop)
-                singles = {} if self.gap or self.side else _SINGLE
-                if position != stop:
-                    break
+                    tokens.append(new(Token, (kind, text, start, stop, gap, run, "")))
+                else:
+                    self.gap = self.gap or gap
+                    position = self._other(found[0], start, stop)
+                    singles = {} if self.gap or self.side else SINGLE
+                    if position != stop:
+                        break
+                position = stop
             else:
                 return
 
@@ -154,7 +150,7 @@ class _Scanner:
         return True
 
     def _emit(self, kind: str, text: str, start: int, end: int, run: str = "") -> int:
-        self.tokens.append(tuple.__new__(Token, (kind, text, start, end, self.gap, run)))
+        self.tokens.append(tuple.__new__(Token, (kind, text, start, end, self.gap, run, "")))
         self.gap = TIGHT
         return end
 
@@ -165,15 +161,15 @@ class _Scanner:
                 self._emit("letter", letter, start + k, start + k + 1, sign[k : k + _LONGEST_WORD])
             return end
         if sign[-1] in digits and sign[0] != "\\":
-            return self._emit("number", _ungrouped(sign, (start, end)) if "," in sign else sign, start, end)
+            return self._emit("number", ungrouped(sign, (start, end)) if "," in sign else sign, start, end)
         if start in self.skips:
             return self.skips.pop(start)
         if self.side:
             return self._delimiter(sign, start, end)
-        if sign in _SINGLE:
+        if sign in SINGLE:
             if sign == "}" and self.tokens and self.tokens[-1].kind == "{" and self._drop_empty_braces():
                 return end
-            return self._emit(*_SINGLE[sign][:2], start, end)
+            return self._emit(*SINGLE[sign][:2], start, end)
         if sign in ("&", "\\\\", r"\cr"):
             return self._table_mark(sign, start, end)
         if sign in lexicon.LEFT or sign in lexicon.RIGHT:
