@@ -61,7 +61,12 @@ def _cleared(context: Context, matrix: Form) -> Iterator[Form]:
         for first, transposed in sorted({letters[0] for letters in matrices.words(spelled) if letters}):
             if isinstance(first, Inverse):
                 factor = matrices.transpose(context, first.parts[0]) if transposed else first.parts[0]
-                yield matrices.multiply(context, (factor, spelled))
+                yield total(
+                    c * matrices.word(context, letters[1:])
+                    if letters[:1] == ((first, transposed),)
+                    else c * between(context, (), factor, letters)
+                    for letters, c in matrices.words(spelled).items()
+                )
 
 
 def _cancellations(context: Context, atoms: frozenset[Atom]) -> Iterator[Rule]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import reduce
 
 from derivant.algebra.budget import OutOfReach, spend
 from derivant.algebra.context import Context
@@ -42,24 +43,26 @@ def attempted(formula: Formula, change: Change) -> Formula:
 def eliminate(context: Context, goal: Formula) -> tuple[Context, Formula, list[Formula]]:
     """The facts and the goal with the equations substituted, and the facts that are left over."""
     left = list(context.facts)
-    guarded_round: list[Change] = []
+    universal: list[Change] = []
     while goal != TRUE and (rule := _next_rule(context, left, goal)) is not None:
         left.remove(rule.source)
         change = _rewriter(context, rule)
-        if isinstance(rule.source, Every):
-            guarded_round.append(change)
-        # A rule for i ≠ j leaves a diagonal, on which the earlier rules may bear.
-        again = guarded_round[:-1] if isinstance(rule.source, Every) and rule.source.guards else []
-        for step in (change, *again):
-            goal = attempted(goal, step)
-            if goal == TRUE:
-                return context, goal, left
-            left = [attempted(fact, step) for fact in left]
+        # An earlier rule may bear on what this one leaves, such as the diagonal where it needs i ≠ j.
+        steps = [change, *universal] if isinstance(rule.source, Every) else [change]
+        universal += [change] * isinstance(rule.source, Every)
+        if (goal := _rewritten(goal, steps)) == TRUE:
+            break
+        left = [_rewritten(fact, steps) for fact in left]
         left = [fact for fact in (*left, *_consequences(context, rule, change)) if fact != TRUE]
         context = context.assuming(left)
         if FALSE in left:
             return context, TRUE, left
     return context, goal, left
+
+
+def _rewritten(formula: Formula, steps: list[Change]) -> Formula:
+    first = attempted(formula, steps[0])
+    return formula if first == formula else reduce(attempted, steps[1:], first)
 
 
 def _consequences(context: Context, rule: Rule, change: Change) -> Iterator[Formula]:

@@ -20,10 +20,10 @@ from derivant.algebra.formulas import (
     literals,
 )
 from derivant.algebra.instances import instances
-from derivant.algebra.lemmas import about_means, by_entries, through_exp_and_log
+from derivant.algebra.lemmas import about_means, by_entries, of_the_same_sign
 from derivant.algebra.matrices import is_matrix
 from derivant.algebra.polynomials import divide
-from derivant.algebra.powers import Exp, Log
+from derivant.algebra.powers import Abs, Exp, Log, Root
 from derivant.algebra.reals import Model, refute, same_sign
 from derivant.algebra.signs import NULL, PRODUCT
 
@@ -96,10 +96,11 @@ def _choice(context: Context) -> tuple[Formula, ...] | None:
 
 
 def with_lemmas(context: Context, goal: Formula) -> tuple[Context, Formula]:
-    """More facts that hold anyway, and the goal or anything that says the same through exp and log."""
+    """More facts that hold anyway, and the goal or anything that says the same."""
     ground = [fact for fact in _with_instances(context, goal).facts if not isinstance(fact, Every)]
-    atoms = frozenset(atom for f in (goal, *ground) for piece in literals(f) for atom in piece.form.atoms)
-    forms = [piece.form for piece in literals(goal) if not is_matrix(piece.form)]
+    goals = All((goal, eliminate(context, goal)[1]))
+    atoms = frozenset(atom for f in (goals, *ground) for piece in literals(f) for atom in piece.form.atoms)
+    forms = list(dict.fromkeys(piece.form for piece in literals(goals) if not is_matrix(piece.form)))
     lemmas = [*about_means(context, forms, atoms), *by_entries(context, atoms_inside(All((goal, *ground))))]
     lemmas += [same for fact in ground if isinstance(fact, Literal) for same in _restated(context, fact)]
     pieces = [
@@ -109,13 +110,13 @@ def with_lemmas(context: Context, goal: Formula) -> tuple[Context, Formula]:
 
 
 def _restated(context: Context, fact: Literal) -> list[Formula]:
-    if is_matrix(fact.form) or not any(isinstance(atom, Exp | Log) for atom in fact.form.inside):
+    if is_matrix(fact.form) or not any(isinstance(atom, Exp | Log | Root | Abs) for atom in fact.form.inside):
         return []
     outer, core = context.known.core(fact.form)
     return [
         literal(same, signs)
         for form, signs in {fact.form: fact.signs, core: PRODUCT[outer][fact.signs]}.items()
-        for same in through_exp_and_log(context, form)
+        for same in of_the_same_sign(context, form)
     ]
 
 
@@ -134,9 +135,7 @@ def over_the_reals(context: Context, goal: Formula) -> bool | Model:
 
 
 def _linked(context: Context, facts: list[Formula], goal: Formula) -> list[Formula]:
-    """With the links through exp and log for the cases of an `or`, which `with_lemmas` does not restate."""
+    """With the same links for the cases of an `or`, which `with_lemmas` does not restate."""
     cases = [piece.form for fact in (*facts, goal) if isinstance(fact, Either) for piece in literals(fact)]
-    links = (
-        same_sign(f, same) for f in cases if not is_matrix(f) for same in through_exp_and_log(context, f)
-    )
+    links = (same_sign(f, same) for f in cases if not is_matrix(f) for same in of_the_same_sign(context, f))
     return [*facts, *links]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import combinations, islice
+from types import UnionType
 
 from derivant.algebra import signs as sign
 from derivant.algebra.budget import OutOfReach
@@ -15,7 +16,7 @@ from derivant.algebra.formulas import Every, Formula, literal
 from derivant.algebra.leaves import Index, Value, fresh_index, substitution
 from derivant.algebra.matrices import Declared, Trace, is_matrix, reverse, word
 from derivant.algebra.normal import Normaliser
-from derivant.algebra.powers import Exp, Log, exp, log
+from derivant.algebra.powers import Abs, Exp, Log, Root, exp, log
 from derivant.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Signs
 from derivant.algebra.sums import Moment, summed_over
 from derivant.notation import tree
@@ -38,7 +39,8 @@ def as_written(reader: Normaliser, node: Node, found: list[Formula]) -> Signs:
             form = reader.cached(node)
             if is_matrix(form):
                 return ANY
-            if signs != ANY and isinstance(node, tree.Sum | tree.Call | tree.Add):
+            core = node.base if isinstance(node, tree.Pow) and isinstance(node.base, tree.Call) else node
+            if signs != ANY and isinstance(core, tree.Sum | tree.Call | tree.Add):
                 found.append(literal(form, signs))
             is_product = isinstance(node, tree.Mul | tree.Div | tree.Pow | tree.Sum | tree.Named)
             if signs not in (NEGATIVE, POSITIVE) and len(form.terms) < (2 if is_product else 5):
@@ -157,22 +159,27 @@ def by_entries(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
             yield literal(atom.form - summed_over(context, term, [j for j in joints if j is not None]), NULL)
 
 
-def through_exp_and_log(context: Context, form: Form) -> Iterator[Form]:
-    """Forms with the same sign, as exp and log are increasing."""
+def of_the_same_sign(context: Context, form: Form) -> Iterator[Form]:
+    """From exp, log and squaring, which keep the order of positive numbers."""
     with suppress(OutOfReach, ZeroDivisionError):
-        logs = [atom for atom in sorted(form.atoms) if isinstance(atom, Log)]
-        for atom in logs[:3]:
+        for atom in [atom for atom in sorted(form.atoms) if isinstance(atom, Log)][:3]:
             slope = form.coefficient(atom)
             for direction, signs in ((1, POSITIVE), (-1, NEGATIVE)):
                 if slope and context.shows(slope, signs):
                     yield exp(context, (form / slope).scaled(direction)) - ONE
-        if any(isinstance(atom, Exp) for atom in form.inside):
-            sides = [Form({m: c for m, c in form.terms.items() if (c > 0) == up}) for up in (True, False)]
-            exponential = form.split(lambda atom: any(isinstance(inner, Exp) for inner in atom.inside))
-            if len(exponential) == 2:
-                sides = [term * c for term, c in exponential.items()]
-            elif form.below:
-                return
-            for first, second in (sides, sides[::-1]):
-                if context.shows(first, POSITIVE) and context.shows(second, NEGATIVE):
-                    yield log(context, first) - log(context, second)
+        for plus, minus in _sides(context, form, Exp, POSITIVE):
+            yield log(context, plus) - log(context, minus)
+        for plus, minus in _sides(context, form, Root | Abs, NONNEGATIVE):
+            yield plus * plus - minus * minus
+
+
+def _sides(context: Context, form: Form, kind: type | UnionType, signs: Signs) -> Iterator[tuple[Form, Form]]:
+    """The form as a difference of two with these signs, if it has an atom of this kind."""
+    terms = form.split(lambda atom: any(isinstance(inner, kind) for inner in atom.inside))
+    if terms.keys() <= {ONE}:
+        return
+    first = next(term * coefficient for term, coefficient in terms.items())
+    upward = Form({m: c for m, c in form.terms.items() if c > 0}, form.below)
+    for plus in (first, form - first) if len(terms) == 2 else (upward, form - upward):
+        if context.shows(plus, signs) and context.shows(plus - form, signs):
+            yield plus, plus - form

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from derivant.algebra.alignment import realigned
 from derivant.algebra.budget import OutOfReach
 from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, ZERO, Change, Form, constant, product
-from derivant.algebra.functions import factorial
-from derivant.algebra.leaves import Bound, Index, delta, solved_for, substitution
+from derivant.algebra.leaves import Bound, Index, delta, substitution
 from derivant.algebra.powers import Multiplicative, Power, exp, log, power
 from derivant.algebra.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, Signs
 from derivant.algebra.sums import MAX_WRITTEN_OUT, summed
@@ -65,12 +65,7 @@ def _product_of_factor(context: Context, factor: Form, index: Index, count: Form
     if context.shows(factor, NEGATIVE):
         return power(context, -ONE, count) * _product_of_factor(context, -factor, index, count)
     if context.shows(factor, POSITIVE):
-        if solved_for(factor, index) is None:
-            return exp(context, summed(context, log(context, factor), index))
-        first, last = (substitution(context, {index: end})(factor) for end in index.parts)
-        low, high = (first, last) if factor.coefficient(index) == ONE else (last, first)
-        if context.shows(low, POSITIVE):
-            return factorial(context, high) / factorial(context, low - ONE)
+        return exp(context, summed(context, log(context, factor), index))
     if isinstance(factor.atom, Power):
         base, exponent = factor.atom.parts
         splits = context.asks(base, NONZERO) if index not in base.inside else False
@@ -78,16 +73,20 @@ def _product_of_factor(context: Context, factor: Form, index: Index, count: Form
             return power(context, base, summed(context, exponent, index))
         if index not in exponent.inside and exponent.integer:
             return power(context, multiplied(context, base, index), exponent)
-    return _chain(context, factor, index)
+    return _chain(context, *realigned(context, factor, index) or (factor, index))
 
 
 def _chain(context: Context, factor: Form, index: Index) -> Form:
-    """Ends are peeled off down to a range from 2 to a plain limit, and never by dividing."""
+    """Ends are peeled off down to a range from 2 to a plain limit, dividing only by what is not 0."""
     lower, upper, ends = index.lower, index.upper, ONE
     extra = int(upper.offset)
     if 0 < extra < MAX_WRITTEN_OUT and context.shows(upper.shifted(1 - extra) - lower, NONNEGATIVE):
         upper = upper.shifted(-extra)
         ends = _factors_from(context, factor, index, upper + ONE, extra)
+    elif -MAX_WRITTEN_OUT < extra < 0:
+        missing = _factors_from(context, factor, index, upper + ONE, -extra)
+        if context.is_defined(missing) and context.shows(missing, NONZERO):
+            upper, ends = upper.shifted(-extra), ONE / missing
     while lower in (ZERO, ONE) and context.shows(upper - lower, NONNEGATIVE):
         ends *= _factors_from(context, factor, index, lower, 1)
         lower += ONE

@@ -73,6 +73,8 @@ class Prover:
         base = base.assuming(self._written_signs(base, (*premises, *given, goal)))
         if self._by_cases(base, premises, given, goal, _MAX_SPLITS):
             return Attempt(True)
+        if (each := _termwise(goal)) is not None and self._attempt(premises, given, each, effort).proved:
+            return Attempt(True)
         context, formula = with_lemmas(*self._pose(base, given, goal))
         answer = effort > 1 and over_the_reals(context, formula)
         topics = dict.fromkeys(atom.topic for atom in sorted(atoms_inside(formula)) if atom.topic)
@@ -139,6 +141,15 @@ class Prover:
             if not claim.scope and not isinstance(claim.statement, tree.ForAll):
                 as_written(Normaliser(context), claim.statement, found)
         return found
+
+
+def _termwise(goal: Claim) -> Claim | None:
+    """Sums over one range are equal, or in order, if their terms are."""
+    match goal.statement:
+        case tree.Relation((tree.Sum() as left, tree.Sum() as right), ("=" | "≤" | "≥" as operator,)):
+            if left.index == right.index and left.children[1:] == right.children[1:]:
+                return Claim(tree.relation(left.body, operator, right.body), (*goal.scope, left))
+    return None
 
 
 def _is_about_the_goal(doubt: Literal) -> bool:

@@ -17,7 +17,7 @@ from derivant.algebra.polynomials import Rational, Terms, common_monomial, multi
 from derivant.algebra.powers import Exp, Log, absolute
 from derivant.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, OF_COMPARISON, POSITIVE
 
-_WORK = 300_000
+_WORK = 2_000_000
 # z3 does not count all the work on algebraic numbers, so a time limit stands behind the count.
 _MILLISECONDS = 2_000
 _MAX_ATOMS, _MAX_TERMS, _MAX_PAIRS = 30, 3_000, 10

@@ -6,14 +6,16 @@ renamed in one fixed way, so equal moments are one atom and Σ(xᵢ − x̄) = 0
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import permutations
 
+from derivant.algebra.alignment import realigned
 from derivant.algebra.budget import OutOfReach, OverBudget
 from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, product, total
 from derivant.algebra.fractions_apart import apart
+from derivant.algebra.functions import Factorial, factorial
 from derivant.algebra.leaves import (
     Bound,
     Delta,
@@ -24,7 +26,7 @@ from derivant.algebra.leaves import (
     solved_for,
     substitution,
 )
-from derivant.algebra.powers import Exp, Power
+from derivant.algebra.powers import Exp, Log, Power, log
 from derivant.algebra.signs import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs, of_average
 
 MAX_WRITTEN_OUT = 1000  # terms of a sum or product between two numbers
@@ -120,10 +122,11 @@ def _sum_of_term(context: Context, term: Form, index: Index, realign: bool) -> F
                 return ZERO
     if (count := (upper - lower).number) is not None and count < MAX_WRITTEN_OUT:
         return _terms_from(context, term, index, lower, int(count) + 1)
-    if (closed := _by_parts(context, term, index)) is not None:
-        return closed
-    if realign and (position := _position(term, index)) != index.form:
-        return summed(context, *moved(context, term, index, position), realign=False)
+    for closed_form in (_by_parts, _log_of_factorials):
+        if (closed := closed_form(context, term, index)) is not None:
+            return closed
+    if realign and (moved := realigned(context, term, index)) is not None:
+        return summed(context, *moved, realign=False)
     return _prefix(context, term, index, upper) - _prefix(context, term, index, lower - ONE)
 
 
@@ -150,53 +153,43 @@ def _terms_from(context: Context, term: Form, index: Index, first: Form, count: 
 
 
 def _by_parts(context: Context, term: Form, index: Index) -> Form | None:
-    """Σ iᵏ rⁱ, from the differences of iᵏ rⁱ, or of iᵏ⁺¹ if r is 1."""
-    geometric = Form({tuple(atom for atom in term.monomial if atom is not index): 1})
-    if term.below or not all(atom.algebraic or isinstance(atom, Exp | Power) for atom in geometric.atoms):
+    """Σ iᵏ g(i), for g made of powers and factorials, from the differences of some iʲ g(i)."""
+    rest = Form({tuple(atom for atom in term.monomial if atom is not index): 1})
+    if term.below or not all(
+        atom.algebraic or isinstance(atom, Exp | Power | Factorial) for atom in rest.atoms
+    ):
         return None
-    if any(isinstance(atom, Value) and index in atom.inside for atom in geometric.inside):
+    if any(isinstance(atom, Value) and index in atom.inside for atom in rest.inside):
         return None
-    advanced = substitution(context, {index: index.form + ONE})
-    antidifference = term * index.form if geometric == ONE else term
-    parts = (advanced(antidifference) - antidifference).split(lambda atom: index in atom.inside)
-    lower_terms = {geometric * index.form**k for k in range(term.monomial.count(index))}
-    leading = parts.pop(term, ZERO)
-    if not leading or not parts.keys() <= lower_terms or not context.asks(leading, NONZERO):
+    has_factorial = any(isinstance(atom, Factorial) for atom in rest.atoms)
+    if has_factorial and not context.shows(index.upper - index.lower, NONNEGATIVE):
         return None
-    ends = [substitution(context, {index: end})(antidifference) for end in (index.upper + ONE, index.lower)]
-    rest = total(coefficient * summed(context, part, index) for part, coefficient in parts.items())
-    return (ends[0] - ends[1] - rest) / leading
+    degree = term.monomial.count(index)
+    lower_terms = {rest * index.form**k for k in range(degree)}
+    for k in (degree + 1,) if rest == ONE else range(degree, max(degree - 1 - has_factorial, -1), -1):
+        candidate = rest * index.form**k
+        following = substitution(context, {index: index.form + ONE})(candidate)
+        parts = (following - candidate).split(lambda atom: index in atom.inside)
+        leading = parts.pop(term, ZERO)
+        if leading and parts.keys() <= lower_terms and context.asks(leading, NONZERO):
+            # One past the end a factorial may be undefined, and in an empty range a power of 0 may be.
+            form, end = (following, index.upper) if has_factorial else (candidate, index.upper + ONE)
+            last = substitution(context, {index: end})(form)
+            first = substitution(context, {index: index.lower})(candidate)
+            return (last - first - total(c * summed(context, t, index) for t, c in parts.items())) / leading
+    return None
 
 
-def _position(term: Form, index: Index) -> Form:
-    """The ±i + c to rename as i: the earliest subscript, or else the earliest such argument or divisor."""
-
-    def positions(forms: Iterator[Form]) -> list[Form]:
-        return [form for form in forms if form.integer and solved_for(form, index) is not None]
-
-    atoms = [atom for atom in term.inside if index in atom.inside and not isinstance(atom, Index)]
-    entries = [atom for atom in atoms if isinstance(atom, Value)]
-    first = min((entry.tag for entry in entries), default=None)
-    found = positions(part for entry in entries if entry.tag == first for part in entry.parts)
-    if not found:
-        found = positions(iter(term.divisors))
-        found += positions(part for atom in atoms if not isinstance(atom, Power) for part in atom.parts)
-        # Factors are kept with a positive lead, so which way one runs is told by its sign in the range.
-        rising = [form * form.coefficient(index) for form in found]
-        found = [-form if _falls(form, index) else form for form in rising]
-    return min(found, key=lambda form: (len(form.atoms), form.offset, form.key), default=index.form)
-
-
-def _falls(form: Form, index: Index) -> bool:
-    return (index.form - form - index.upper).number is not None
-
-
-def moved(context: Context, term: Form, index: Index, position: Form) -> tuple[Form, Index]:
-    """The same terms, numbered by `position`."""
-    ends = [substitution(context, {index: end})(position) for end in index.parts]
-    direction = position.coefficient(index)
-    new = fresh_index(context, *(ends if direction == ONE else reversed(ends)))
-    return substitution(context, {index: index.form + (new.form - position) * direction})(term), new
+def _log_of_factorials(context: Context, term: Form, index: Index) -> Form | None:
+    """Σ log(i + c), which also makes a factorial of Π(i + c)."""
+    if not isinstance(term.atom, Log) or solved_for(term.atom.parts[0], index) is None:
+        return None
+    for factor in (term.atom.parts[0], -term.atom.parts[0]):
+        ends = [substitution(context, {index: end})(factor) for end in index.parts]
+        low, high = ends if factor.coefficient(index) == ONE else ends[::-1]
+        if context.shows(low, POSITIVE):
+            return log(context, factorial(context, high) / factorial(context, low - ONE))
+    return None
 
 
 def _prefix(context: Context, term: Form, index: Index, limit: Form) -> Form:

@@ -22,7 +22,7 @@ from derivant.evaluate.search import Point
 from derivant.notation import tree
 from derivant.notation.substitute import substitute
 from derivant.notation.symbols import Family
-from derivant.notation.tree import Line, Node, Relation
+from derivant.notation.tree import Line, Node, Relation, relation
 from derivant.notation.walk import links, walk
 
 Substitutions = tuple[tuple[tree.Symbol, Node], ...]
@@ -209,6 +209,8 @@ def _defined_nowhere(setting: Setting, needed: Claims) -> Outcome | None:
     if setting.inhabited or replace(setting, hypotheses=setting.sound).search().point is not None:
         return None
     for claim in needed:
+        if claim.statement == relation(tree.ZERO, "≠", tree.ZERO):
+            return Outcome("wrong", flaw="division by zero", culprit=claim.statement)
         so_far = replace(setting, conditions=setting.conditions[: setting.conditions.index(claim) + 1])
         if so_far.rules_out():
             alone = replace(setting, hypotheses=(), conditions=(claim,)).rules_out()

@@ -15,6 +15,7 @@ from derivant.notation.tree import Node
 # For each flaw, the kind of mistake that it is, and its sentence.
 FLAWS = {
     "defined nowhere": ("undefined", "this line {need}, which is {never}"),
+    "division by zero": ("undefined", "this line divides by 0"),
     "undefined with the rest": (
         "undefined",
         "this line {need}, which is {never} where the assumptions and the other conditions hold",
@@ -57,7 +58,7 @@ def step_report(step: Step, outcome: Outcome, before: Node | None) -> StepReport
         math=step.math,
         verdict=outcome.verdict,
         why=step.source.why,
-        reason=reason,
+        reason="" if kind else reason,
         conditions=tuple(dict.fromkeys(map(_shown, outcome.conditions))),
         counterexample=_counterexample(outcome, before),
         mistake=Mistake(kind, reason) if kind else None,
