@@ -168,6 +168,7 @@ def test_spans_count_through_the_lines_of_a_system():
         ("- \\sum (x - \\bar{x})^2", 1, "the data `x_i` or n copies"),
         ("- n \\sum xy - \\sum x \\sum y", 1, "the data `x_i` or n copies"),
         ("declare:\n  vector: {y: n}\n  independent: y_i\nsteps: [y]", 3, "Var(y)"),
+        ("declare: {random: X}\nsteps: |\n  V(X)", 3, "write `Var`"),
         ("- = a", 1, "no line before"),
         ("- a = b\n- a", 2, "is an expression"),
         ("- a\n- = b\n- a = b", 3, "is a statement"),
@@ -192,7 +193,9 @@ def test_a_vector_with_random_entries_is_random():
     assert Family(Name("y")) in part_with("declare: {vector: {y: n}, random: y_i}", "y").symbols.random
 
 
-@pytest.mark.parametrize("name", [r"\mathbb{V}\mathrm{ar}", r"\mathbb{V}ar", r"\mathbb{Var}", "𝕍ar"])
+@pytest.mark.parametrize(
+    "name", [r"\mathbb{V}\mathrm{ar}", r"\mathbb{V}ar", r"\mathbb{Var}", "𝕍ar", r"\mathrm{V}\mathrm{ar}"]
+)
 def test_a_variance_in_two_types(name):
     assert first_line("declare: {random: X}", name + "[X]") == tree.Call("Var", (Symbol(Name("X")),))
 

@@ -41,6 +41,7 @@ def refusal(text):
         (r"\mu_{Y|X}", Symbol(Name("μ", (), "Y|X"))),
         (r"\Delta a", Symbol(Name("Δa"))),
         (r"\widehat{se}(a)", tree.Apply(Name("se", ("hat",)), (A,))),
+        ("W^{[2]}", Symbol(Name("W", (), "(2)"))),
         ("e^a", tree.Pow(tree.Constant("e"), A)),
         ("1e-3", tree.Number(Fraction(1, 1000))),
         ("f''(a)", tree.Apply(Name("f"), (A,), 2)),
@@ -57,6 +58,11 @@ def test_trees(text, body):
 
 
 NAMES = r"""
+    p^{\left[ n - x \right]}          p^{n - x}
+    x_{2\left(i + 1\right)}           x_{2(i + 1)}
+    \mathrm{MSE}^2(a)                 (\mathrm{MSE}(a))^2
+    \mathrm{SE}_x                     {\mathrm{SE}}_x
+    W^{[1]} + W^{[l]}                 W^{(1)} + W^{(l)}
     \hat\beta_1^{\text{OLS}}          \hat\beta_{1,\text{OLS}}
     \hat\beta^{OLS}_1                 \hat\beta_{1,\text{OLS}}
     \hat\beta^\mathrm{ls}             \hat\beta_\text{ls}
@@ -229,6 +235,8 @@ def test_dots_with_an_uncertain_pattern_are_refused(text):
         y \propto x                      proportional
         x_1 + x_2 + \cdots               infinite
         \operatorname{arg\,min}_a a^2    minima
+        \hat\beta_{-i}                   subscripts of this form
+        \text{Bias}^2(a)                 summaries
         \sum x_{(i)}                     order statistics
         y = \begin{cases} 1 & x > 0 \\ 0 & x < 0 \end{cases}      cases
     """),

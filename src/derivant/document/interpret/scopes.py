@@ -110,7 +110,7 @@ class Scopes:
             functions,
             matrices,
             frozenset(variables),
-            numbered,
+            numbered | self.facts.layered,
             {},
         )
 

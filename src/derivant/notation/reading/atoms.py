@@ -9,7 +9,7 @@ from derivant.notation.reading import derivatives, names, operators, words
 from derivant.notation.reading.cursor import OPERANDS, Cursor
 from derivant.notation.reading.drafts import Written
 from derivant.notation.reading.faults import Misread, Unchecked, two_readings
-from derivant.notation.reading.lexicon import FUNCTIONS, UNCHECKED_FUNCTIONS
+from derivant.notation.reading.lexicon import FUNCTIONS, SUMMARIES, UNCHECKED_FUNCTIONS
 from derivant.notation.reading.tokens import Token
 from derivant.notation.tree import TWO, Call, Div, Matrix, Name, Node, Product, Sum, number
 
@@ -116,7 +116,8 @@ class Atoms(Cursor, ABC):
             takes_operand = self.peek().kind in (*OPERANDS, "^", "_", "|")
             if takes_operand and (word in FUNCTIONS or word == "E"):
                 return operators.function(self, FUNCTIONS.get(word, word), 1)
-            if word in UNCHECKED_FUNCTIONS and self.peek().kind in ("(", "_", "{"):
+            follows = ("(", "{") if word in SUMMARIES else ("(", "{", "_")
+            if word in UNCHECKED_FUNCTIONS and self.peek().kind in follows:
                 raise Unchecked(UNCHECKED_FUNCTIONS[word])
         return names.name(self)
 

@@ -192,6 +192,7 @@ class Facts:
         self.words: set[str] = set()
         self.subscripted: list[Written] = []
         self.numbered: list[Numbered] = []
+        self.layered: set[Name] = set()  # with `^{[..]}`, which is never a power
         self.barred: set[Name] = set()
         self.means: list[Node] = []
         self.applied: list[Applied] = []
@@ -210,6 +211,7 @@ def pooled(lines: Iterable[Facts]) -> Facts:
         whole.words |= line.words
         whole.subscripted += line.subscripted
         whole.numbered += line.numbered
+        whole.layered |= line.layered
         whole.barred |= line.barred
         whole.means += line.means
         whole.applied += line.applied

@@ -19,7 +19,7 @@ from derivant.notation.reading.drafts import (
     letter_of,
 )
 from derivant.notation.reading.faults import MAX_DEPTH, MAX_ORDER, Misread, Unchecked, too_deep, two_readings
-from derivant.notation.reading.lexicon import FUNCTIONS, GREEK
+from derivant.notation.reading.lexicon import FUNCTIONS, GREEK, SUMMARIES, UNCHECKED_FUNCTIONS
 from derivant.notation.reading.tokens import Token
 from derivant.notation.tree import TWO, Call, Name, Neg, Node, Number, PlusMinus, Pow, number
 
@@ -179,6 +179,11 @@ class Factors(Atoms, ABC):
         else:
             may_be = not label and (base[0] != "Δ" if len(base) > 1 else base.isupper() and not accents)
         if may_be and name.name not in known.values:
+            if base in SUMMARIES and not accents:
+                raise Unchecked(UNCHECKED_FUNCTIONS[base])
+            if base == "V" and known.has_random:
+                cure = "write `Var`, or list `V` under `declare` as a `function` or a `constant`"
+                raise Misread(name.span, "`V` could mean the variance, or some other function", cure)
             self.facts.guesses.add(name.name)
             return True
         return False
@@ -200,10 +205,12 @@ class Factors(Atoms, ABC):
         is_function = name.name in self.vocabulary.functions
         is_numbered = (
             self.peek().kind == "{"
-            and self.peek(2).text == "("
+            and self.peek(2).text in ("(", "[")
             and self.closing(self.position + 2) + 1 == self.closing(self.position + 1)
             and name.name != Name("e")
         )
+        if is_numbered and self.peek(2).text == "[" and self.peek(4).text == "]":
+            self.facts.layered.add(name.stem)
         mark = self.advance()
         exponent = self._exponent(mark)
         if self.token.kind == "_":
@@ -223,7 +230,9 @@ class Factors(Atoms, ABC):
                     raise Unchecked("inverse functions")
             elif is_numbered and (is_function or name.name.base in ("f", "g")):
                 raise Unchecked("derivatives of symbolic order")
-            elif is_function or (name.name.base in ("f", "g") and self._is_function(name)):
+            elif is_function or (
+                (name.name.base in ("f", "g") or len(name.name.base) > 1) and self._is_function(name)
+            ):
                 return Pow(self.applied(name, 0), exponent, span=self.since(start))
             elif self._known_function(name) == "gamma" or (name.name == _E and self.vocabulary.has_random):
                 return Pow(self._used(name, start), exponent, span=self.since(start))

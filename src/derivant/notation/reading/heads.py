@@ -116,7 +116,6 @@ class _HeadParser(Parser):
         word = token.text if token.kind == "word" else token.run if token.kind == "letter" else ""
         if token.kind == "letter":
             word = next((word[: -len(a)] for a in lexicon.ACCENT_WORDS if word[1:].endswith(a)), word)
-            word = token.text if word == "upright" else word
         if word in lexicon.OPEN_FUNCTIONS or word == "Cov" or token.kind == "function":
             span = (token.start, max(token.end, token.start + len(word)))
             cure = "choose another name; a known value belongs under `assume`"

@@ -52,6 +52,8 @@ UNCHECKED_FUNCTIONS = _by_spelling({
     "special functions": "logit expit sigmoid softmax erf lg arccot arcsec arccsc sech csch",
     "summaries other than E, Var and Cov": "Corr corr Cor cor sd SD std se SE Bias bias median",
 })  # fmt: skip
+# Those that may also be names with a label, as `SE_x` is.
+SUMMARIES = frozenset(word for word, what in UNCHECKED_FUNCTIONS.items() if what.startswith("summaries"))
 ACCENT_WORDS = ("hat", "bar", "tilde", "star")
 KEYWORDS = {"or": "or", "and": "and", "for": "for", "forall": "for"}
 # In a remark, these open a condition on the line, and those a reason that runs to its end.

@@ -202,7 +202,7 @@ def _unbraced(p: Cursor, name: Written) -> list[Node]:
     """A subscript without braces is one letter or number, where what follows leaves no doubt."""
     token, base = p.token, name.name.base
     run, after = token.run, p.peek(len(token.run) or 1)
-    if token.kind == "letter" and len(run) > 1 and run != "upright":
+    if token.kind == "letter" and len(run) > 1:
         if run in GREEK and run not in ("xi", "pi"):
             p.advance(len(run))
             return [Written(Name(GREEK[run]), span=p.since(token.start))]
@@ -266,12 +266,14 @@ def _pieces(p: Cursor, closer: str) -> tuple[list[Node], bool]:
     opening = p.advance()
     inside = p.tokens[p.position : end]
     kinds = {token.kind for token in inside}
+    # x_{(i)} is an order statistic, and x_{-i} leaves one out.
+    is_marked = (
+        inside and closer == "}" and (inside[0].text == "(" or [t.kind for t in inside] == ["-", "letter"])
+    )
     pieces: list[Node] = []
     if p.tokens[end].kind == "end":
         p.move_to(end)
-    elif kinds & {"|", "relation", ":", "remark", "'"} or (
-        inside and inside[0].text == "(" and closer == "}"
-    ):
+    elif kinds & {"|", "relation", ":", "remark", "'"} or is_marked:
         if any(Name(token.text) in DEFAULT_INDICES and len(token.run) == 1 for token in inside):
             raise Unchecked("order statistics and subscripts of this form")
         pieces.append(Word("".join(t.kind if t.kind in ("|", "‖") else t.text for t in inside)))

@@ -30,6 +30,7 @@ class Token(NamedTuple):
 
 
 _LONGEST_WORD = 64
+_SIZED = "\\"  # as the run of a bracket, says that it follows `\left` or `\right`
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\*?\s*(?:\[[^\]]{0,20}\]\s*)?(\\[A-Za-z]+|\S)")
 _NEXT = re.compile(r"\s*(\\[A-Za-z]+|\S?)")
@@ -40,7 +41,10 @@ _KEYWORD = re.compile(
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r"\s*[“‘„«](.*)[”’“»]\s*", re.DOTALL)
-_REST_OF_MOMENT = re.compile(r"\s*(?:\\!\s*)?(?:\\[a-z]+\s*\{\s*(ar|ov)\s*\}|(ar|ov)(?![A-Za-z]))")
+_MOMENT_IN_TWO_TYPES = re.compile(
+    r"\\mathbb\{(?:Var|Cov)\}"
+    r"|\\(?:math|text)[a-z]*[ {](?:(V)|C)\}?\s*(?:\\!\s*)?(\\[a-z]+\{)?(?(1)ar|ov)(?(2)\}|(?=\s*[(\[\\]))"
+)
 _TAKES_ARGUMENT = frozenset({"^", "_", "accent", "frac", "binom", "root"})
 _OWN_LETTERS = frozenset([*lexicon.GREEK.values(), *lexicon.SCRIPT_CAPITALS.values()])
 # Modifier letters that Unicode does not decompose into the letter they show.
@@ -195,7 +199,7 @@ class _Scanner:
             opening = self.tokens[first].start if first < len(self.tokens) else start
             self.tokens.insert(first, Token("{", "{", opening, opening, SPACED))
             self._emit("}", "}", start, start)
-        return self._emit(kind, side if kind in ("|", "‖") else text, start, end, "sized")
+        return self._emit(kind, side if kind in ("|", "‖") else text, start, end, _SIZED)
 
     def _table_mark(self, sign: str, start: int, end: int) -> int:
         if sign != "&" and (spacing := re.match(r"\[[-.0-9]+(pt|em|ex|mm|cm)\]", self.text[end : end + 12])):
@@ -224,6 +228,8 @@ class _Scanner:
         raise Misread(found.span(1), "this `{` is never closed", "add the `}` that ends it")
 
     def _command(self, command: str, start: int, end: int) -> int:
+        if moment := _MOMENT_IN_TWO_TYPES.match(self.text, start):
+            return self._emit("function", "Var" if "V" in moment[0] else "Cov", start, moment.end())
         if command in lexicon.SWITCHES:
             return self._switch(command, start, end)
         if command in lexicon.DROPPING:
@@ -239,9 +245,6 @@ class _Scanner:
         if command in lexicon.SCRIPT or command in lexicon.BLACKBOARD:
             first, last, after = self._argument(command, end)
             content = self.text[first:last].strip()
-            rest = _REST_OF_MOMENT.match(self.text, after)
-            if (word := content + (rest[1] or rest[2] if rest else "")) in ("Var", "Cov"):
-                return self._emit("function", word, start, rest.end() if rest else after)
             if command in lexicon.BLACKBOARD:
                 return self._emit(*SIGNS[lexicon.BLACKBOARD_SIGNS.get(content, "ℝ")], start, after)
             if content in lexicon.SCRIPT_CAPITALS:
@@ -320,7 +323,7 @@ class _Scanner:
         stands_off = content != content.strip() or self.gap == WIDE
         if _NAME.fullmatch(word) and not (is_prose and stands_off and self._is_aside(word, after)):
             if len(word) == 1 and word != "E":
-                return self._emit("letter", word, start, after, "upright" if word == "d" else "")
+                return self._emit("letter", word, start, after)
             return self._emit("word", word, start, after)
         if not word:
             self.gap = self.gap or SPACED

@@ -26,7 +26,7 @@ def spelling(p: Cursor) -> tuple[str, str, int]:
     """What the letters from here on spell: its kind, its text, and how many letters it takes."""
     token = p.token
     run, after = token.run, p.peek(len(token.run))
-    if len(run) < 2 or run == "upright":
+    if len(run) < 2:
         return "name", token.text, 1
     if run in p.words:
         return "name", run, len(run)
@@ -38,7 +38,7 @@ def spelling(p: Cursor) -> tuple[str, str, int]:
     if (
         run in UNCHECKED_FUNCTIONS
         and is_whole
-        and (after.text == "(" or (after.kind == "_" and len(run) > 2))
+        and (after.text == "(" or (after.kind == "_" and len(run) > 2 and run not in lexicon.SUMMARIES))
     ):
         raise Unchecked(UNCHECKED_FUNCTIONS[run])
     takes_operand = after.kind in OPERANDS or after.kind in ("^", "_", "|", "‖")
