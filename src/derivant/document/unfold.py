@@ -74,7 +74,10 @@ class Unfolder:
         names = self._names
         new: list[Node] | None = None
         for k, child in enumerate(node.children):
-            if child.children or (type(child) is Symbol and child.name in names):
+            leaf = child
+            while type(leaf) is Symbol and leaf.name not in names and len(leaf.indices) == 1:
+                leaf = leaf.indices[0]
+            if leaf.children or (type(leaf) is Symbol and leaf.name in names):
                 unfolded = self._unfold(child, depth + 1)
                 if unfolded is not child:
                     new = new or list(node.children)

@@ -134,8 +134,8 @@ class Sums(Bounds, ABC):
 
     def _extended(self, body: Node, indices: Sequence[Name]) -> Node:
         outer = self._may_take_later()
-        own = set(indices) - set(outer) if outer is not None else set()
-        for k, term in enumerate(self.later):
+        own = set(indices).difference(outer) if outer is not None else set()
+        for k, term in enumerate(self.later if own else ()):
             if not own.isdisjoint([symbol.name for symbol in self._free(term) if not symbol.indices]):
                 terms = (body, *self.later[k:][::-1])
                 del self.later[k:]
