@@ -208,9 +208,14 @@ def test_complete_a_handout_and_have_it_graded(opened, file):
     expect(step(page, 2).locator(".leap")).to_be_visible()
     retype(page, r"\sum y_i - a^2 = 0")
     expect(step(page, 2).locator(".verdict")).to_have_text("✗ wrong")
+    progress = []
     for number, line in enumerate(WORKING):
         press(page, *["Enter"] * bool(number))
         retype(page, line)
+        page.wait_for_selector("#sheet[data-checked=all]")
+        progress += page.locator(".standing progress").evaluate_all("bars => bars.map(bar => bar.value)")
+    assert progress == sorted(progress)
+    assert 0 < progress[0] < progress[-1] < 1
     expect(page.locator(".standing")).to_contain_text("goal met")
     save(page)
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from derivant.check.parts import CheckedPart, CheckedStep
 from derivant.check.verdicts import PartReport, StepReport
-from derivant.course.practice import coached_part
+from derivant.course.practice import coached_part, progress
 from derivant.document.source import Source
 from derivant.explain import explained_step
 
@@ -51,11 +51,15 @@ class Reporter:
     def parts(self, source: Source, parts: Sequence[CheckedPart]) -> list[PartReport]:
         return [self._part(source, part, parts[:number]) for number, part in enumerate(parts)]
 
+    def progress(self, part: CheckedPart) -> float | None:
+        outcomes = [step.outcome for step in part.steps]
+        return self.kept.get(outcomes, ("progress", *_task(part)), lambda: progress(part))
+
     def _part(self, source: Source, part: CheckedPart, earlier: Sequence[CheckedPart]) -> PartReport:
         report = replace(part.report, steps=tuple(self._step(step, earlier) for step in part.steps))
         if source.handout is None:
             return report
-        task = (source.handout, part.part.goal, part.part.solve_for, part.part.source.scale)
+        task = (source.handout, *_task(part))
         steps = self.kept.get(report.steps, task, lambda: coached_part(source, part, report).steps)
         return replace(report, steps=steps)
 
@@ -71,3 +75,7 @@ class Reporter:
                 return self.kept.get([step.outcome], "unexplained", lambda: replace(step.report, why=""))
             self._may_search = False
         return self.kept.get(outcomes, names, lambda: replace(explained_step(step, earlier), why=""))
+
+
+def _task(part: CheckedPart) -> tuple[Hashable, ...]:
+    return part.part.goal, part.part.solve_for, part.part.source.scale

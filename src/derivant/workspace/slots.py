@@ -39,11 +39,13 @@ def slots(sheet: Block, checked: CheckedSheet, reporter: Reporter) -> dict[str, 
     source, reports = derivation.source, reporter.parts(derivation.source, checked.parts)
     student = source.handout is not None
     found = dict(_front(sheet, source.preamble, derivation.parts[0], written_preamble(derivation)[0]))
-    for block, part, report in zip(sheet["blocks"], derivation.parts, reports, strict=True):
+    for block, checked_part, report in zip(sheet["blocks"], checked.parts, reports, strict=True):
+        part = checked_part.part
         found.update(_front(block, part.source.preamble, part, report.definitions))
         found.update(_task(block, part, report, student))
         found.update(_steps(block, part, report, checked, reporter.kept))
-        found[block["id"]] = _slot(show.standing(report, block["id"] in checked.waiting))
+        progress = reporter.progress(checked_part) if student else None
+        found[block["id"]] = _slot(show.standing(report, block["id"] in checked.waiting, progress))
     for name, faults in checked.faults.items():
         rest = found[name]["html"] if name.endswith((".define", ".assume")) else ""
         found[name] = _slot(rest + str(show.faults(faults, name.endswith(".math"))), "unreadable")
