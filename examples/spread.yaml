@@ -1,0 +1,4 @@
+- \sum_{i=1}^{n} (x_i - \bar{x})^2
+- \sum (x_i^2 - 2\bar{x} x_i + \bar{x}^2)
+- \sum x_i^2 - 2\bar{x} \sum x_i + \bar{x}^2
+- \sum x_i^2 - 2n\bar{x}^2 + \bar{x}^2
