@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from derivant.check.chain import Chain
+from derivant.check.flaws import excluded_root
 from derivant.check.setting import Obligation
 from derivant.check.statements import is_statement, right_end, written
 from derivant.notation import tree
@@ -152,7 +153,7 @@ def unsolved(chain: Chain, unknowns: Sequence[Node]) -> str:
     if not chain.weakened or chain.first is None:
         return ""
     decision = chain.setting.decide([Obligation(chain.first, (last,))])
-    if decision.verdict == "wrong" or chain.excluded_root(last):
+    if decision.verdict == "wrong" or excluded_root(chain.base, chain.setting, last):
         return "the last line has a value that does not solve the first: try each, and drop those that fail"
     return (
         ""

@@ -6,7 +6,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
-from derivant.check.chain import Chain, Outcome
+from derivant.check.chain import Chain
+from derivant.check.flaws import Outcome
 from derivant.check.opening import Role
 from derivant.check.parts import CheckedPart, CheckedStep, check_part, check_step, consistent
 from derivant.check.setting import Setting

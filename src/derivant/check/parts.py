@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from derivant.algebra.claims import Claim
-from derivant.check.chain import Chain, Outcome
+from derivant.check.chain import Chain
+from derivant.check.flaws import Outcome
 from derivant.check.goals import reaches, unsolved
 from derivant.check.opening import Role, defines, definition_by, role_of_first
 from derivant.check.setting import Hypothesis, Setting, Tools, Unreadable
@@ -191,7 +192,7 @@ def handed_on(part: Part, chain: Chain, steps: Sequence[CheckedStep]) -> tuple[H
     claims = (*dict.fromkeys(conditions), *map(Claim, holds))
     is_identity = (
         sound
-        and (chain.of_expressions or (bool(steps) and steps[0].role != "given" and not chain.weakened))
+        and (chain.of_expressions or chain.claimed)
         and all(hypothesis.is_identity for hypothesis in inherited)
         and not any(step.at for step in part.steps)
     )

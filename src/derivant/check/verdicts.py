@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from derivant.document.source import Place, Problem
-from derivant.evaluate.display import Shown
+from derivant.evaluate.display import Shown as Shown
 from derivant.notation.tree import Line, Node, Span
 
 StepVerdict = Literal["given", "proved", "wrong", "unproved", "blank"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from derivant.algebra.claims import Claim
-from derivant.check.chain import Outcome
+from derivant.check.flaws import Outcome
 from derivant.check.setting import Decision
 from derivant.check.verdicts import Counterexample, Mistake, StepReport
 from derivant.document.model import Step

@@ -1,0 +1,106 @@
+"""How a step turns out, and the flaws that comparing two lines where both are defined would miss."""
+
+from __future__ import annotations
+
+from collections.abc import Set
+from dataclasses import dataclass, replace
+
+from derivant.algebra.prover import Claims
+from derivant.check.setting import Decision, Obligation, Setting
+from derivant.check.statements import families, for_both_signs, listed_roots
+from derivant.check.verdicts import StepVerdict
+from derivant.evaluate.search import Point
+from derivant.notation import tree
+from derivant.notation.symbols import Family
+from derivant.notation.tree import Node, Relation, relation
+from derivant.notation.walk import links, walk
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`flaw` says what is amiss where that is not simply a point at which the lines differ."""
+
+    verdict: StepVerdict
+    conditions: Claims = ()
+    obligations: tuple[Obligation, ...] = ()
+    decision: Decision | None = None
+    flaw: str = ""  # a key of `wording.FLAWS`
+    detail: str = ""
+    culprit: Node | None = None
+    point: Point | None = None
+
+    @classmethod
+    def of(cls, decision: Decision, obligations: tuple[Obligation, ...]) -> Outcome:
+        return cls(decision.verdict, (), obligations, decision, point=decision.point)
+
+
+def defined_nowhere(setting: Setting, needed: Claims) -> Outcome | None:
+    if setting.inhabited or replace(setting, hypotheses=setting.sound).search().point is not None:
+        return None
+    for claim in needed:
+        if claim.statement == relation(tree.ZERO, "≠", tree.ZERO):
+            return Outcome("wrong", flaw="division by zero", culprit=claim.statement)
+        so_far = replace(setting, conditions=setting.conditions[: setting.conditions.index(claim) + 1])
+        if so_far.rules_out():
+            alone = replace(setting, hypotheses=(), conditions=(claim,)).rules_out()
+            flaw = "defined nowhere" if alone else "undefined with the rest"
+            return Outcome("wrong", flaw=flaw, culprit=claim.statement)
+    return None
+
+
+def hidden_claims(setting: Setting, statement: Node) -> Outcome | None:
+    """In `A = B = C` one link is the given. Any other must be an identity."""
+    for chained in (node for node in walk(statement) if isinstance(node, Relation) and len(node.args) > 2):
+        claims = [
+            Obligation(for_both_signs(link))
+            for link in links(chained)
+            if link.operators == ("=",)
+            and not any(
+                all(isinstance(side, kind) for side in link.args) for kind in (tree.Symbol, tree.Derivative)
+            )
+        ]
+        failed = [
+            d
+            for d in (setting.decide([claim]) for claim in claims[len(claims) < 2 :])
+            if d.verdict != "proved"
+        ]
+        refuted = [decision for decision in failed if decision.verdict == "wrong"]
+        if len(failed) > 1:
+            decision = refuted[0] if len(refuted) > 1 else next(d for d in failed if d.verdict == "unproved")
+            return Outcome.of(decision, (decision.open,) if decision.open else ())
+    return None
+
+
+def ruled_out(setting: Setting, statement: Node) -> Outcome | None:
+    if not (setting.sound and setting.inhabited and setting.excludes(statement)):
+        return None
+    has_solutions = replace(setting, hypotheses=()).search((statement,)).point is not None
+    return Outcome("wrong", flaw="ruled out") if has_solutions else None
+
+
+def lost_solutions(
+    setting: Setting, solved: tuple[Node, ...], line: Node, needed: Claims, unknowns: Set[Family]
+) -> Outcome | None:
+    """Whether what the line needs throws away all that solves the lines so far, or a value of an unknown."""
+    if setting.requiring(line).excludes(*solved) and (point := setting.search(solved, undefined=line).point):
+        return Outcome("wrong", flaw="undefined at every solution", culprit=needed[-1].statement, point=point)
+    others = tuple(claim for claim in needed if families(claim.statement).isdisjoint(unknowns))
+    tools, premises = setting.tools, setting.premises() + others
+    given = tuple(map(tools.claim, solved))
+    for claim in (claim for claim in needed if claim not in others):
+        if not any(tools.prover.attempt(premises, given, claim, effort).proved for effort in (0, 2)):
+            granted = tuple(other.statement for other in others)
+            if point := setting.search(solved + granted, undefined=line).point:
+                return Outcome("wrong", flaw="loses a solution", culprit=claim.statement, point=point)
+            return Outcome("unproved", flaw="may lose a solution", culprit=claim.statement)
+        premises += (claim,)
+    return None
+
+
+def excluded_root(base: Setting, setting: Setting, line: Node) -> Outcome | None:
+    """A value that the line lists although an earlier line, which narrowed `base`, is undefined there."""
+    for root in listed_roots(line) if setting.defined else ():
+        for earlier in setting.defined if setting.excludes(root) else ():
+            if point := base.search((root,), undefined=earlier).point:
+                return Outcome("wrong", flaw="lists an excluded root", culprit=root, point=point)
+    return None
