@@ -171,7 +171,13 @@ def test_a_seeded_slip_is_one_wrong_step_and_earns_nothing_untouched(model, seed
     assert handout == Exercise.from_text(model).handout("mistake", seed)
     assert [step.verdict for step in verify_text(handout).parts[0].steps].count("wrong") == 1
     assert share(model, handout) == 0
-    assert share(model, re.sub(r"(handout|seed): .*\n", "", handout)) == 0
+    assert share(model, re.sub(r"handout: .*\n", "", handout)) == 0
+
+
+def test_to_claim_another_kind_of_handout_gains_nothing():
+    *_, before, last = parsed(SQUARES)["steps"]
+    for seed in range(4):
+        assert share(SQUARES, yaml.dump({"handout": "mistake", "seed": seed, "steps": [before, last]})) <= 0.2
 
 
 def test_finding_the_mistake_is_half_and_carrying_the_cure_through_is_the_rest():

@@ -45,6 +45,11 @@ parts:
       - ___
   - using: one
     steps: x
+    stride: 3
+    scale: [10, 0]
+exercise: mistake
+handout: gaps
+seed: 7
 """
 
 
@@ -85,6 +90,8 @@ def test_every_key_is_read_as_text():
     ]
     assert (first.name.value, first.points, first.hints) == ("one", 2.5, ("Expand",))
     assert values(first.goal + first.solve_for + second.using) == ["a = 1", "b = 2", "a", "b", "one"]
+    assert (second.stride, second.scale) == (3, (10, 0))
+    assert (source.exercise, source.handout, source.seed) == ("mistake", "gaps", 7)
     step = first.steps[2]
     assert (step.why, step.hide, values(step.at)) == ("because: so", True, ["a = 0.10"])
 

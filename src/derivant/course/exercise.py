@@ -19,8 +19,6 @@ from derivant.document.model import Part, Step
 from derivant.document.source import ExerciseKind, PartSource, Problem, Source, StepSource, Text
 from derivant.notation.tree import Line, Relation
 
-_LOOKS_SEEDED = "its lines are spelled as in a find-the-mistake handout, so it was marked as one"
-
 
 class UnsoundModel(ValueError):
     def __init__(self, message: str, report: Report) -> None:
@@ -121,36 +119,28 @@ class Exercise:
             part = theirs.get(name, PartSource(()))
             working = task.reader.read(part.steps, [*defined, *part.preamble.define])
             problems += working.problems
-            slip = self._seeded_slip(task, submission)
-            if not slip and not self.source.exercise and (slip := _spelled_as_seeded(task, working.steps)):
-                reasons.append(_LOOKS_SEEDED)
-            has_gaps = bool(task.hidden) and self.kind == "gaps" and submission.handout != "mistake"
+            slip = self._seeded_slip(task, submission, working.steps)
+            has_gaps = bool(task.hidden) and self.kind == "gaps"
             marked, result = task.mark(working, wrong_results, has_gaps=has_gaps, slip=slip)
             parts.append(marked)
             wrong_results |= {name: result} if result else {}
         errors = sorted(set(problems), key=lambda problem: (problem.place, problem.message))
         return Marked(tuple(parts), tuple(errors), tuple(dict.fromkeys(reasons)))
 
-    def _seeded_slip(self, task: Task, submission: Source) -> int | None:
-        """Where the model is silent a submission may say that it was handed more lines, but never fewer."""
-        if (self.source.exercise or submission.handout) != "mistake":
+    def _seeded_slip(self, task: Task, submission: Source, steps: Sequence[Step]) -> int | None:
+        """The step that was handed out wrong. What a submission says of this can only lower its marks."""
+        seed = (submission.seed or 0) if self.source.seed is None else self.source.seed
+        if (self.source.exercise or submission.handout) == "mistake":
+            found = task.seeded(seed)
+            return found.slip if found else None
+        # With its keys taken out, a handout is still known by its lines.
+        if self.source.exercise or len(steps) != task.last + 1 or not all(map(_is_in_our_spelling, steps)):
             return None
-        seed = submission.seed if self.source.seed is None else self.source.seed
-        found = task.seeded(seed or 0)
-        return found.slip if found else None
-
-
-def _spelled_as_seeded(task: Task, steps: Sequence[Step]) -> int | None:
-    """The step of the slip, if the lines look like those of a handout that is not yet mended."""
-    right = 0
-    for step, own in zip(steps, task.part.steps, strict=False):
-        if step.math != own.math:
-            break
-        right += 1
-    if right > task.last or len(steps) < 2 or len(steps) not in (right, task.last + 1):
-        return None
-    is_respelled = not all(map(_is_in_our_spelling, task.part.steps[: len(steps)]))
-    return right if is_respelled and all(map(_is_in_our_spelling, steps)) else None
+        found = task.seeded(seed)
+        is_it = found and [_values(s.source.math) for s in steps] == [
+            _values(written(x)) for x in found.lines
+        ]
+        return found.slip if found and is_it and not all(map(_is_in_our_spelling, task.part.steps)) else None
 
 
 def _is_in_our_spelling(step: Step) -> bool:

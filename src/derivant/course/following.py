@@ -82,7 +82,7 @@ class Follower:
         self.unfinished = lru_cache(maxsize=256)(self._unfinished)
 
     def follow(self, working: Working, used: Sequence[CheckedPart] | None = None) -> list[Taken]:
-        """`used` stands in for the model's earlier parts. A step that cannot be used leaves the chain as it was."""
+        """`used` stands in for the model's earlier parts. A step that cannot be used is passed over."""
         chain = self._start(working, used)
         taken: list[Taken] = []
         for number, step in enumerate(working.steps):
@@ -116,7 +116,7 @@ class Follower:
                 replace(d, source=None) for name, d in working.definitions.items() if name not in self._names
             ),
             frozenset(map(type, special)),
-            used and tuple(h.holds for part in used for h in part.hypotheses),
+            tuple(h.holds for part in used or () for h in part.hypotheses),
         )
         if key not in self._starts:
             # The model's lines settle the role of the first. The others only ask for matrices and ±.
@@ -149,7 +149,7 @@ class Follower:
         return _Known(line, checked, self.surveyor.stops(checked), is_narrower)
 
     def _continuing(self, line: Line, chain: Chain) -> Line:
-        """In a chain of expressions, `A = B` goes on to B, by way of A unless A is where it began or is now."""
+        """In a chain of expressions, `A = B` goes on to B, by way of A unless the chain began with A."""
         body, opener = line.body, line.opener if line.opener in COMPARISONS else None
         if not is_statement(body):
             return Line(body, opener or (None if chain.of_expressions else "="))
@@ -186,7 +186,7 @@ class Follower:
             or not isinstance(theirs, Relation)
         ):
             return True
-        allowed = {"=", *theirs.operators}
+        allowed: set[str] = {"=", *theirs.operators}
         for pair in ({"<", "≤"}, {">", "≥"}):
             allowed |= pair if allowed & pair else set()
         return set(ours.operators) <= allowed

@@ -8,7 +8,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel has them inside the package, and a checkout beside `src`.
 _HOMES = (_PACKAGE / "derivations", _PACKAGE.parent.parent / "derivations")
 
-STARTER = r"""# Each line should follow from the one before. `derivant verify` on this file checks that it does.
+STARTER = r"""# Each line should follow from the one before. `derivant verify` checks that it does.
 title: The short form of the sum of squares
 
 # Uncomment what you need:

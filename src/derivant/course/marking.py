@@ -39,6 +39,10 @@ class Ruler:
         # One step of the model does it all, so this measure cannot tell the model from its bare answer.
         self.is_blunt = self.limit < self.total and self.yardstick.largest(route) > NEARLY_ALL * self.total
         self.is_blunt |= not self.total
+        # The work apart from moving terms about, if the model takes several steps over it.
+        core = [frozenset(unit for unit in done if unit[0] not in SOLVING) for done in route]
+        is_spread = self.yardstick.largest(core) < MOST * self.yardstick.size(core[-1])
+        self._core = core[-1] if is_spread and self.limit < self.total else frozenset()
 
     def works(self, stop: Stop) -> Sequence[Work]:
         return stop.works
@@ -50,7 +54,7 @@ class Ruler:
         return stages
 
     def credit(self, stages: Sequence[Stage], *, arrived: bool, slips: int, astray: bool = False) -> Credit:
-        """`arrived` is for a route that is true and ends at the goal; `astray`, for one built on an earlier slip."""
+        """A route has `arrived` if it is true and meets the goal. One `astray` rests on an earlier slip."""
         stages = self.counted(stages)
         if not stages:
             return Credit()
@@ -70,7 +74,7 @@ class Ruler:
         return Credit(max(0, min(share, most)), leaps)
 
     def _shown(self, stages: Sequence[Stage], whole: Done) -> tuple[dict[Unit, float], dict[int, list[str]]]:
-        """How much of each unit of work is earned, and the leaps. What a leap has done cannot be earned again."""
+        """How much of each unit is earned, and the leaps. What a leap has done cannot be earned again."""
         size, total = self.yardstick.size, self.yardstick.size(whole)
         limit = self.limit if self.limit >= self.total else min(self.limit, NEARLY_ALL * total)
         worth: dict[Unit, float] = {}
@@ -81,14 +85,15 @@ class Ruler:
         places = pairwise([frozenset(), *(self.done(stage.stop) for stage in stages)])
         for k, (stage, (before, after)) in enumerate(zip(stages, places, strict=True)):
             gained = (after - before) & whole
-            if size(gained) > max(limit, MOST * total * stage.is_one_move) and not self._is_the_models(
-                stages, k
-            ):
+            has_all = size(gained & self._core) > NEARLY_ALL * size(whole & self._core) > 0
+            is_large = size(gained) > max(limit, MOST * total * stage.is_one_move)
+            if (has_all or is_large) and not self._is_the_models(stages, k):
                 leaps[stage.step] = self.yardstick.words(gained)
                 excess = (size(gained) - limit) / min(_FADING * limit, (total - limit) / 2)
-                part = max(0, 1 - excess) * limit / size(gained) if stage.standing == "proved" else 0
+                is_fading = stage.standing == "proved" and not has_all
+                part = max(0, 1 - excess) * limit / size(gained) if is_fading else 0
                 # To land on the answer with its terms moved about is to land on the answer.
-                if all(kind in (*SOLVING, "piece") for kind, _, _ in whole - after):
+                if has_all or all(kind in (*SOLVING, "piece") for kind, _, _ in whole - after):
                     ceiling |= dict.fromkeys(whole - after, part)
                 ceiling |= dict.fromkeys(gained, part)
                 worth |= dict.fromkeys(gained, part)

@@ -30,9 +30,8 @@ def summary(report: PartReport, share: float, kind: ExerciseKind, astray: bool) 
     elif slips:
         said.append(f"{_at('slip', slips)}; what follows correctly from a slip still earns marks.")
     if leaps := [step for step in steps if step.leap]:
-        said.append(
-            f"{_at('leap', leaps)}, where {'a gap is not filled' if kind == 'gaps' else 'working is skipped'}."
-        )
+        fault = "a gap is not filled" if kind == "gaps" else "working is skipped"
+        said.append(f"{_at('leap', leaps)}, where {fault}.")
     if doubts := [step for step in steps if step.verdict == "unproved"]:
         said.append(f"{_at('step', doubts)} that could not be checked, and that a person will look at.")
     if report.unfinished and not slips and not astray and share < 1:

@@ -37,7 +37,7 @@ KINDS = {
 # These are about what the line says, so a slip changes them for good.
 CONTENT = ("term", "piece")
 # No step may do this share of the whole, unless one of the model's does.
-NEARLY_ALL = 0.9
+NEARLY_ALL = 0.92
 # One law applied once is never a leap, unless it does more than this share.
 MOST = 0.8
 # The same move on several terms is only a little more work than on one.
@@ -124,7 +124,7 @@ class Yardstick:
         return sum(self._weights[kind, is_new] for kind, is_new, _ in sorted(units))
 
     def size(self, step: Done) -> float:
-        """To take half of the line through every move is a larger step than all of it through half of them."""
+        """Half of the line through every move is a larger step than all of it through half of them."""
         counts = sorted(Counter((kind, is_new) for kind, is_new, _ in step).items())
         return sum(self._weights[key] * sqrt(count * self._counts[key]) for key, count in counts)
 

@@ -88,7 +88,7 @@ class Stretches:
     def _between(
         self, first: int, last: int | None, stages: Sequence[Stage], route: Route, since: int
     ) -> tuple[Credit, bool]:
-        """From one step of the model to another or, with no `last`, to where the route first meets the goal."""
+        """From one step of the model to another or, with no `last`, to where the goal is first met."""
         true = next((k for k, stage in enumerate(stages) if stage.standing != "proved"), len(stages))
         arrived = true == len(stages)
         slips = [step for step in route.slips if since < step and (last is None or step <= stages[-1].step)]

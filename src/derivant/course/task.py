@@ -17,7 +17,7 @@ from derivant.course.seeding import seeded
 from derivant.course.stretches import Route, Stretches
 from derivant.course.submission import Working, WorkingReader
 from derivant.document.model import Derivation
-from derivant.document.source import InvalidFile
+from derivant.document.source import ExerciseKind, InvalidFile
 from derivant.explain import explained_step
 from derivant.notation.tree import Node, Relation, relation
 
@@ -58,11 +58,11 @@ class Task:
         """
 
         def credit_for(route: Route) -> Credit:
-            if slip is not None:
-                return self._stretches.mended(route, slip)
-            if has_gaps:
-                return self._stretches.filled(route, frozenset(range(self.last + 1)) - self.hidden)
-            return self._stretches.derived(route)
+            given = frozenset(range(self.last + 1)) - self.hidden
+            usual = self._stretches.filled(route, given) if has_gaps else self._stretches.derived(route)
+            if slip is None:
+                return usual
+            return min(self._stretches.mended(route, slip), usual, key=lambda credit: credit.share)
 
         taken = self._follower.follow(working)
         route = self._route(taken)
@@ -83,7 +83,7 @@ class Task:
         report = replace(
             self.model.report, steps=(first, *steps), goal=self.part.goal, unfinished=unfinished, hints=()
         )
-        kind = "mistake" if slip is not None else "gaps" if has_gaps else "derive"
+        kind: ExerciseKind = "mistake" if slip is not None else "gaps" if has_gaps else "derive"
         marked = MarkedPart(
             self.name,
             self.points if credit.share > 0.999 else round(self.points * credit.share, 2),
@@ -143,7 +143,7 @@ class Task:
 
 
 def _last_line(model: CheckedPart) -> Node:
-    """As it is written. Of a chain of expressions it is the right-hand end or, if that is a bound, the inequality."""
+    """As written. Of a chain of expressions it is the right-hand end or, for a bound, the inequality."""
     first, last = model.steps[0], model.steps[-1]
     assert first.step.math is not None and last.step.math is not None
     line, result = last.step.math, last.following.result

@@ -54,7 +54,7 @@ def scaled(terms: Terms, by: float) -> Terms:
 
 
 def added(terms: Iterable[Term]) -> Terms:
-    """Like terms stay apart, since collecting them is work, unless they come to nothing."""
+    """To collect like terms is work, so they stay apart, unless they come to nothing or all are repeated."""
     alike: dict[frozenset[tuple[Factor, float]], list[float]] = {}
     for coefficient, powers in terms:
         others = alike.setdefault(powers, [])
@@ -62,12 +62,10 @@ def added(terms: Iterable[Term]) -> Terms:
             others.remove(-coefficient)
         else:
             others.append(coefficient)
-    return tuple(
-        Term(coefficient, powers)
-        for powers in sorted(alike, key=hash)
-        if abs(sum(alike[powers])) > 1e-9 * max(map(abs, alike[powers]), default=0)
-        for coefficient in sorted(alike[powers])
-    )
+    kept = {powers: sizes for powers, sizes in alike.items() if abs(sum(sizes)) > 1e-9 * sum(map(abs, sizes))}
+    if all(len(sizes) > 1 for sizes in kept.values()):
+        kept = {powers: [_rounded(sum(sizes))] for powers, sizes in kept.items()}
+    return tuple(Term(size, powers) for powers in sorted(kept, key=hash) for size in sorted(kept[powers]))
 
 
 def multiplied(pieces: Iterable[tuple[Terms, float]]) -> Terms:
@@ -113,6 +111,8 @@ def without_common_factors(left: Terms, right: Terms, unknowns: frozenset[Family
                 pair for pair in common if pair[0].kind == "derivative" or pair[0].depends & unknowns
             }
             common = common - vanishing if vanishing else frozenset()
+            if not common and len(terms[0].powers) == 1 and (power := next(iter(terms[0].powers))[1]) > 1:
+                return multiplied([(terms, 1 / power)]), ()
         if not common:
             return left, right
         left, right = (
@@ -144,9 +144,9 @@ class Tidier:
             case tree.Neg(arg):
                 return scaled(self(arg, bound), -1)
             case tree.Mul(args):
-                return multiplied((self(arg, bound), 1) for arg in args)
+                return _with_means(multiplied((self(arg, bound), 1) for arg in args))
             case tree.Div(numerator, denominator):
-                return multiplied([(self(numerator, bound), 1), (self(denominator, bound), -1)])
+                return _with_means(multiplied([(self(numerator, bound), 1), (self(denominator, bound), -1)]))
             case tree.Pow(base, exponent):
                 return self._power(self(base, bound), self(exponent, bound))
             case tree.Named():
@@ -190,11 +190,9 @@ class Tidier:
         is_mean = self.names.get(name, "bar" in name.name.accents or None)
         if is_mean is None:
             return self(node.body, bound)
-        return applied(
-            "mean" if is_mean else "definition",
-            name,
-            self(node.body, bound if name.rank or not is_mean else ()),
-        )
+        body = self(node.body, bound if name.rank or not is_mean else ())
+        is_plain = is_mean and [factor.kind for term in body for factor, _ in term.powers] == ["mean"]
+        return body if is_plain else applied("mean" if is_mean else "definition", name, body)
 
     def _power(self, base: Terms, exponent: Terms) -> Terms:
         if any(term.powers for term in exponent):
@@ -225,6 +223,22 @@ class Tidier:
 
 
 _E = applied("Constant", "e")
+
+
+def _with_means(terms: Terms) -> Terms:
+    """A total over its count is the mean, with or without the bar."""
+    powers = dict(terms[0].powers) if len(terms) == 1 else {}
+    totals = [(factor, power) for factor, power in powers.items() if factor.kind == "sum" and power > 0]
+    if len(totals) != 1:
+        return terms
+    ((total, power),) = totals
+    body, count = total.parts
+    data, counted = ([pair for term in part for pair in term.powers] for part in (body, count))
+    is_total = [(factor.kind, own) for factor, own in data] == [("symbol", 1)] and len(body + count) == 2
+    if not is_total or len(counted) != 1 or powers.get(counted[0][0], 0) > -power or total.label:
+        return terms
+    quotient = multiplied([(lone(total), 1), (count, -1)])
+    return multiplied([(terms, 1), (quotient, -power), (applied("mean", None, quotient), power)])
 
 
 def _linear(kind: str, label: Hashable, body: Terms, other: Terms, binding: Hashable = None) -> Terms:

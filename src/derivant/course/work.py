@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from derivant.course.entries import entrywise
 from derivant.course.expansion import BIT, Expansion, Monomial, cleared, expanded, surviving
-from derivant.course.tidy import Terms, Tidier, depends, scaled, without_common_factors
+from derivant.course.tidy import Terms, Tidier, depends, lone, scaled, without_common_factors
 from derivant.notation import tree
 from derivant.notation.symbols import Family
 from derivant.notation.tree import Node, Relation
@@ -19,6 +20,19 @@ Task = tuple[str, Hashable]
 Sides = tuple[Terms, Terms]
 
 SOLVING = ("separate", "gather", "isolate")
+_TRANSPARENT = (
+    "bracket",
+    "mean",
+    "sum",
+    "derivative",
+    "definition",
+    "result",
+    "E",
+    "Cov",
+    "tr",
+    "transpose",
+    "norm",
+)
 _ENCLOSING = ("sum", "product", "derivative", "definition", "result", "E", "Cov")
 
 
@@ -40,6 +54,7 @@ def work_in(pieces: Sequence[Node], tidy: Tidier, unknowns: frozenset[Family]) -
     """Of one expression, or of equations that stand together."""
     tasks: Counter[Task] = Counter()
     terms: set[Monomial] = set()
+    enclosed: set[Monomial] = set()
     sides: list[Sides] = []
     for piece in pieces:
         if isinstance(piece, Relation):
@@ -52,16 +67,19 @@ def work_in(pieces: Sequence[Node], tidy: Tidier, unknowns: frozenset[Family]) -
             expansion = expanded(written := tidy(piece))
         tasks.update(_moves(expansion))
         terms |= surviving(expansion)
+        for inner in map(expanded, _arguments(written)):
+            tasks.update(_moves(inner))
+            enclosed |= surviving(inner)
         dict.update(tasks, {("piece", part): 1 for part in _parts(written)})
     tasks.update(("term", monomial) for monomial in terms)
     tasks.update(_unsolved(sides, unknowns))
-    return Work(tasks, frozenset(terms))
+    return Work(tasks, frozenset(terms | enclosed))
 
 
 def writing_in(pieces: Iterable[Node]) -> Work:
     """The line just as it is written, for an exercise that is all tidying up."""
 
-    def shape(node: Node) -> Hashable:
+    def shape(node: Node) -> Any:
         inside = frozenset(Counter(map(shape, node.children)).items())
         return (type(node), inside) if node.children and not isinstance(node, tree.Symbol) else node
 
@@ -71,6 +89,16 @@ def writing_in(pieces: Iterable[Node]) -> Work:
 def _moves(expansion: Expansion) -> Iterator[Task]:
     for monomial, moves in expansion:
         yield from ((move, monomial) for move, bit in BIT.items() if moves & bit)
+
+
+def _arguments(terms: Terms) -> Iterator[Terms]:
+    """What stands inside a function or a root. To wrap a line in one must not hide its work."""
+    for term in terms:
+        for factor, power in term.powers:
+            if factor.kind not in _TRANSPARENT:
+                yield from factor.parts
+            elif power % 1:
+                yield lone(factor)
 
 
 def _parts(terms: Terms) -> Iterator[Hashable]:

@@ -89,6 +89,26 @@ cheats:
   a blend: |
     \hat\beta_0 = \bar{y} - \hat\beta_1 \bar{x} - \frac{\partial RSS}{\partial \hat\beta_0}
     GOAL
+  the unknown on both sides: |
+    2 \frac{\partial RSS}{\partial \hat\beta_0} - \frac{\partial RSS}{\partial \hat\beta_0} = 0
+    2 \hat\beta_0 = \bar{y} - \hat\beta_1 \bar{x} + \hat\beta_0
+    GOAL
+  the answer with totals: |
+    n \hat\beta_0 = n \bar{y} - n \hat\beta_1 \bar{x}
+    \hat\beta_0 = \frac{\sum y_i}{n} - \hat\beta_1 \frac{\sum x_i}{n}
+    GOAL
+  the name unfolded: |
+    \frac{\partial}{\partial \hat\beta_0} \sum (y_i - \hat{y}_i)^2 = 0
+    \frac{\partial}{\partial \hat\beta_0} \sum (y_i - \hat\beta_0 - \hat\beta_1 x_i)^2 = 0
+    GOAL
+  squared: |
+    (\frac{\partial RSS}{\partial \hat\beta_0})^2 = 0
+    (\hat\beta_0 - \bar{y} + \hat\beta_1 \bar{x})^2 = 0
+    GOAL
+  through a function: |
+    \exp(\frac{\partial RSS}{\partial \hat\beta_0}) = 1
+    \exp(\hat\beta_0) = \exp(\bar{y} - \hat\beta_1 \bar{x})
+    GOAL
   a wrong answer: \hat\beta_0 = \bar{y} + \hat\beta_1 \bar{x}
   the sum of squares defined anew:
     define: RSS = (\hat\beta_0 - \bar{y} + \hat\beta_1 \bar{x})^2

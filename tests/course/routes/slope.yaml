@@ -52,6 +52,17 @@ cheats:
       \hat\beta_1 = C
       \hat\beta_1 = A / B
       GOAL
+  halves: |
+    \frac12 \frac{\partial RSS}{\partial \hat\beta_1} + \frac12 \frac{\partial RSS}{\partial \hat\beta_1} = 0
+    2\hat\beta_1 - \hat\beta_1 = \frac{\sum (x_i - \bar{x})(y_i - \bar{y})}{\sum (x_i - \bar{x})^2}
+    GOAL
+  the unknown on both sides: |
+    2\hat\beta_1 = \hat\beta_1 + \frac{\sum (x_i - \bar{x})(y_i - \bar{y})}{\sum (x_i - \bar{x})^2}
+    GOAL
+  a square written out: |
+    \hat\beta_1 = \frac{\sum (y_i - \bar{y})(x_i - \bar{x})}{\sum (x_i - \bar{x})(x_i - \bar{x})}
+    \hat\beta_1 = \frac{\frac1n \sum (x_i - \bar{x})(y_i - \bar{y})}{\frac1n \sum (x_i - \bar{x})^2}
+    GOAL
   by way of the intercept: |
     \implies \hat\beta_0 = \bar{y} - \hat\beta_1 \bar{x}
     GOAL

@@ -96,6 +96,24 @@ cheats:
     GOAL + START - START
     GOAL + 2\bar{x} \sum x_i - 2\bar{x} \sum x_i
     GOAL
+  a term split: |
+    \sum (x_i - 2\bar{x} + \bar{x})^2
+    2 \sum x_i^2 - \sum x_i^2 - n\bar{x}^2
+    \sum x_i^2 - 3n\bar{x}^2 + 2n\bar{x}^2
+    GOAL
+  a letter added and removed: |
+    \sum (x_i + c - \bar{x} - c)^2
+    (START + 5) - 5
+    \sum (x_i^2 + c - c) - n\bar{x}^2
+    \sum (x_i^2 + 1) - n - n\bar{x}^2
+    GOAL
+  the mean spelled out: |
+    \sum (x_i - \frac1n \sum_j x_j)^2
+    \sum x_i^2 - n (\frac1n \sum x_i)^2
+    GOAL
+  a root of a square: |
+    \sqrt{(START)^2}
+    GOAL
   a blend: |
     \frac12 START + \frac12 (GOAL)
     GOAL
