@@ -26,7 +26,6 @@ class Table:
         self.atoms: dict[Hashable, Atom] = {}
         self.numbers: Iterator[int] = count(1)
         self.forms: dict[Hashable, Form] = {}
-        self.trees: dict[int, object] = {}
         self.has_words = False
         # Counts the uses of facts, to tell which results hold in every context.
         self.consulted = 0

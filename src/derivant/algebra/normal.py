@@ -41,8 +41,10 @@ class Normaliser:
         return _FORMS[type(node)](self, node)
 
     def cached(self, node: Node) -> Form:
-        self.context.table.trees[id(node)] = node  # kept alive, so that its id stays its own
-        return self.context.cached((id(node), self.bound, self.role), lambda: self.form(node))
+        key = node, self.bound, self.role
+        if (known := self.context.table.forms.get(key)) is not None:
+            return known
+        return self.context.cached(key, lambda: _UNCACHED.get(type(node), Normaliser.form)(self, node))
 
     def binding(self, series: tree.Series, role: object = "summed") -> tuple[Normaliser, Index]:
         limits = self.form(series.lower), self.form(series.upper)
@@ -100,10 +102,7 @@ class Normaliser:
         for letter, index in self.bound:
             if letter == name:
                 return index.form
-        return context.cached((name, self.role), lambda: self._free_symbol(node))
-
-    def _free_symbol(self, node: tree.Symbol) -> Form:
-        context, symbols, name = self.context, self.context.symbols, node.name
+        symbols = context.symbols
         if name in symbols.ranges and family(node) not in symbols.counts:
             limits = tuple(map(Normaliser(context, role=self.role).form, symbols.ranges[name]))
             return context.make(Index, (self.role, name), limits).form
@@ -240,10 +239,15 @@ class Normaliser:
         raise OutOfReach(node.reason) if isinstance(node, tree.Unsupported) else TwoValued("± in this place")
 
 
+# Names and sums recur from line to line, so they are always looked up first.
+_UNCACHED: dict[type[Node], Callable[[Normaliser, Any], Form]] = {
+    tree.Symbol: Normaliser._symbol,
+    tree.Sum: Normaliser._sum,
+}
 _FORMS: dict[type[Node], Callable[[Normaliser, Any], Form]] = {
     tree.Number: lambda _, node: constant(node.value),
     tree.Constant: Normaliser._constant,
-    tree.Symbol: Normaliser._symbol,
+    tree.Symbol: Normaliser.cached,
     tree.Add: lambda self, node: total([self.form(term) for term in node.args]),
     tree.Neg: lambda self, node: -self.form(node.arg),
     tree.Mul: Normaliser._product,
@@ -251,7 +255,7 @@ _FORMS: dict[type[Node], Callable[[Normaliser, Any], Form]] = {
     tree.Pow: Normaliser._power,
     tree.Call: Normaliser._call,
     tree.Apply: Normaliser._apply,
-    tree.Sum: Normaliser._sum,
+    tree.Sum: Normaliser.cached,
     tree.Product: Normaliser._series_product,
     tree.Derivative: Normaliser._derivative,
     tree.At: Normaliser._at,

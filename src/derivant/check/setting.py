@@ -74,7 +74,7 @@ class Tools:
         self.unfold = Unfolder(definitions, symbols)
         self.prover = Prover(symbols)
         self.conditions = Conditions(symbols, lambda claim: self.prover.attempt((), (), claim, 0).proved)
-        self._claims: dict[int, tuple[Node, Claim]] = {}
+        self._claims: dict[Node, Claim] = {}
 
     def prepared(self, node: Node) -> Node:
         """Unfolded, with its shapes fitted. Raises Unreadable, TooLarge or ShapeError."""
@@ -86,9 +86,7 @@ class Tools:
         return fit_shapes(node, self.symbols) if self.has_matrices else node
 
     def claim(self, statement: Node) -> Claim:
-        if id(statement) not in self._claims:
-            self._claims[id(statement)] = statement, Claim(statement)
-        return self._claims[id(statement)][1]
+        return self._claims.setdefault(statement, Claim(statement))
 
     def conditions_of(self, node: Node) -> Claims:
         choices = sign_choices(node) if self.has_signs else [node]
