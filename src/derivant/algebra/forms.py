@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
+from math import comb
 from typing import TYPE_CHECKING
 
 from derivant.algebra import polynomials
-from derivant.algebra.budget import MAX_BITS, MAX_DEGREE, OutOfReach, OverBudget, spend
+from derivant.algebra.budget import MAX_BITS, MAX_DEGREE, STEP_WORK, OutOfReach, OverBudget, spend
 from derivant.algebra.polynomials import Monomial, Rational, Terms, add_into, exact, multiply, powers
 from derivant.algebra.signs import ANY, Signs
 
@@ -168,11 +169,14 @@ class Form:
             return self.inverse() ** -exponent
         if exponent < 2:
             return self if exponent else ONE
-        bits = max(
-            (max(abs(c.numerator), c.denominator).bit_length() for c in self.terms.values()), default=0
-        )
-        degree = max((*map(len, self.terms), *self.below.values()), default=0)
-        if (bits - 1) * exponent > MAX_BITS or degree * exponent > MAX_DEGREE or exponent > MAX_BITS:
+        if not self.terms:
+            return self
+        degree = max((*map(len, self.terms), *self.below.values()))
+        if degree * exponent > MAX_DEGREE or exponent > MAX_BITS:
+            raise OverBudget
+        # Refuse at once what the last squaring could not pay for.
+        ways = comb(exponent // 2 + len(self.terms) - 1, exponent // 2)
+        if min(ways, (degree * exponent + 1) ** len(self.atoms)) ** 2 > 4 * STEP_WORK:
             raise OverBudget
         half = self ** (exponent // 2)
         return half * half * self if exponent % 2 else half * half

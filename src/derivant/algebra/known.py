@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from derivant.algebra import signs as sign
 from derivant.algebra.budget import spend
-from derivant.algebra.forms import ZERO, Atom, Form, product
+from derivant.algebra.forms import ONE, ZERO, Atom, Form, product
 from derivant.algebra.formulas import Literal
-from derivant.algebra.leaves import indices_of
+from derivant.algebra.leaves import Index, indices_of
 from derivant.algebra.polynomials import Monomial, order, powers
 from derivant.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, PRODUCT, SUM, Signs
 
@@ -104,7 +104,7 @@ class KnownSigns:
                 return
         if form.integer and form.offset % (gcd(*(int(c) for m, c in form.terms.items() if m))):
             yield NONZERO
-        if depth and len(form.terms) <= _SMALL:
+        if depth and len(form.terms) <= _SMALL and not _is_gap_between_free_indices(form):
             yield self._from_below(form, depth)
             yield PRODUCT[NEGATIVE][self._from_below(-form, depth)]
             yield from self._from_squares(form, depth - 1)
@@ -166,6 +166,13 @@ class KnownSigns:
                 if (leading := self.signs(a, depth)) in (NEGATIVE, POSITIVE):
                     yield PRODUCT[leading][SUM[NONNEGATIVE][self.signs((a * c).scaled(4) - b * b, depth)]]
                     return
+
+
+def _is_gap_between_free_indices(form: Form) -> bool:
+    """i − j, where both run from 1. Independence asks about it for every pair, and no bound settles it."""
+    indices = [m[0] for m in form.terms if len(m) == 1 and isinstance(m[0], Index) and not m[0].is_arbitrary]
+    free = [index for index in indices if index.lower == ONE and not indices_of(index.upper.inside)]
+    return len(free) == len(form.terms) == 2 and not sum(form.terms.values())
 
 
 def _in_powers(polynomial: Form, atom: Atom) -> dict[int, Form]:

@@ -6,6 +6,7 @@ So terms are added and multiplied here, and sympy is handed just the atoms it ne
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
@@ -13,7 +14,7 @@ from functools import lru_cache
 from math import gcd, lcm
 from typing import TYPE_CHECKING
 
-from derivant.algebra.budget import spend
+from derivant.algebra.budget import MAX_BITS, OverBudget, spend
 
 if TYPE_CHECKING:
     from derivant.algebra.forms import Atom
@@ -33,17 +34,20 @@ def exact(value: Rational) -> Rational:
     return value.numerator if value.denominator == 1 else value
 
 
+def bits(value: Rational) -> int:
+    return value.numerator.bit_length() + value.denominator.bit_length() - 2
+
+
 def times(left: Monomial, right: Monomial) -> Monomial:
     if not left or not right:
         return left or right
     merged = sorted(left + right)
     if merged[0] < 0:
-        for atom in merged[:]:
-            if atom > 0:
-                break
-            if atom.reciprocal in merged:
-                merged.remove(atom)
-                merged.remove(atom.reciprocal)
+        for atom in set(merged[: bisect_left(merged, 0)]):
+            if pairs := min(merged.count(atom), merged.count(atom.reciprocal)):
+                for cancelled in (atom, atom.reciprocal):
+                    start = merged.index(cancelled)
+                    del merged[start : start + pairs]
     return tuple(merged)
 
 
@@ -83,11 +87,13 @@ def add_into(total: Terms, terms: Terms, scale: Rational = 1) -> None:
 def multiply(left: Terms, right: Terms) -> Terms:
     if not left or not right:
         return {}
+    (first, a), (second, b) = next(iter(left.items())), next(iter(right.items()))
+    length = bits(a) + bits(b)
+    if length > MAX_BITS:
+        raise OverBudget
     if len(left) == 1 == len(right):
-        ((first, a),), ((second, b),) = left.items(), right.items()
         return {times(first, second): a * b}
-    degree = len(next(iter(left))) + len(next(iter(right)))
-    spend(len(left) * len(right) * (1 + degree // 8))
+    spend(len(left) * len(right) * (1 + (len(first) + len(second)) // 8 + length // 500))
     product: Terms = {}
     for first, a in left.items():
         for second, b in right.items():
@@ -158,7 +164,7 @@ def irreducible_factors(terms: Terms) -> list[tuple[Terms, int]]:
         len(terms) > _FACTOR_TERMS
         or len(atoms) > _FACTOR_ATOMS
         or max(map(len, terms)) > _FACTOR_DEGREE
-        or max(abs(c.numerator) for c in terms.values()).bit_length() > _FACTOR_BITS
+        or max(map(bits, terms.values())) > _FACTOR_BITS
     ):
         return [(terms, 1)]
     spend(40 * len(terms) * len(atoms))

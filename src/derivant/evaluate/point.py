@@ -13,7 +13,7 @@ from derivant.evaluate.query import Review
 from derivant.evaluate.sampling import Terrain
 from derivant.evaluate.statements import FALSE, TRUE, UNSURE, Judge, components
 from derivant.evaluate.world import Cell, World
-from derivant.notation.tree import STATEMENTS, And, ForAll, Node, Or, Relation, relation
+from derivant.notation.tree import STATEMENTS, And, ForAll, Node, Or, Relation
 
 _WORK = 100_000
 _FILLERS = (2, 3, 5, 1, 4)
@@ -47,14 +47,6 @@ class Point:
         except (Unknown, Exhausted):
             return None
         return True
-
-    def differs(self, a: Node, b: Node) -> bool | None:
-        """Whether two expressions differ in value here, or two statements in truth."""
-        if isinstance(a, STATEMENTS) or isinstance(b, STATEMENTS):
-            first, second = self.holds(a), self.holds(b)
-            return None if first is None or second is None else first != second
-        same = self.holds(relation(a, "=", b))
-        return None if same is None else not same
 
     def show(self, tree: Node) -> str | None:
         """An expression's value, or a statement with its sides worked out and its verdict."""
