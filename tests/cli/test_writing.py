@@ -68,7 +68,7 @@ def test_hints_and_mended_lines_come_only_on_request(run, tmp_path):
 
 def test_a_sheet_holds_only_what_the_handout_does(run, tmp_path):
     (tmp_path / "a.yaml").write_text(
-        "title: <script>x</script>\nhints: a secret\nsolve_for: x\nsteps:\n- 3x = 51 + 3\n- 3x = 54\n- x = 18\n"
+        "title: <script>x</script>\nhints: secret\nsolve_for: x\nsteps: [3x = 51 + 3, 3x = 54, x = 18]"
     )
     run("exercise", "a.yaml", "-o", "a.html")
     body = (tmp_path / "a.html").read_text("utf-8").partition("<body")[2]

@@ -60,11 +60,10 @@ def test_part_of_the_work_earns_part_of_the_marks(file, name):
 
 LINE = "regression/least-squares-line"
 INTERCEPT = ROUTES["intercept"]["honest"]["terse"].splitlines()
-SLOPE = (
-    ROUTES["slope"]["honest"]["centred first"]
-    .replace("GOAL", r"\hat\beta_1 = \frac{\sum (x_i - \bar{x})(y_i - \bar{y})}{\sum (x_i - \bar{x})^2}")
-    .splitlines()
-)
+SLOPE = [
+    *ROUTES["slope"]["honest"]["centred first"].splitlines()[:-1],
+    r"\hat\beta_1 = \frac{\sum (x_i - \bar{x})(y_i - \bar{y})}{\sum (x_i - \bar{x})^2}",
+]
 
 
 def submission(**parts):
@@ -146,6 +145,13 @@ def test_a_condition_that_the_model_lacks_is_flagged():
     lines = [*INTERCEPT[:2], r"\frac{\sum y_i - n\hat\beta_0}{\bar{x}} = n\hat\beta_1", INTERCEPT[2]]
     (reason,) = exercise(LINE).mark(submission(intercept=lines)).reasons
     assert "x̄ ≠ 0, which the model does not" in reason
+
+
+def test_a_model_that_only_tidies_up_is_matched_by_its_lines():
+    model = Exercise.from_text("solve_for: x\nsteps: [3(x - 1) = x + 11, 3x - 3 = x + 11, 2x = 14, x = 7]")
+    assert model.mark("[3x - 3 = 11 + x, x = 7]").score == 1
+    assert (model.mark("[x = 7]").score, model.mark("[x = 7]").review) == (0.2, False)
+    assert model.mark("[x - 1 = (x + 11)/3, 2x/3 = 14/3, x = 7]").review
 
 
 def test_the_author_sets_the_stride():

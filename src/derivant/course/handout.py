@@ -18,7 +18,7 @@ _GAP = StepSource((Text(GAP),))
 _INSTRUCTIONS: dict[ExerciseKind, str] = {
     "derive": f"Put your working in place of each {GAP}, one step a line, until you reach the goal.",
     "gaps": f"Put the missing line in place of each {GAP}. You may add more lines.",
-    "mistake": "Find the line that is wrong. Mend it, and the lines after it.",
+    "mistake": "Part by part, find the line that is wrong. Mend it, and the lines after it.",
 }
 
 

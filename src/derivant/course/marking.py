@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
@@ -22,6 +23,8 @@ class Credit:
     share: float = 0
     # For each step that is a leap, what it does.
     leaps: dict[int, list[str]] = field(default_factory=dict)
+    # Marks were withheld from a route that the measure may not do justice to.
+    is_doubtful: bool = False
 
 
 class Ruler:
@@ -122,24 +125,36 @@ class Ruler:
 
 
 class FineRuler(Ruler):
-    """Goes by the lines as they are written. Padding shows there, so only lines on the way are counted."""
+    """For a model that only tidies up. A line has got as far as the one that it is written most like."""
+
+    def __init__(self, model: Sequence[Stop], stride: float | None) -> None:
+        self._lines = [writing_in(stop.pieces) for stop in model]
+        super().__init__(model, True, stride)
 
     def works(self, stop: Stop) -> Sequence[Work]:
-        return [writing_in(stop.pieces)]
+        place = self._place(stop)
+        if place is None:
+            place = (len(self._lines) - 1) * (stop.works[0] == self._model[-1].works[0])
+        return [Work(Counter(("piece", k) for k in range(place)), frozenset())]
 
     def counted(self, stages: Sequence[Stage]) -> Sequence[Stage]:
-        first, *inner, last = (writing_in(stop.pieces) for stop in self._model)
-
-        def is_on_the_way(line: Work) -> bool:
-            is_between = max(_apart(first, line), _apart(line, last)) < _apart(first, last)
-            is_near = (_apart(line, own) < min(_apart(first, own), _apart(last, own)) for own in inner)
-            return line in inner or (is_between and any(is_near))
-
         return [
-            s
-            for s in stages
-            if s is stages[-1] or s.standing != "proved" or is_on_the_way(*self.works(s.stop))
+            s for s in stages if s is stages[-1] or s.standing != "proved" or self._place(s.stop) is not None
         ]
+
+    def _place(self, stop: Stop) -> int | None:
+        """None for a line that is not on the way, as a padded copy of either end is not."""
+        line, (first, *inner, last) = writing_in(stop.pieces), self._lines
+        if line in self._lines:
+            return max(k for k, own in enumerate(self._lines) if own == line)
+        if max(_apart(first, line), _apart(line, last)) >= _apart(first, last):
+            return None
+        near = (
+            (_apart(line, own), k)
+            for k, own in enumerate(inner, 1)
+            if _apart(line, own) < min(_apart(first, own), _apart(last, own))
+        )
+        return min(near, default=(0, None))[1]
 
 
 def _apart(one: Work, other: Work) -> int:
@@ -148,4 +163,4 @@ def _apart(one: Work, other: Work) -> int:
 
 def rulers(model: Sequence[Stop], has_goal: bool, stride: float | None) -> tuple[Ruler, ...]:
     plain = Ruler(model, has_goal, stride)
-    return (plain, FineRuler(model, True, stride)) if plain.is_blunt else (plain,)
+    return (plain, FineRuler(model, stride)) if plain.is_blunt else (plain,)

@@ -11,6 +11,7 @@ from derivant.document.model import Part
 from derivant.document.source import ExerciseKind, Problem
 from derivant.notation.printing import to_unicode
 
+UNMEASURED = "it was marked as a leap, but the model does too little here to measure another route by"
 _MAX_NAMED = 4
 
 

@@ -83,7 +83,9 @@ class Stretches:
             )
             credits.append(bridged(first, min(later, default=None)))
         leaps = {step: words for credit in credits for step, words in credit.leaps.items()}
-        return Credit(sum(credit.share for credit in credits) / len(credits), leaps)
+        return Credit(
+            sum(credit.share for credit in credits) / len(credits), leaps, any(c.is_doubtful for c in credits)
+        )
 
     def _between(
         self, first: int, last: int | None, stages: Sequence[Stage], route: Route, since: int
@@ -95,8 +97,7 @@ class Stretches:
         if last is None:
             end = next((k for k, stage in enumerate(stages[:true]) if route.arrives(stage)), None)
             stages, arrived = (stages, False) if end is None else (stages[: end + 1], True)
-        credits = (
-            ruler.credit(stages, arrived=arrived, slips=len(slips), astray=route.astray)
-            for ruler in self.rulers(first, self._last if last is None else last)
-        )
-        return max(credits, key=lambda credit: (credit.share, bool(credit.leaps))), arrived
+        measures = self.rulers(first, self._last if last is None else last)
+        credits = (r.credit(stages, arrived=arrived, slips=len(slips), astray=route.astray) for r in measures)
+        best = max(credits, key=lambda credit: (credit.share, bool(credit.leaps)))
+        return replace(best, is_doubtful=bool(measures[1:] and best.leaps and stages[1:])), arrived

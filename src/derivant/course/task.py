@@ -11,7 +11,7 @@ from derivant.check.statements import is_statement, listed_roots, right_end
 from derivant.course.following import Follower, Taken, left_end
 from derivant.course.marking import Credit
 from derivant.course.marks import MarkedPart
-from derivant.course.remarks import leap_note, reasons_to_review, summary
+from derivant.course.remarks import UNMEASURED, leap_note, reasons_to_review, summary
 from derivant.course.route import Stage, is_one_move, stages_of
 from derivant.course.seeding import seeded
 from derivant.course.stretches import Route, Stretches
@@ -90,7 +90,7 @@ class Task:
             self.points,
             report,
             summary(report, credit.share, kind, route.astray),
-            reasons_to_review(working, taken, self.part),
+            reasons_to_review(working, taken, self.part) + (UNMEASURED,) * credit.is_doubtful,
         )
         return marked, self._result(taken) if route.slips or route.astray else None
 

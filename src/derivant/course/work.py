@@ -13,7 +13,7 @@ from derivant.course.tidy import Terms, Tidier, depends, lone, scaled, without_c
 from derivant.notation import tree
 from derivant.notation.symbols import Family
 from derivant.notation.tree import Node, Relation
-from derivant.notation.walk import alternatives, conjuncts, walk
+from derivant.notation.walk import alternatives, conjuncts
 
 # A kind of work, and what it is to be done to.
 Task = tuple[str, Hashable]
@@ -79,11 +79,26 @@ def work_in(pieces: Sequence[Node], tidy: Tidier, unknowns: frozenset[Family]) -
 def writing_in(pieces: Iterable[Node]) -> Work:
     """The line just as it is written, for an exercise that is all tidying up."""
 
-    def shape(node: Node) -> Any:
-        inside = frozenset(Counter(map(shape, node.children)).items())
-        return (type(node), inside) if node.children and not isinstance(node, tree.Symbol) else node
+    tasks: Counter[Task] = Counter()
 
-    return Work(Counter(("piece", shape(node)) for piece in pieces for node in walk(piece)), frozenset())
+    def shape(node: Node) -> Any:
+        is_leaf = isinstance(node, tree.Symbol) or not node.children
+        found: Any = (
+            node if is_leaf else (type(node), frozenset(Counter(map(shape, _operands(node))).items()))
+        )
+        tasks["piece", found] += 1
+        return found
+
+    for piece in pieces:
+        shape(piece)
+    return Work(tasks, frozenset())
+
+
+def _operands(node: Node) -> Iterator[Node]:
+    """Brackets that change nothing are left out."""
+    for child in node.children:
+        is_idle = type(child) is type(node) and isinstance(node, tree.Add | tree.Mul)
+        yield from _operands(child) if is_idle else (child,)
 
 
 def _moves(expansion: Expansion) -> Iterator[Task]:
