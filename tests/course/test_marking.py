@@ -162,7 +162,8 @@ def test_the_author_sets_the_stride():
 
 
 def test_the_models_own_substitution_may_be_left_unsaid():
-    model = "define: Q = (y - b)^2\nsteps:\n- dQ/db = 0\n- -2(y - b) = 0\n- {math: y - \\hat b = 0, at: b = \\hat b}\n- \\hat b = y"
+    model = "define: Q = (y - b)^2\nsteps:\n- dQ/db = 0\n- -2(y - b) = 0\n"
+    model += "- {math: y - \\hat b = 0, at: b = \\hat b}\n- \\hat b = y"
     assert Exercise.from_text(model).mark("- -2(y - b) = 0\n- y - \\hat b = 0\n- \\hat b = y").score == 1
 
 
