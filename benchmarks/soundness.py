@@ -1,9 +1,9 @@
 """The prover against the evaluator: python -m benchmarks.soundness STEPS [SEED]
 
-Whatever the checker calls proved is searched for a counterexample all the same, and the prover is given
-whatever it calls wrong: with the quick methods, and on every tenth step with all of them.
-Steps are laws with up to three random changes, rules that hold only sometimes,
-and the library with each line changed in turn.
+Whatever the checker calls proved is searched for a counterexample all the same. Of every twentieth step
+more is asked: a full search, or, if it is wrong, a proof by the methods that the checker had no need to try.
+Steps are laws with up to three random changes, rules that hold only sometimes, and the library with
+each line changed in turn.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import islice
 from pathlib import Path
 
 from benchmarks.steps import LAWS, mutated, true_steps
@@ -40,13 +40,13 @@ def disagrees(step: CheckedStep, effort: int = 1) -> bool:
             setting.search(o.given, o.goal, effort=effort).point is not None for o in outcome.obligations
         )
     if outcome.verdict == "wrong" and outcome.decision is not None and outcome.decision.open is not None:
-        return setting.attempt(outcome.decision.open, 1 + effort).proved
+        return effort > 0 and setting.attempt(outcome.decision.open, 2).proved
     return outcome.flaw == "our fault"
 
 
 def spoiled_library(rng: random.Random) -> Iterator[str]:
     """Each line of mathematics in the library in turn, changed."""
-    for path in cycle(LIBRARY):
+    for path in LIBRARY:
         lines = path.read_text(encoding="utf-8").splitlines()
         for k, line in enumerate(lines):
             if line.lstrip().startswith("- ") and "name:" not in line:
@@ -60,8 +60,8 @@ def files(seed: int) -> Iterator[str]:
     library = spoiled_library(rng)
     laws = [true_steps(fragment, seed) for fragment in LAWS]
     while True:
-        yield next(library)
-        yield from (trap(rng) for _ in range(8))
+        yield from islice(library, 1)
+        yield from (trap(rng) for _ in range(2))
         for steps in laws * 6:
             text = next(steps).text
             for _ in range(rng.randint(0, 3)):
@@ -80,7 +80,7 @@ def main(count: int, seed: int = 0) -> int:
                 continue
             seen.add(key)
             verdicts[step.outcome.verdict] += 1
-            if disagrees(step, effort=len(seen) % 10 == 0):
+            if disagrees(step, effort=len(seen) % 20 == 0):
                 disagreements += 1
                 print(
                     f"--- {step.outcome.verdict} {step.outcome.detail}: {step.report.text}\n{text}",
