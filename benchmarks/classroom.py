@@ -1,6 +1,6 @@
 """Grade a made-up class through the command line, with feedback pages, and measure all its processes.
 
-    python benchmarks/classroom.py [SIZE...] [--keep FOLDER]
+    python -m benchmarks.classroom [SIZE...] [--keep FOLDER]
 
 Each submission has 20 steps on the least-squares line. No two are the same: they differ in route, spelling
 and order of terms. A third have one slip, which is carried through to the end.
@@ -21,6 +21,8 @@ import time
 from pathlib import Path
 
 import psutil
+
+from benchmarks.peers import maxima_on_equations
 
 MODEL = Path(__file__).resolve().parents[1] / "derivations/regression/least-squares-line.yaml"
 STEPS = 20
@@ -236,6 +238,12 @@ def main() -> None:
             folder = (options.keep or Path(scratch)) / str(size)
             write_class(folder / "class", size)
             walls.append(measure(folder, size))
+            preamble = MODEL.read_text(encoding="utf-8").partition("parts:")[0]
+            sample = [preamble + submission(random.Random(seed), slips=False) for seed in range(15)]
+            maxima = maxima_on_equations(sample) * STEPS * size
+            print(
+                f"  Maxima would need {maxima:.0f} s for the bare steps, {maxima / walls[-1]:.1f} times as long"
+            )
             if len(walls) > 1:
                 print(f"  {walls[-1] / walls[0]:.1f} times as long as {options.sizes[0]:,}")
 

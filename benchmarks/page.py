@@ -1,4 +1,4 @@
-"""From a keystroke to its verdict on the screen: `python benchmarks/page.py [STEPS...]`.
+"""From a keystroke to its verdict on the screen: `python -m benchmarks.page [STEPS...]`.
 
 `derivant edit` runs as its own process, and headless Chromium types a new term, key by key, at the end of
 steps from first to last. Each key is treated as the last one: the clock runs in the page, from the key's

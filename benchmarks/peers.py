@@ -8,7 +8,9 @@ import resource
 import signal
 import subprocess
 import time
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 from benchmarks.steps import Case
 from derivant.document.interpret import interpret
@@ -29,9 +31,13 @@ _FINISH = {
 }
 
 
-def _lines(case: Case) -> list[tree.Node]:
-    (part,) = interpret(load(case.text)).parts
-    return [Unfolder(part.definitions, part.symbols)(step.math.body) for step in part.steps]
+def _steps(text: str) -> Iterator[tuple[tree.Node, tree.Node]]:
+    for part in interpret(load(text)).parts:
+        yield from pairwise(Unfolder(part.definitions, part.symbols)(step.math.body) for step in part.steps)
+
+
+def _is_mean(node: tree.Node) -> bool:
+    return isinstance(node, tree.Named) and "bar" in node.use.name.accents
 
 
 def _name(name: tree.Name) -> str:
@@ -42,14 +48,16 @@ def _name(name: tree.Name) -> str:
 
 
 def _maxima(node: tree.Node) -> str:
-    parts = [] if isinstance(node, tree.Named) else [_maxima(child) for child in node.children]
+    if isinstance(node, tree.Named):
+        return _maxima(node.use if _is_mean(node) else node.body)
+    parts = [_maxima(child) for child in node.children]
     operators = {tree.Add: "+", tree.Mul: "*", tree.Div: "/", tree.Pow: "^", tree.Relation: "-"}
     match node:
         case tree.Number(value):
             return f"({value})"
         case tree.Constant(name):
             return "%e" if name == "e" else "%pi"
-        case tree.Symbol(name) | tree.Named(tree.Symbol(name)):
+        case tree.Symbol(name):
             return _name(name) + (f"[{','.join(parts)}]" if parts else "")
         case tree.Neg():
             return f"(-{parts[0]})"
@@ -62,15 +70,9 @@ def _maxima(node: tree.Node) -> str:
     return f"({operators[type(node)].join(parts)})"
 
 
-def _maxima_step(case: Case, fragment: str) -> str:
-    lines = _lines(case)
+def _maxima_step(lines: tuple[tree.Node, tree.Node], fragment: str) -> str:
     before, after = map(_maxima, lines)
-    means = {
-        _maxima(node): _maxima(node.body)
-        for line in lines
-        for node in walk(line)
-        if isinstance(node, tree.Named)
-    }
+    means = {_maxima(node): _maxima(node.body) for line in lines for node in walk(line) if _is_mean(node)}
     values = ",".join(f"{mean}={value}" for mean, value in means.items())
 
     def normal(text: str) -> str:
@@ -96,11 +98,17 @@ def maxima(cases: list[Case], fragment: str) -> tuple[list[Case], float]:
     steps = {}
     for case in cases if fragment in _FINISH else ():
         with suppress(KeyError):  # notation that Maxima does not have
-            steps[case] = _maxima_step(case, fragment)
+            steps[case] = _maxima_step(next(_steps(case.text)), fragment)
     answers, _ = _run_maxima(list(steps.values()))
     shown = [case for case, answer in zip(steps, answers, strict=True) if answer]
     seconds = _run_maxima([steps[case] for case in shown])[1] - _run_maxima([])[1]
     return shown, seconds / len(shown) if shown else math.nan
+
+
+def maxima_on_equations(texts: list[str]) -> float:
+    """CPU seconds for each step of these files, just to divide one equation by the other."""
+    steps = [_maxima_step(lines, "equations") for text in texts for lines in _steps(text)]
+    return (_run_maxima(steps)[1] - _run_maxima([])[1]) / len(steps)
 
 
 def _sympy(node: tree.Node):
@@ -138,7 +146,9 @@ def simplify(cases: list[Case], seconds: float) -> tuple[int, float]:
         raise TimeoutError
 
     signal.signal(signal.SIGVTALRM, stop)
-    differences = [_sympy(before) - _sympy(after) for before, after in map(_lines, cases)]
+    differences = [
+        _sympy(before) - _sympy(after) for before, after in (next(_steps(case.text)) for case in cases)
+    ]
     shown, start = 0, time.process_time()
     for difference in differences:
         with suppress(Exception):  # it also crashes on some
