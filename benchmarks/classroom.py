@@ -241,9 +241,7 @@ def main() -> None:
             preamble = MODEL.read_text(encoding="utf-8").partition("parts:")[0]
             sample = [preamble + submission(random.Random(seed), slips=False) for seed in range(15)]
             maxima = maxima_on_equations(sample) * STEPS * size
-            print(
-                f"  Maxima would need {maxima:.0f} s for the bare steps, {maxima / walls[-1]:.1f} times as long"
-            )
+            print(f"  Maxima: {maxima:.0f} s for the bare steps, {maxima / walls[-1]:.1f} times as long")
             if len(walls) > 1:
                 print(f"  {walls[-1] / walls[0]:.1f} times as long as {options.sizes[0]:,}")
 

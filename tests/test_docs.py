@@ -1,6 +1,7 @@
 """Every example in the manual is run, a page at a time, in a scratch folder.
 
-A YAML block that starts with `# name.yaml` is saved under that name. In a console block, `...` stands for any output.
+A YAML block that starts with `# name.yaml` is saved under that name.
+In a console block, `...` stands for any output.
 """
 
 import re

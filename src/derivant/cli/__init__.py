@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+
 import click
 
 from derivant.cli import streams
@@ -22,3 +24,5 @@ from derivant.cli.writing import exercise, new
 def main() -> None:
     """Check mathematical derivations line by line."""
     streams.prepare()
+    # The engine keeps many small objects, which the collector would search again and again.
+    gc.set_threshold(20_000, 20, 50)

@@ -16,7 +16,6 @@ def edit(file: Path, no_browser: bool, port: int | None) -> None:
 
     FILE is made if it does not exist. The page saves to it until Ctrl+C.
     """
-    import gc
     import os
     import threading
     import webbrowser
@@ -47,6 +46,4 @@ def edit(file: Path, no_browser: bool, port: int | None) -> None:
     if not no_browser:
         # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=(editor.address_for_once(),), daemon=True).start()
-    # What is remembered between keys is large, and each full collection of it would be felt as a pause.
-    gc.set_threshold(20_000, 20, 50)
     editor.server.serve_forever()
