@@ -9,9 +9,10 @@ from __future__ import annotations
 
 import random
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import cycle
+from itertools import compress, cycle, product
 
 
 @dataclass(frozen=True)
@@ -147,6 +148,31 @@ def true_steps(fragment: str, seed: int, size: int = 1) -> Iterator[Case]:
     rng, seen = random.Random(f"{fragment} {seed}"), set()
     for law in cycle(LAWS[fragment]):
         if (case := _filled(rng, law, size)) not in seen:
+            seen.add(case)
+            yield case
+
+
+def moment_identities(seed: int, size: int = 1) -> Iterator[Case]:
+    """Without end: a sum of three centred factors, and the same in moments and means."""
+    rng, seen = random.Random(seed), set()
+
+    def factors(names: Iterable[str]) -> str:
+        return " ".join(name + f"^{k}" * (k > 1) for name, k in sorted(Counter(names).items()))
+
+    while True:
+        before, terms = [], Counter()
+        for _ in range(size):
+            pairs = [(d, rng.choice([rf"\bar{{{d}}}"] * 4 + list("abc"))) for d in rng.choices("xyzw", k=3)]
+            before.append(r"\sum_{i=1}^{n} " + factors(f"({d}_i - {centre})" for d, centre in pairs))
+            for taken in product((False, True), repeat=3):
+                data = [d for (d, _), is_centre in zip(pairs, taken, strict=True) if not is_centre]
+                fixed = [centre for _, centre in compress(pairs, taken)]
+                fixed += [rf"\bar{{{data.pop()}}}"] if len(data) == 1 else []
+                moment = rf"\sum {factors(f'{d}_i' for d in data)}"
+                terms[f"{factors(fixed)} {moment}" if data else f"n {factors(fixed)}"] += (-1) ** sum(taken)
+        after = (f"{'+-'[k < 0]} {abs(k) if abs(k) > 1 else ''} {term}" for term, k in terms.items() if k)
+        case = Case("", " + ".join(before), " ".join(" ".join(after).split()).removeprefix("+ "))
+        if case not in seen:
             seen.add(case)
             yield case
 

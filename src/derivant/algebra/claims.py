@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from derivant.algebra import matrices
 from derivant.algebra.budget import OutOfReach
@@ -89,7 +89,7 @@ def _read(reader: Normaliser, claim: Claim) -> tuple[Formula, list[Atom], list[F
     node = claim.statement
     if isinstance(node, tree.ForAll):
         guards += conjuncts(statement(reader, node.guard))
-        node, reader = node.statement, replace(reader, context=reader.context.assuming(guards))
+        node, reader = node.statement, reader.under(reader.context.assuming(guards))
     body = statement(reader, node)
     for put in puts:
         body = changed(body, put)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import count
 from typing import TypeVar
@@ -26,6 +27,8 @@ class Table:
         self.atoms: dict[Hashable, Atom] = {}
         self.numbers: Iterator[int] = count(1)
         self.forms: dict[Hashable, Form] = {}
+        # The forms of symbols, for each way in which indices are bound.
+        self.leaves: dict[Hashable, dict[Hashable, Form]] = defaultdict(dict)
         self.has_words = False
         # Counts the uses of facts, to tell which results hold in every context.
         self.consulted = 0

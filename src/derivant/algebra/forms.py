@@ -140,13 +140,13 @@ class Form:
         return sorted(self.terms.items()), sorted((factor.key, k) for factor, k in self.below.items())
 
     def __neg__(self) -> Form:
-        return self.scaled(-1)
+        return Form({m: -c for m, c in self.terms.items()}, self.below)
 
     def __add__(self, other: Form) -> Form:
         return total((self, other))
 
     def __sub__(self, other: Form) -> Form:
-        return total((self, other.scaled(-1)))
+        return ZERO if self == other else total((self, -other))
 
     def __truediv__(self, other: Form) -> Form:
         return self * other.inverse()
@@ -174,6 +174,8 @@ class Form:
         degree = max((*map(len, self.terms), *self.below.values()))
         if degree * exponent > MAX_DEGREE or exponent > MAX_BITS:
             raise OverBudget
+        if exponent == 2:
+            return self * self
         # Refuse at once what the last squaring could not pay for.
         ways = comb(exponent // 2 + len(self.terms) - 1, exponent // 2)
         if min(ways, (degree * exponent + 1) ** len(self.atoms)) ** 2 > 4 * STEP_WORK:
@@ -239,6 +241,22 @@ class Form:
             groups.setdefault(term, {})[rest] = coefficient
         return {Form({term: 1}, moving): _cancelled(rest, fixed) for term, rest in groups.items()}
 
+    def linear(self, varies: Callable[[Atom], bool], of_term: Callable[[Monomial], Form]) -> Form:
+        """A linear operator on a polynomial, given by what it does to a term in the varying atoms."""
+        spend(4 + 2 * len(self.terms))
+        varying = {atom for atom in set().union(*self.terms) if varies(atom if atom > 0 else atom.reciprocal)}
+        groups: dict[Monomial, Terms] = {}
+        for monomial, coefficient in self.terms.items():
+            term: Monomial = ()
+            rest: Monomial = ()
+            for atom in monomial:
+                if atom in varying:
+                    term += (atom,)
+                else:
+                    rest += (atom,)
+            groups.setdefault(term, {})[rest] = coefficient
+        return total([product((Form(rest), of_term(term))) for term, rest in groups.items()])
+
     def coefficients(self, atom: Atom) -> dict[int, Form] | None:
         """By the power of `atom`; None unless this is a polynomial in it."""
         if any(atom in other.inside for other in self.atoms if other is not atom):
@@ -276,7 +294,8 @@ _NOTHING: Mapping[Form, int] = {}
 
 
 def constant(value: Rational) -> Form:
-    return ONE if value == 1 else Form({(): exact(value)} if value else {})
+    value = exact(value)
+    return ONE if value == 1 else Form({(): value} if value else {})
 
 
 ZERO, ONE = Form({}), Form({(): 1})
@@ -288,23 +307,38 @@ def total(forms: Iterable[Form]) -> Form:
         return addends[0]
     below: dict[Form, int] = {}
     for form in addends:
-        for factor, k in form.below.items():
-            below[factor] = max(k, below.get(factor, 0))
+        if form.below:
+            for factor, k in form.below.items():
+                below[factor] = max(k, below.get(factor, 0))
     terms: Terms = {}
     for form in addends:
         widened = form.terms
-        for factor, k in below.items():
+        for factor, k in below.items() if below else ():
             for _ in range(k - form.below.get(factor, 0)):
                 widened = _lowered(multiply(widened, factor.terms))
         add_into(terms, widened)
-    return _cancelled(terms, below)
+    return _cancelled(terms, below) if below else Form(terms)
 
 
 def product(forms: Iterable[Form]) -> Form:
+    """Most factors are single terms, and those are multiplied all at once."""
     result = ONE
+    atoms: Monomial = ()
+    scale: Rational = 1
     for form in forms:
-        result *= form
-    return result
+        if len(form.terms) == 1 and not form.below:
+            ((monomial, coefficient),) = form.terms.items()
+            atoms += monomial
+            if coefficient != 1:
+                scale *= coefficient
+                if polynomials.bits(scale) > MAX_BITS:
+                    raise OverBudget
+        else:
+            result *= form
+    if scale == 1 and not atoms:
+        return result
+    term = Form(_lowered({polynomials.gathered(atoms): scale}))
+    return term if result is ONE else result * term
 
 
 def _cancelled(terms: Terms, below: Mapping[Form, int]) -> Form:

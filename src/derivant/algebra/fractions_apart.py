@@ -17,11 +17,8 @@ Varies = Callable[[Atom], bool]
 
 def apart(context: Context, form: Form, varies: Varies) -> dict[Form, Form]:
     """Like `Form.split`, with each term brought down as far as its denominators allow."""
-    terms = form.split(varies)
-    if not form.below:
-        return terms
     result: dict[Form, Form] = {}
-    pending = list(terms.items())
+    pending = list(form.split(varies).items())
     while pending:
         spend(20)
         term, coefficient = pending.pop()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
-from derivant.algebra.budget import OutOfReach, spend
+from derivant.algebra.budget import spend
 from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, product
 from derivant.algebra.polynomials import primitive
 from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, NULL, POSITIVE, SUM, Signs, of_number, within
@@ -47,6 +47,7 @@ class Index(Atom):
 
     def set_up(self, context: Context) -> None:
         self.lower, self.upper = self.parts
+        self.has_whole_limits = self.lower.integer and self.upper.integer
         self.inside = frozenset((self,))
         # One fixed index of a goal, as against one that a sum or a hypothesis runs through.
         self.is_arbitrary = isinstance(self.tag, tuple) and self.tag[0] == ARBITRARY
@@ -144,8 +145,3 @@ def substitution(context: Context, values: Mapping[Atom, Form]) -> Change:
     return replacing(
         context, lambda atom: not atom.inside.isdisjoint(values), lambda atom, _: values.get(atom)
     )
-
-
-def require_integer(*forms: Form) -> None:
-    if not all(form.integer for form in forms):
-        raise OutOfReach("a limit or index that may not be a whole number")

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from derivant.algebra import functions, matrices
@@ -13,7 +12,7 @@ from derivant.algebra.context import Context
 from derivant.algebra.expectation import covariance, expectation
 from derivant.algebra.forms import ONE, Atom, Change, Form, constant, product, total
 from derivant.algebra.formulas import Formula, atoms_inside, literals
-from derivant.algebra.leaves import ARBITRARY, Index, Value, delta, replacing, require_integer, substitution
+from derivant.algebra.leaves import ARBITRARY, Index, Value, delta, replacing, substitution
 from derivant.algebra.powers import absolute, exp, power, root
 from derivant.algebra.products import multiplied
 from derivant.algebra.signs import NONZERO, NULL
@@ -30,27 +29,41 @@ class TwoValued(OutOfReach):
     """The tree has a ±, so only a whole statement gives it a meaning."""
 
 
-@dataclass(frozen=True, slots=True)
 class Normaliser:
-    context: Context
-    bound: tuple[tuple[Name, Index], ...] = ()
-    # A free index is one arbitrary index in a goal, and a pattern for every index in a hypothesis.
-    role: str = ARBITRARY
+    __slots__ = ("_symbols", "bound", "context", "role")
+
+    def __init__(self, context: Context, bound: tuple[tuple[Name, Index], ...] = (), role: str = ARBITRARY):
+        """A free index is one arbitrary index in a goal, and a pattern for every index in a hypothesis."""
+        self.context, self.bound, self.role = context, bound, role
+        self._symbols = context.table.leaves[bound, role]
+
+    def under(self, context: Context) -> Normaliser:
+        return Normaliser(context, self.bound, self.role)
 
     def form(self, node: Node) -> Form:
         return _FORMS[type(node)](self, node)
+
+    def forms(self, nodes: Sequence[Node]) -> list[Form]:
+        found, symbols = [], self._symbols
+        for node in nodes:
+            known = symbols.get(node.key) if type(node) is tree.Symbol else None
+            found.append(_FORMS[type(node)](self, node) if known is None else known)
+        return found
 
     def cached(self, node: Node) -> Form:
         key = node, self.bound, self.role
         if (known := self.context.table.forms.get(key)) is not None:
             return known
-        return self.context.cached(key, lambda: _UNCACHED.get(type(node), Normaliser.form)(self, node))
+        return self.context.cached(
+            key, lambda: self._sum(node) if type(node) is tree.Sum else self.form(node)
+        )
 
     def binding(self, series: tree.Series, role: object = "summed") -> tuple[Normaliser, Index]:
-        limits = self.form(series.lower), self.form(series.upper)
-        require_integer(*limits)
+        limits = tuple(self.forms((series.lower, series.upper)))
         name = series.index.name
         index = self.context.make(Index, (role, name, len(self.bound)), limits)
+        if not index.has_whole_limits:
+            raise OutOfReach("a limit or index that may not be a whole number")
         return Normaliser(self.context, ((name, index), *self.bound), self.role), index
 
     def putting(self, node: tree.At) -> tuple[Normaliser, Change]:
@@ -85,7 +98,7 @@ class Normaliser:
                 raise OutOfReach("a substitution for one entry of data")
             return None
 
-        inner = replace(self, context=context.keeping(lambda fact: not touched(atoms_inside(fact))))
+        inner = self.under(context.keeping(lambda fact: not touched(atoms_inside(fact))))
         return inner, replacing(context, lambda atom: touched(atom.inside), new_value)
 
     def shape(self, node: Node) -> tuple[Form, Form]:
@@ -95,10 +108,17 @@ class Normaliser:
         return (ONE, ONE) if shape is None else (self.form(shape[0]), self.form(shape[1]))
 
     def _symbol(self, node: tree.Symbol) -> Form:
+        if (form := self._symbols.get(node.key)) is None:
+            consulted = self.context.table.consulted
+            form = self._new_symbol(node)
+            if self.context.table.consulted == consulted:
+                self._symbols[node.key] = form
+        return form
+
+    def _new_symbol(self, node: tree.Symbol) -> Form:
         context, name = self.context, node.name
         if node.indices:
-            parts = tuple([self.form(index) for index in node.indices])
-            return context.make(Value, family(node), parts).form
+            return context.make(Value, family(node), tuple(self.forms(node.indices))).form
         for letter, index in self.bound:
             if letter == name:
                 return index.form
@@ -114,7 +134,7 @@ class Normaliser:
         return exp(self.context, ONE) if node.name == "e" else functions.pi(self.context)
 
     def _product(self, node: tree.Mul) -> Form:
-        factors = [self.form(factor) for factor in node.args]
+        factors = self.forms(node.args)
         return matrices.multiply(self.context, factors) if self.context.table.has_words else product(factors)
 
     def _quotient(self, node: tree.Div) -> Form:
@@ -142,7 +162,8 @@ class Normaliser:
             raise OutOfReach("a matrix as an exponent")
         if isinstance(node.base, tree.Constant) and node.base.name == "e":
             return exp(context, exponent)
-        whole = exponent.number if exponent.integer else None
+        whole = exponent.number
+        whole = whole if whole is not None and whole.denominator == 1 else None
         if isinstance(node.base, tree.Call) and node.base.function == "norm" and whole and whole % 2 == 0:
             return self._squared_norm(node.base.args[0]) ** int(whole // 2)
         base = self.form(node.base)
@@ -192,7 +213,7 @@ class Normaliser:
 
     def _sum(self, node: tree.Sum) -> Form:
         inner, index = self.binding(node)
-        term = inner.form(node.body)
+        term = inner.cached(node.body)
         for skipped in node.excluded:
             term *= ONE - delta(self.context, index.form - self.form(skipped))
         return summed(self.context, term, index)
@@ -218,7 +239,7 @@ class Normaliser:
                 piece.signs & NULL and any(map(moves, piece.form.inside)) for piece in literals(fact)
             )
 
-        nearby = replace(self, context=self.context.keeping(holds_nearby))
+        nearby = self.under(self.context.keeping(holds_nearby))
         slope = derivative(nearby.context, nearby.cached(node.body), variable)
         if nearby.context is not self.context:
             slope = replacing(self.context, lambda atom: bool(atom.topic), lambda *_: None)(slope)
@@ -239,16 +260,12 @@ class Normaliser:
         raise OutOfReach(node.reason) if isinstance(node, tree.Unsupported) else TwoValued("± in this place")
 
 
-# Names and sums recur from line to line, so they are always looked up first.
-_UNCACHED: dict[type[Node], Callable[[Normaliser, Any], Form]] = {
-    tree.Symbol: Normaliser._symbol,
-    tree.Sum: Normaliser._sum,
-}
+# Defined names and sums recur from line to line, so they are always looked up first.
 _FORMS: dict[type[Node], Callable[[Normaliser, Any], Form]] = {
     tree.Number: lambda _, node: constant(node.value),
     tree.Constant: Normaliser._constant,
-    tree.Symbol: Normaliser.cached,
-    tree.Add: lambda self, node: total([self.form(term) for term in node.args]),
+    tree.Symbol: Normaliser._symbol,
+    tree.Add: lambda self, node: total(self.forms(node.args)),
     tree.Neg: lambda self, node: -self.form(node.arg),
     tree.Mul: Normaliser._product,
     tree.Div: Normaliser._quotient,

@@ -41,13 +41,17 @@ def bits(value: Rational) -> int:
 def times(left: Monomial, right: Monomial) -> Monomial:
     if not left or not right:
         return left or right
-    merged = sorted(left + right)
-    if merged[0] < 0:
-        for atom in set(merged[: bisect_left(merged, 0)]):
-            if pairs := min(merged.count(atom), merged.count(atom.reciprocal)):
-                for cancelled in (atom, atom.reciprocal):
-                    start = merged.index(cancelled)
-                    del merged[start : start + pairs]
+    return gathered(left + right)
+
+
+def gathered(atoms: Iterable[Atom]) -> Monomial:
+    """The product of atoms in any order."""
+    merged = sorted(atoms)
+    if merged and merged[0] < 0:
+        for atom in merged[: bisect_left(merged, 0)]:
+            if atom.reciprocal in merged:
+                merged.remove(atom)
+                merged.remove(atom.reciprocal)
     return tuple(merged)
 
 
@@ -88,7 +92,7 @@ def multiply(left: Terms, right: Terms) -> Terms:
     if not left or not right:
         return {}
     (first, a), (second, b) = next(iter(left.items())), next(iter(right.items()))
-    length = bits(a) + bits(b)
+    length = a.bit_length() + b.bit_length() if type(a) is int is type(b) else bits(a) + bits(b)
     if length > MAX_BITS:
         raise OverBudget
     if len(left) == 1 == len(right):
@@ -97,7 +101,7 @@ def multiply(left: Terms, right: Terms) -> Terms:
     product: Terms = {}
     for first, a in left.items():
         for second, b in right.items():
-            monomial = times(first, second)
+            monomial = gathered(first + second) if first and second else first or second
             if value := product.get(monomial, 0) + a * b:
                 product[monomial] = value
             else:

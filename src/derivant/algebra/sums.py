@@ -26,6 +26,7 @@ from derivant.algebra.leaves import (
     solved_for,
     substitution,
 )
+from derivant.algebra.polynomials import Monomial
 from derivant.algebra.powers import Exp, Log, Power, log
 from derivant.algebra.signs import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs, of_average
 
@@ -99,18 +100,22 @@ def summed_over(context: Context, form: Form, indices: Sequence[Index]) -> Form:
 
 
 def summed(context: Context, form: Form, index: Index, *, realign: bool = True) -> Form:
-    def one(term: Form) -> Form:
+    def varies(atom: Atom) -> bool:
+        return index in atom.inside
+
+    def of_term(term: Form) -> Form:
         return context.cached((term, index, realign), lambda: _sum_of_term(context, term, index, realign))
 
-    terms = apart(context, form, lambda atom: index in atom.inside)
-    return total(coefficient * one(term) for term, coefficient in terms.items())
+    if form.below:
+        return total(c * of_term(term) for term, c in apart(context, form, varies).items())
+    return form.linear(varies, lambda term: _plain_moment(context, term, index) or of_term(Form({term: 1})))
 
 
 def _sum_of_term(context: Context, term: Form, index: Index, realign: bool) -> Form:
     lower, upper = index.lower, index.upper
     if term == ONE:
         return upper - lower + ONE
-    if (plain := _plain_moment(context, term, index)) is not None:
+    if not term.below and (plain := _plain_moment(context, term.monomial, index)) is not None:
         return plain
     if any(atom.is_matrix for atom in term.atoms):
         raise OutOfReach("a sum of indexed matrices")
@@ -130,16 +135,23 @@ def _sum_of_term(context: Context, term: Form, index: Index, realign: bool) -> F
     return _prefix(context, term, index, upper) - _prefix(context, term, index, lower - ONE)
 
 
-def _plain_moment(context: Context, term: Form, index: Index) -> Form | None:
+def _plain_moment(context: Context, term: Monomial, index: Index) -> Form | None:
     """A short cut to what `_canonical` gives for Σxᵢyᵢ² from 1 to n, which most sums come to."""
+    known = context.table.forms
+    if (moment := known.get((term, index))) is not None:
+        return moment
     size, at_index = index.upper.atom, (index.form,)
-    if term.below or index.lower != ONE or not (isinstance(size, Value) and size.is_count and not size.parts):
+    if index.lower != ONE or not (isinstance(size, Value) and size.is_count and not size.parts):
         return None
-    if not all(isinstance(atom, Value) and atom.parts == at_index for atom in term.monomial):
-        return None
-    bound = context.make(Bound, 1, index.parts)
-    renamed = tuple(sorted([context.make(Value, atom.tag, (bound.form,)) for atom in term.monomial]))
-    return context.make(Moment, (bound,), (Form({renamed: 1}), size.form)).form
+    if not term:
+        return size.form
+    bound, renamed = context.make(Bound, 1, index.parts), []
+    for atom in term:
+        if not isinstance(atom, Value) or atom.parts != at_index:
+            return None
+        renamed.append(context.make(Value, atom.tag, (bound.form,)))
+    parts = Form({tuple(sorted(renamed)): 1}), size.form
+    return known.setdefault((term, index), context.make(Moment, (bound,), parts).form)
 
 
 def _terms_from(context: Context, term: Form, index: Index, first: Form, count: int) -> Form:

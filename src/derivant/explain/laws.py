@@ -6,7 +6,7 @@ nestings are counted in what the two lines do not share, and each count that cha
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from math import comb
 from typing import NamedTuple
@@ -86,7 +86,7 @@ _TABLE: list[tuple[str, Law]] = [
 ]
 _LAWS = [law for _, law in _TABLE]
 _ROW = {nesting: row for row, (nestings, _) in enumerate(_TABLE) for nesting in nestings.split(", ")}
-_LINEAR = ("sum", "E", "Var", "Cov")
+_LINEAR = ("sum", "E", "Var", "Cov", "product")
 _SPLITS = ("sum terms", "E terms")
 _ANY_CHANGE = {"tr mul", "det", "factorial", "binom", "gamma", *_TRIGONOMETRY}
 # What one move takes apart is not also taken apart by these laws.
@@ -99,36 +99,34 @@ _PART_OF = {
 }
 _BRACKETING = ("mul", "div", "pow", "minus")
 _MAX_POWER = 12
+_ALONE = (1, 0, 1), (1, 1, 0)  # the spread of a varying symbol, and of a constant
+
+Counts = defaultdict[str, int]
 
 
-class Spread(NamedTuple):
+def spread(piece: Piece, varying: int) -> tuple[int, int, int]:
     """Multiplied out: the number of terms, of constant ones, and of those with no constant factor."""
-
-    terms: int
-    constant: int
-    bare: int
-
-
-def spread(piece: Piece, varying: int) -> Spread:
     if not piece.depends & varying:
-        return Spread(1, 1, 0)
+        return 1, 1, 0
     kind, parts = piece.kind, piece.parts
-    if kind == "add":
-        return Spread(*map(sum, zip(*(spread(part, varying) for part in parts), strict=True)))
-    if kind == "mul":
-        terms = constant = bare = 1
+    if kind == "add" or kind == "mul":
+        terms = constant = bare = int(kind == "mul")
         for part in parts:
-            inner = spread(part, varying)
-            terms, constant, bare = terms * inner.terms, constant * inner.constant, bare * inner.bare
-        return Spread(terms, constant, bare)
+            t, c, b = spread(part, varying) if part.parts else _ALONE[not part.depends & varying]
+            if kind == "add":
+                terms, constant, bare = terms + t, constant + c, bare + b
+            else:
+                terms, constant, bare = terms * t, constant * c, bare * b
+        return terms, constant, bare
     if kind == "div":
-        top = spread(parts[0], varying)
-        return Spread(top.terms, 0, top.bare) if parts[1].depends & varying else top._replace(bare=0)
+        terms, constant, bare = spread(parts[0], varying)
+        return (terms, 0, bare) if parts[1].depends & varying else (terms, constant, 0)
     if kind == "sum":
         return spread(parts[0], varying)
     if kind == "pow" and (power := _whole_power(piece)):
-        return Spread(*(comb(count + power - 1, power) for count in spread(parts[0], varying)))
-    return Spread(1, 0, 1)
+        terms, constant, bare = (comb(count + power - 1, power) for count in spread(parts[0], varying))
+        return terms, constant, bare
+    return 1, 0, 1
 
 
 def _whole_power(piece: Piece) -> int:
@@ -141,7 +139,8 @@ def width(piece: Piece, through: tuple[str, ...] = ()) -> int:
     """How many terms there are once all is multiplied out, also inside the operators named."""
     kind, parts = piece.kind, piece.parts
     if kind in ("add", "relation", "and", "or"):
-        return sum(width(term, through) for part in parts for term in part.terms)
+        terms = parts if kind == "add" else [term for part in parts for term in part.terms]
+        return sum([width(term, through) if term.parts else 1 for term in terms])
     if kind == "mul":
         count = 1
         for part in parts:
@@ -190,7 +189,7 @@ class _Side(NamedTuple):
 
     outline: Outline
     own: list[Piece]
-    counts: Counter[str]
+    counts: Counts
 
     def has(self, kinds: tuple[str, ...], part_kinds: tuple[str, ...]) -> bool:
         return any(p.kind in kinds and any(part.kind in part_kinds for part in p.parts) for p in self.own)
@@ -263,34 +262,31 @@ def _reaches(piece: Piece, mask: int) -> bool:
 def _repeats(pieces: Iterable[Piece], outliner: Outliner) -> list[tree.Node]:
     """The lengths of the sums that have a constant term."""
     sums = [(piece.node, piece.parts[0]) for piece in pieces if isinstance(piece.node, tree.Sum)]
-    return [length_of(node) for node, body in sums if spread(body, outliner.bit(node.index.name)).constant]
+    return [length_of(node) for node, body in sums if spread(body, outliner.bit(node.index.name))[1]]
 
 
-def _census(pieces: Iterable[Piece], other: Outline, outliner: Outliner) -> Counter[str]:
-    found: Counter[str] = Counter()
+def _census(pieces: Iterable[Piece], other: Outline, outliner: Outliner) -> Counts:
+    """How often each operator and each nesting comes among pieces that have parts."""
+    found: Counts = defaultdict(int)
     for piece in pieces:
-        if piece.parts:
-            found[piece.kind] += 1
-            for nesting, count in _nestings(piece, other, outliner):
-                found[nesting] += count
+        kind, parts = piece.kind, piece.parts
+        found[kind] += 1
+        if kind == "add" or kind == "relation":
+            kind, parts = "minus", tuple([part for part in parts if part.sign < 0])
+        elif kind == "pow":
+            found[f"exponent {parts[1].kind}"] += 1
+        elif kind == "log":
+            for inner in _factors_inside(parts[0]):
+                found[f"log {inner.kind}"] += 1
+        for part in parts if kind in ("mul", "minus", "Cov") else parts[:1]:
+            # A bracket that the other line still has was not multiplied out.
+            if part.parts and not (kind in _BRACKETING and part.key in other.pieces):
+                found[f"{kind} {part.kind}"] += 1
+            if kind in _LINEAR:
+                node = piece.node
+                varying = outliner.bit(node.index.name) if isinstance(node, tree.Series) else RANDOM
+                _count_linear(kind, part, varying, found)
     return found
-
-
-def _nestings(piece: Piece, other: Outline, outliner: Outliner) -> Iterator[tuple[str, int]]:
-    kind, parts = piece.kind, piece.parts
-    if kind in ("add", "relation"):
-        kind, parts = "minus", tuple(part for part in parts if part.sign < 0)
-    elif kind == "pow":
-        yield f"exponent {parts[1].kind}", 1
-    for part in parts if kind in ("mul", "minus", "Cov") else parts[:1]:
-        # A bracket that the other line still has was not multiplied out.
-        if part.parts and not (kind in _BRACKETING and part.key in other.pieces):
-            yield f"{kind} {part.kind}", 1
-        if kind in _LINEAR or kind == "product":
-            varying = outliner.bit(piece.node.index.name) if isinstance(piece.node, tree.Series) else RANDOM
-            yield from _linear_nestings(kind, part, varying)
-    if kind == "log":
-        yield from ((f"log {inner.kind}", 1) for inner in _factors_inside(parts[0]))
 
 
 def _factors_inside(piece: Piece) -> Iterator[Piece]:
@@ -301,27 +297,29 @@ def _factors_inside(piece: Piece) -> Iterator[Piece]:
             yield from _factors_inside(part)
 
 
-def _linear_nestings(operator: str, operand: Piece, varying: int) -> Iterator[tuple[str, int]]:
-    terms, constant, bare = spread(operand, varying)
+def _count_linear(operator: str, operand: Piece, varying: int, found: Counts) -> None:
     if operator == "product":
         factors = operand.parts if operand.kind in ("mul", "div") else (operand,)
-        yield "product constant", any(not factor.depends & varying for factor in factors)
+        found["product constant"] += any(not factor.depends & varying for factor in factors)
         return
-    yield f"{operator} terms", terms - 1 if constant < terms else 0
-    yield f"{operator} constant", constant
-    yield f"{operator} scaled", terms - constant - bare
-    inside = list(_varying_inside(operand, varying))
+    terms, constant, bare = spread(operand, varying)
+    found[f"{operator} terms"] += terms - 1 if constant < terms else 0
+    found[f"{operator} constant"] += constant
+    found[f"{operator} scaled"] += terms - constant - bare
+    has_sum = has_index = False
+    inside = [operand]
+    for part in inside:
+        if part.depends & varying:
+            if part.kind == "symbol":
+                has_index |= part.depends == varying
+            elif part.kind in ("add", "mul", "div", "pow"):
+                inside += part.parts
+            else:
+                has_sum |= part.kind == "sum"
     if operand.kind != "sum":
-        yield f"{operator} sum", any(part.kind == "sum" for part in inside)
+        found[f"{operator} sum"] += has_sum
     if operator == "sum":
-        yield "sum index", any(part.kind == "symbol" and part.depends == varying for part in inside)
-
-
-def _varying_inside(piece: Piece, varying: int) -> Iterator[Piece]:
-    if piece.depends & varying:
-        yield piece
-        for part in piece.parts if piece.kind in ("add", "mul", "div", "pow") else ():
-            yield from _varying_inside(part, varying)
+        found["sum index"] += has_index
 
 
 def _range_moves(gone: list[Piece], come: list[Piece]) -> list[Move]:

@@ -115,7 +115,7 @@ class _Step:
         pair, moves = self.differentiated(pair)
         lines = pair = names.substituted(pair, self.used, self.outliner)
         found: names.Resolved | None = names.Resolved(pair, [], [])
-        if any(self.outliner(line).has_names for line in pair):
+        if self.outliner(pair[0]).named or self.outliner(pair[1]).named:
             found = ask(self.setting, lambda reader: names.resolved(reader, lines, self.outliner), self.used)
         pair, definitions, facts = found or names.by_the_look(pair, self.outliner)
         pair = names.substituted(pair, self.used, self.outliner) if definitions else pair
@@ -138,7 +138,7 @@ class _Step:
 
     def differentiated(self, pair: Pair) -> tuple[Pair, list[Move]]:
         """The lines with the derivatives that only one of them has worked out."""
-        found = [[p for p in self.outliner(line).pieces.values() if _is_derivative(p)] for line in pair]
+        found = [_derivatives(self.outliner(line)) for line in pair]
         if len(found[0]) == len(found[1]) or (found[0] and found[1]):
             return pair, []
         k = 0 if found[0] else 1
@@ -219,11 +219,8 @@ class _Step:
         return [Move("simplify", "regrouped the factors and terms", 0.5)]
 
 
-def _is_derivative(piece: Piece) -> bool:
-    node = piece.node
-    return piece.kind == "derivative" or (
-        isinstance(node, tree.Named) and isinstance(node.body, tree.Derivative)
-    )
+def _derivatives(outline: Outline) -> list[Piece]:
+    return outline.derivatives + [p for p in outline.named if type(p.node.children[0]) is tree.Derivative]
 
 
 def _is_square(piece: Piece) -> bool:

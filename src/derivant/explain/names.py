@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from typing import NamedTuple, cast
 
 from derivant.algebra.normal import Normaliser
 from derivant.check.setting import Hypothesis
 from derivant.check.verdicts import Move
 from derivant.explain.forms import agree
 from derivant.explain.outline import MATRIX, RANDOM, Outline, Outliner, Piece
-from derivant.explain.trees import folded, length_of, replaced, times, written_nodes
+from derivant.explain.trees import around, folded, length_of, replaced, times, written_nodes
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.symbols import Family, family
@@ -41,9 +42,14 @@ def summed_by(node: Node) -> tree.Sum | None:
     """For the name of a plain mean, the sum that it averages."""
     if not (isinstance(node, Named) and isinstance(node.use, tree.Symbol) and "bar" in node.use.name.accents):
         return None
-    sums = [piece for piece in written_nodes(node.body) if isinstance(piece, tree.Sum)]
+    return _sum_of(node.use.name.base, node.body)
+
+
+@lru_cache(maxsize=256)
+def _sum_of(letter: str, body: Node) -> tree.Sum | None:
+    sums = [piece for piece in written_nodes(body) if isinstance(piece, tree.Sum)]
     term = folded(sums[-1].body) if sums else None
-    return sums[0] if isinstance(term, tree.Symbol) and term.name.base == node.use.name.base else None
+    return sums[0] if isinstance(term, tree.Symbol) and term.name.base == letter else None
 
 
 def definition_move(node: Named) -> Move:
@@ -130,12 +136,12 @@ def resolved(reader: Normaliser, pair: Pair, outliner: Outliner) -> Resolved:
     for depth in range(_MAX_DEPTH):
         before, after = map(outliner, pair)
         lone = _lone(before, after)
-        if not lone and not _may_need_names(before, after):
+        if not lone and not _may_need_names(reader, before, after):
             break
-        trial = _written_out(pair, lone)
+        trial = _written_out(pair, lone) if lone else pair
         if lone and outliner(trial[0]).root.is_like(outliner(trial[1]).root):
             return Resolved(trial, [*definitions, *map(definition_move, lone)], [])
-        pieces = [p for outline in (before, after) for p in outline.pieces.values() if p.kind == "named"]
+        pieces = before.named + after.named
         can_hide = len(pieces) <= 2 * _MAX_NAMES and all(map(_can_hide, (before, after)))
         if can_hide and _agree_plainly(reader, pair, outliner):
             break
@@ -144,33 +150,33 @@ def resolved(reader: Normaliser, pair: Pair, outliner: Outliner) -> Resolved:
         zeros = _zero_sums(reader, before, after)
         if zeros and _agree_plainly(reader, struck := _struck_out(pair, zeros), outliner):
             return Resolved(struck, definitions, [_zero_move(zero) for zero in zeros])
-        needed = (
-            lone
-            if lone and _agree_plainly(reader, trial, outliner)
-            else _needed(reader, pair, _names(pieces))
-        )
+        is_enough = lone and _agree_plainly(reader, trial, outliner)
+        needed = lone if is_enough else _needed(reader, pair, _names(pieces), outliner)
         defined = [node for node in needed if summed_by(node) is None]
         if not defined:
-            return Resolved(pair, definitions, [_mean_move(mean, pair) for mean in needed])
+            return Resolved(pair, definitions, [_mean_move(mean, pair, outliner) for mean in needed])
         definitions += map(definition_move, defined)
         pair = _written_out(pair, defined)
     return Resolved(pair, definitions, [])
 
 
-def _may_need_names(before: Outline, after: Outline) -> bool:
+def _may_need_names(reader: Normaliser, before: Outline, after: Outline) -> bool:
     """Not if the lines have the same symbols as often. Nor is a mean needed where no sum or mean changes."""
-    named = [p.node for outline in (before, after) for p in outline.pieces.values() if p.kind == "named"]
+    named = before.named + after.named
     if not named or sorted(before.leaves) == sorted(after.leaves):
         return False
-    return any(p.kind in ("sum", "named") for p in _unshared(before, after)) or not all(map(summed_by, named))
+    if not all(summed_by(piece.node) for piece in named):
+        return True
+    changed = [piece.node for piece in _unshared(before, after) if piece.kind in ("sum", "named")]
+    match changed:
+        case [tree.Sum() as old, tree.Sum() as new] if old.children[1:] == new.children[1:]:
+            return reader.binding(old)[0].cached(old.body) != reader.binding(new)[0].cached(new.body)
+    return bool(changed)
 
 
 def _can_hide(outline: Outline) -> bool:
     """A plain symbol is no matrix, is not random, and has the derivative 0."""
-    return not any(
-        piece.kind == "derivative" or (piece.kind == "named" and piece.depends & (RANDOM | MATRIX))
-        for piece in outline.pieces.values()
-    )
+    return not outline.derivatives and not any(piece.depends & (RANDOM | MATRIX) for piece in outline.named)
 
 
 def _agree_plainly(reader: Normaliser, pair: Pair, outliner: Outliner) -> bool:
@@ -188,10 +194,21 @@ def by_the_look(pair: Pair, outliner: Outliner, definitions: Sequence[Move] = ()
         m for m, is_random in lone if not is_random and (t := summed_by(m)) and outliner(t).root.key in sums
     ]
     moves += map(definition_move, random)
-    return Resolved(_written_out(pair, random), [*definitions, *moves], [_mean_move(m, pair) for m in fixed])
+    facts = [_mean_move(mean, pair, outliner) for mean in fixed]
+    return Resolved(_written_out(pair, random), [*definitions, *moves], facts)
 
 
-def _needed(reader: Normaliser, pair: Pair, names: dict[Family, Named]) -> list[Named]:
+def _needed(reader: Normaliser, pair: Pair, names: dict[Family, Named], outliner: Outliner) -> list[Named]:
+    """The names that cannot be spared."""
+    if not isinstance(pair[0], tree.STATEMENTS) and all(
+        summed_by(node) and not node.use.children for node in names.values()
+    ):
+        # A mean is needed where the lines differ both in it and in its sum.
+        gap = reader.cached(outliner.folded(pair[0])) - reader.cached(outliner.folded(pair[1]))
+        left = () if gap.below else gap.atoms
+        sums = {node: reader.form(cast(tree.Sum, summed_by(node))) for node in names.values()}
+        if means := [n for n in sums if reader.form(n.use).atom in left and sums[n].atom in left]:
+            return means
     spared: set[Family] = set()
 
     def hidden(node: Node) -> Node:
@@ -209,11 +226,12 @@ def _zero_sums(reader: Normaliser, before: Outline, after: Outline) -> list[Node
     found: list[list[Node]] = [[], []]
     for zeros, own, other in zip(found, (before, after), (after, before), strict=True):
         for piece in own.lacking_in(other):
-            inside = list(written_nodes(piece.node)) if piece.kind == "sum" else []
-            names = [node for node in inside if isinstance(node, Named)]
-            is_whole = piece is own.root and not all(map(summed_by, names))
-            if names and not is_whole and not any(zero in inside for zero in zeros):
-                zeros += [] if reader.cached(piece.node) else [piece.node]
+            if piece.kind == "sum" and not reader.cached(piece.node):
+                inside = list(written_nodes(piece.node))
+                names = [node for node in inside if isinstance(node, Named)]
+                is_whole = piece is own.root and not all(map(summed_by, names))
+                if names and not is_whole and not any(zero in inside for zero in zeros):
+                    zeros.append(piece.node)
     return [] if all(found) else found[0] + found[1]
 
 
@@ -236,23 +254,24 @@ def _zero_move(zero: Node) -> Move:
     return Move("zero-sum", f"{to_unicode(zero)} = 0", 1 if is_plain else 2)
 
 
-def _mean_move(mean: Named, pair: Pair) -> Move:
+def _mean_move(mean: Named, pair: Pair, outliner: Outliner) -> Move:
     """One fact has two faces: the sum is n times the mean, and the deviations add up to 0."""
     total = summed_by(mean)
     if total is None or isinstance(total.body, tree.Sum):
         return definition_move(mean)
-    count = length_of(total)
-    nodes = [node for line in pair for node in _outside_limits(line)]
-    deviations = tree.Add((total.body, tree.Neg(mean)))
-    is_summed = any(isinstance(node, tree.Sum) and node.body == total.body for node in nodes)
-    is_inside = any(isinstance(node, tree.Sum) and mean in written_nodes(node) for node in nodes)
-    if is_summed or count in nodes or not is_inside:
-        return Move("mean", f"{to_unicode(total)} = {to_unicode(times(count, mean))}")
-    return Move("zero-sum", f"{to_unicode(total.rebuilt([deviations, *total.children[1:]]))} = 0", 2)
+    pieces = outliner(pair[0]).pieces | outliner(pair[1]).pieces
+    sums = [piece.node for piece in pieces.values() if piece.kind == "sum"]
+    as_multiple, as_zero = _faces(mean)
+    if outliner(length_of(total)).root.key in pieces or any(node.children[0] == total.body for node in sums):
+        return as_multiple
+    return as_zero if any(mean in written_nodes(node) for node in sums) else as_multiple
 
 
-def _outside_limits(node: Node) -> Iterator[Node]:
-    yield node
-    if not isinstance(node, Named | tree.Symbol):
-        for child in node.children[:1] if isinstance(node, tree.Series) else node.children:
-            yield from _outside_limits(child)
+@lru_cache(maxsize=256)
+def _faces(mean: Named) -> tuple[Move, Move]:
+    total = cast(tree.Sum, summed_by(mean))
+    deviations = around(total, tree.Add((total.body, tree.Neg(mean))))
+    return (
+        Move("mean", f"{to_unicode(total)} = {to_unicode(times(length_of(total), mean))}"),
+        Move("zero-sum", f"{to_unicode(deviations)} = 0", 2),
+    )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+from operator import attrgetter
 from weakref import WeakKeyDictionary
 
 from derivant.check.setting import Tools
@@ -14,6 +16,7 @@ from derivant.notation.tree import Name, Node
 # What a piece can depend on, besides single names.
 RANDOM, MATRIX = 1, 2
 _MAX_KEPT = 4096
+_KEY = attrgetter("key")
 _ZERO, _ONE = hash(("number", 0, 1)), hash(("number", 1, 1))
 
 
@@ -37,18 +40,20 @@ class Piece:
 class Outline:
     """`pieces` has one piece for each key, children first. `leaves` has every symbol and defined name."""
 
-    __slots__ = ("folded", "has_names", "leaves", "pieces", "root")
+    __slots__ = ("derivatives", "folded", "leaves", "named", "pieces", "root")
 
     root: Piece
 
     def __init__(self) -> None:
         self.pieces: dict[int, Piece] = {}
         self.leaves: list[int] = []
-        self.has_names = False
+        self.named: list[Piece] = []
+        self.derivatives: list[Piece] = []
         self.folded: Node | None = None
 
     def lacking_in(self, other: Outline) -> list[Piece]:
-        return [piece for key, piece in self.pieces.items() if key not in other.pieces]
+        shared = other.pieces
+        return [piece for key, piece in self.pieces.items() if key not in shared]
 
 
 class Outliner:
@@ -58,6 +63,10 @@ class Outliner:
         self._bits: dict[Name, int] = {}
         self._free = FreeFamilies()
         self._kept: dict[int, tuple[Node, Outline]] = {}
+        self._leaves: dict[Hashable, tuple[str, int, int]] = {}
+        self._limits: dict[tuple[Node, ...], list[Piece]] = {}
+        # Indices and limits are no pieces of their line.
+        self._unlisted = Outline()
 
     def __call__(self, root: Node) -> Outline:
         kept = self._kept.get(id(root))
@@ -66,6 +75,11 @@ class Outliner:
                 self._kept.clear()
             outline = Outline()
             outline.root = self._piece(root, outline)
+            for piece in outline.pieces.values():
+                if piece.kind == "named":
+                    outline.named.append(piece)
+                elif piece.kind == "derivative":
+                    outline.derivatives.append(piece)
             kept = self._kept[id(root)] = root, outline
         return kept[1]
 
@@ -86,10 +100,14 @@ class Outliner:
         return mask
 
     def _piece(self, node: Node, outline: Outline) -> Piece:
-        if type(node) is tree.Symbol or type(node) is tree.Named:
-            piece = self._leaf(node)
+        kind = type(node)
+        if kind is tree.Symbol or kind is tree.Named:
+            spelling = node.key if type(node) is tree.Symbol else node
+            known = self._leaves.get(spelling) or self._leaves.setdefault(spelling, self._leaf(node))
+            piece = Piece(node, known[0], known[1], (), known[2])
             outline.leaves.append(piece.key)
-            outline.has_names |= piece.kind == "named"
+        elif type(node) is tree.Mul:
+            piece = self._product(node, outline)
         elif type(node) is tree.Neg:
             piece = self._piece(node.arg, outline)
             piece.sign = -piece.sign if piece.key != _ZERO else 1
@@ -98,27 +116,38 @@ class Outliner:
             piece = Piece(node, "number", hash(("number", *node.value.as_integer_ratio())), (), 0)
         elif type(node) is tree.Add:
             piece = self._addition(node, outline)
-        elif type(node) is tree.Mul:
-            piece = self._product(node, outline)
+        elif isinstance(node, tree.Series):
+            piece = self._series(node, outline)
         else:
             piece = self._other(node, outline)
         outline.pieces[piece.key] = piece
         return piece
 
-    def _leaf(self, node: tree.Symbol | tree.Named) -> Piece:
+    def _leaf(self, node: Node) -> tuple[str, int, int]:
+        """Its kind, its key and what it depends on."""
         depends = 0
         if isinstance(node, tree.Named):
             for member in self._free(node):
                 depends |= self._mask(member.name)
-            return Piece(node, "named", hash(("named", node.use)), (), depends)
-        if not node.indices:
-            return Piece(node, "symbol", hash(node.name), (), self._mask(node.name))
+            return "named", hash(("named", node.use)), depends
+        assert isinstance(node, tree.Symbol)
         keys = []
         for index in node.indices:
-            inner = self._piece(index, Outline())
+            inner = self._piece(index, self._unlisted)
             depends |= inner.depends
             keys.append(inner.sign * inner.key)
-        return Piece(node, "symbol", hash((node.name, *keys)), (), depends | self._mask(node.name))
+        return "symbol", hash((node.name, *keys)), depends | self._mask(node.name)
+
+    def _series(self, node: tree.Series, outline: Outline) -> Piece:
+        limits = node.children[1:]
+        if (known := self._limits.get(limits)) is None:
+            known = self._limits[limits] = [self._piece(limit, self._unlisted) for limit in limits]
+        kind = "sum" if type(node) is tree.Sum else "product"
+        parts, depends, keys = (self._piece(node.body, outline), *known), 0, []
+        for part in parts:
+            depends |= part.depends
+            keys.append(part.sign * part.key)
+        return Piece(node, kind, hash((kind, *keys)), parts, depends & ~self.bit(node.index.name))
 
     def _addition(self, node: tree.Add, outline: Outline) -> Piece:
         parts: list[Piece] = []
@@ -150,7 +179,7 @@ class Outliner:
             piece = parts[0] if parts else part
         else:
             ordered = [part.key for part in parts if part.depends & MATRIX] if depends & MATRIX else ()
-            key = hash(("mul", *sorted([part.key for part in parts]), *ordered))
+            key = hash(("mul", *sorted(map(_KEY, parts)), *ordered))
             piece = Piece(node, "mul", key, tuple(parts), depends)
         piece.sign = sign
         return piece
@@ -166,15 +195,11 @@ class Outliner:
             own = hash((node.name, node.primes))
         elif isinstance(node, tree.Constant | tree.Relation):
             own = hash(node.name if isinstance(node, tree.Constant) else node.operators)
-        is_series = isinstance(node, tree.Series)
-        limits = Outline() if is_series else outline
-        parts = tuple([self._piece(child, limits if k else outline) for k, child in enumerate(children)])
+        parts = tuple([self._piece(child, outline) for child in children])
         depends = MATRIX if kind in ("matrix", "identity") else 0
         for part in parts:
             depends |= part.depends
-        if isinstance(node, tree.Series):
-            depends &= ~self.bit(node.index.name)
-        elif kind in ("E", "Var", "Cov"):
+        if kind in ("E", "Var", "Cov"):
             depends &= ~RANDOM
         elif kind in ("tr", "det", "norm"):
             depends &= ~MATRIX

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from operator import attrgetter
@@ -72,7 +72,7 @@ class Number(Node):
 
     def __init__(self, value: Fraction, span: Span | None = None) -> None:
         self.value = value
-        self.children, self.span, self._hash = (), span, None
+        self.children, self.span, self._hash = (), span, hash(value.as_integer_ratio())
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
@@ -90,11 +90,23 @@ class Symbol(Node):
 
     name: Final[Name]
     indices: Final[tuple[Node, ...]]
+    # All that it says, in plain tuples. Most nodes are symbols, and these are compared without a call.
+    key: Hashable = field(init=False)
 
     def __init__(self, name: Name, indices: tuple[Node, ...] = (), span: Span | None = None) -> None:
         self.name = name
         self.indices = indices
         self.children, self.span, self._hash = indices, span, None
+        key: Hashable = name
+        for index in indices:
+            key = key, index.key if type(index) is Symbol else index
+        self.key = key
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Symbol and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Symbol(self.name, tuple(children), self.span)
