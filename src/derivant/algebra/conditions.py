@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 
 from derivant.algebra.claims import Claim, Scope
 from derivant.notation import tree
@@ -23,43 +23,45 @@ class Conditions:
         self._evident = evident
         self._claims: dict[object, Claim] = {}
         self._unconditional: dict[int, Node] = {}
-        self._found = 0
 
     def of(self, node: Node) -> tuple[Claim, ...]:
         """The same condition is the same Claim, wherever it is met."""
+        needs: list[tuple[Node, Scope]] = []
+        self._visit((node,), (), frozenset(), needs)
         found = []
-        for statement, whole_scope in self._visit(node, (), frozenset()):
+        for statement, whole_scope in needs:
             scope = _needed(statement, whole_scope)
             key = statement, *((b.index, *b.children[1:]) if isinstance(b, tree.Series) else b for b in scope)
             found.append(self._claims.setdefault(key, Claim(statement, scope)))
         return tuple(dict.fromkeys(found))
 
-    def _visit(self, node: Node, scope: Scope, moving: frozenset[Name]) -> Iterator[tuple[Node, Scope]]:
-        """`moving` holds the variables of the derivatives that the node stands under."""
-        kind = type(node)
-        if kind is tree.Symbol or kind is tree.Number:
-            return
-        children = node.children
-        if isinstance(node, tree.Named) and not moving:
-            if id(node.body) not in self._unconditional:
-                found = self._found
-                yield from self._visit(node.body, scope, moving)
-                if found == self._found:
-                    self._unconditional[id(node.body)] = node.body
-            return
-        if isinstance(node, tree.Series | tree.At):
-            yield from self._visit(node.body, (*scope, node), moving)
-            children = children[1:]
-        elif isinstance(node, tree.Derivative):
-            moving |= {symbol.name for symbol in free_symbols(node.variable)[:1]}
-        elif isinstance(node, tree.Pow) and _is_squared_norm(node):
-            children = node.base.children
-        for child in children:
-            yield from self._visit(child, scope, moving)
-        if kind in _PARTIAL:
-            for statement in self._own(node, scope, moving):
-                self._found += 1
-                yield statement, scope
+    def _visit(
+        self, nodes: Sequence[Node], scope: Scope, moving: frozenset[Name], needs: list[tuple[Node, Scope]]
+    ) -> None:
+        """`moving` holds the variables of the derivatives that the nodes stand under."""
+        for node in nodes:
+            children = node.children
+            if not children or type(node) is tree.Symbol:
+                continue
+            if type(node) in _TOTAL:
+                self._visit(children, scope, moving, needs)
+            elif type(node) is tree.Named and not moving:
+                if id(node.body) not in self._unconditional:
+                    count = len(needs)
+                    self._visit(children, scope, moving, needs)
+                    if count == len(needs):
+                        self._unconditional[id(node.body)] = node.body
+            else:
+                within = moving
+                if isinstance(node, (tree.Series, tree.At)):
+                    self._visit(children[:1], (*scope, node), moving, needs)
+                    children = children[1:]
+                elif isinstance(node, tree.Derivative):
+                    within |= {symbol.name for symbol in free_symbols(node.variable)[:1]}
+                elif isinstance(node, tree.Pow) and _is_squared_norm(node):
+                    children = node.base.children
+                self._visit(children, scope, within, needs)
+                needs += [(statement, scope) for statement in self._own(node, scope, within)]
 
     def _own(self, node: Node, scope: Scope, moving: frozenset[Name]) -> list[Node]:
         match node:
@@ -149,7 +151,7 @@ class Conditions:
         return []
 
 
-_PARTIAL = frozenset((tree.Div, tree.Sum, tree.Product, tree.Derivative, tree.Pow, tree.Call))
+_TOTAL = frozenset((tree.Add, tree.Mul, tree.Neg, Relation))
 
 
 def _is_squared_norm(node: tree.Pow) -> bool:

@@ -60,14 +60,14 @@ class Context:
     def make(self, kind: type[AnyAtom], tag: Hashable, parts: tuple[Form, ...] = ()) -> AnyAtom:
         key: tuple[object, ...] = kind, tag, parts
         found = self.table.atoms.get(key)
-        if isinstance(found, kind):
+        if type(found) is kind:
             return found
         atom = kind(next(self.table.numbers) + ALGEBRAIC * kind.algebraic)
         atom.tag, atom.parts, atom.form = tag, parts, Form({(atom,): 1})
         atom.inside = frozenset((atom,))
         for part in parts:
             atom.inside |= part.inside
-            atom.random |= part.random
+            atom.random |= bool(self.symbols.random) and part.random
         atom.set_up(self)
         self.table.has_words |= atom.is_matrix
         atom.reciprocal = Atom(-atom)
@@ -78,15 +78,15 @@ class Context:
     def fresh_tag(self) -> Hashable:
         return "fresh", next(self.table.numbers)
 
-    def cached(self, key: Hashable, compute: Callable[[], Form]) -> Form:
+    def cached(self, key: Hashable, compute: Callable[..., Form], *arguments: object) -> Form:
         """A result that needed no fact is shared with every other context."""
         table = self.table
         if (shared := table.forms.get(key)) is not None:
             return shared
-        if key not in self._forms:
+        if not self._forms or key not in self._forms:
             consulted, outer, table.doubts = table.consulted, table.doubts, {}
             try:
-                form = compute()
+                form = compute(*arguments)
             finally:
                 doubts, table.doubts = table.doubts, outer
                 outer.update(doubts)

@@ -5,11 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from math import comb
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from derivant.algebra import polynomials
 from derivant.algebra.budget import MAX_BITS, MAX_DEGREE, STEP_WORK, OutOfReach, OverBudget, spend
-from derivant.algebra.polynomials import Monomial, Rational, Terms, add_into, exact, multiply, powers
+from derivant.algebra.polynomials import (
+    Monomial,
+    Rational,
+    Terms,
+    add_into,
+    exact,
+    multiply,
+    multiply_into,
+    powers,
+)
 from derivant.algebra.signs import ANY, Signs
 
 if TYPE_CHECKING:
@@ -19,6 +29,8 @@ Change = Callable[["Form"], "Form"]
 
 # Algebraic atoms are numbered from here, so a look at a monomial's last atom tells whether it has one.
 ALGEBRAIC = 1 << 29
+
+_INSIDE, _RANDOM = attrgetter("inside"), attrgetter("random")
 
 
 class Atom(int):
@@ -65,13 +77,15 @@ class Form:
 
     __slots__ = ("_atoms", "_factors", "_hash", "_inside", "below", "terms")
 
+    _hash: int | None
+    _atoms: frozenset[Atom] | None
+    _inside: frozenset[Atom] | None
+    _factors: tuple[Rational, dict[Form, int]] | None
+
     def __init__(self, terms: Terms, below: Mapping[Form, int] | None = None) -> None:
         self.terms = terms
         self.below: Mapping[Form, int] = below if below and terms else _NOTHING
-        self._hash: int | None = None
-        self._atoms: frozenset[Atom] | None = None
-        self._inside: frozenset[Atom] | None = None
-        self._factors: tuple[Rational, dict[Form, int]] | None = None
+        self._hash = self._atoms = self._inside = self._factors = None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Form) and self.terms == other.terms and self.below == other.below
@@ -107,19 +121,21 @@ class Form:
     @property
     def atoms(self) -> frozenset[Atom]:
         if self._atoms is None:
-            written: set[Atom] = set().union(*self.terms, *(factor.atoms for factor in self.below))
-            self._atoms = frozenset(atom if atom > 0 else atom.reciprocal for atom in written)
+            written: frozenset[Atom] = frozenset().union(*self.terms, *[f.atoms for f in self.below])
+            if written and min(written) < 0:
+                written = frozenset([atom if atom > 0 else atom.reciprocal for atom in written])
+            self._atoms = written
         return self._atoms
 
     @property
     def inside(self) -> frozenset[Atom]:
         if self._inside is None:
-            self._inside = frozenset().union(*(atom.inside for atom in self.atoms))
+            self._inside = frozenset().union(*map(_INSIDE, self.atoms))
         return self._inside
 
     @property
     def random(self) -> bool:
-        return any(atom.random for atom in self.atoms)
+        return any(map(_RANDOM, self.atoms))
 
     @property
     def integer(self) -> bool:
@@ -243,7 +259,7 @@ class Form:
 
     def linear(self, varies: Callable[[Atom], bool], of_term: Callable[[Monomial], Form]) -> Form:
         """A linear operator on a polynomial, given by what it does to a term in the varying atoms."""
-        spend(4 + 2 * len(self.terms))
+        spend(4 + len(self.terms))
         varying = {atom for atom in set().union(*self.terms) if varies(atom if atom > 0 else atom.reciprocal)}
         groups: dict[Monomial, Terms] = {}
         for monomial, coefficient in self.terms.items():
@@ -255,7 +271,14 @@ class Form:
                 else:
                     rest += (atom,)
             groups.setdefault(term, {})[rest] = coefficient
-        return total([product((Form(rest), of_term(term))) for term, rest in groups.items()])
+        values = [(rest, of_term(term)) for term, rest in groups.items()]
+        if any(value.below for _, value in values):
+            return total([Form(rest) * value for rest, value in values])
+        terms: Terms = {}
+        for coefficients, value in values:
+            spend(len(coefficients) * len(value.terms))
+            multiply_into(terms, coefficients, value.terms)
+        return Form(_lowered(terms))
 
     def coefficients(self, atom: Atom) -> dict[int, Form] | None:
         """By the power of `atom`; None unless this is a polynomial in it."""
@@ -316,7 +339,10 @@ def total(forms: Iterable[Form]) -> Form:
         for factor, k in below.items() if below else ():
             for _ in range(k - form.below.get(factor, 0)):
                 widened = _lowered(multiply(widened, factor.terms))
-        add_into(terms, widened)
+        if terms.keys().isdisjoint(widened):
+            terms.update(widened)
+        else:
+            add_into(terms, widened)
     return _cancelled(terms, below) if below else Form(terms)
 
 
@@ -337,7 +363,8 @@ def product(forms: Iterable[Form]) -> Form:
             result *= form
     if scale == 1 and not atoms:
         return result
-    term = Form(_lowered({polynomials.gathered(atoms): scale}))
+    atoms = polynomials.gathered(atoms)
+    term = Form(_lowered({atoms: scale}) if atoms and atoms[-1] >= ALGEBRAIC else {atoms: scale})
     return term if result is ONE else result * term
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from derivant.algebra.forms import Atom, Change, Form
 from derivant.algebra.signs import ANY, Signs, of_number
 
 
-@dataclass(frozen=True, slots=True)
-class Literal:
+class Literal(NamedTuple):
     """The form has one of these signs. A matrix can only be said to be 0."""
 
     form: Form

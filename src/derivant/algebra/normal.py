@@ -51,12 +51,11 @@ class Normaliser:
         return found
 
     def cached(self, node: Node) -> Form:
+        """Sums, defined names and whole sides recur from line to line."""
+        if type(node) is tree.Symbol:
+            return self._symbol(node)
         key = node, self.bound, self.role
-        if (known := self.context.table.forms.get(key)) is not None:
-            return known
-        return self.context.cached(
-            key, lambda: self._sum(node) if type(node) is tree.Sum else self.form(node)
-        )
+        return self.context.cached(key, self._sum if type(node) is tree.Sum else self.form, node)
 
     def binding(self, series: tree.Series, role: object = "summed") -> tuple[Normaliser, Index]:
         limits = tuple(self.forms((series.lower, series.upper)))
@@ -260,7 +259,6 @@ class Normaliser:
         raise OutOfReach(node.reason) if isinstance(node, tree.Unsupported) else TwoValued("± in this place")
 
 
-# Defined names and sums recur from line to line, so they are always looked up first.
 _FORMS: dict[type[Node], Callable[[Normaliser, Any], Form]] = {
     tree.Number: lambda _, node: constant(node.value),
     tree.Constant: Normaliser._constant,

@@ -98,15 +98,18 @@ def multiply(left: Terms, right: Terms) -> Terms:
     if len(left) == 1 == len(right):
         return {times(first, second): a * b}
     spend(len(left) * len(right) * (1 + (len(first) + len(second)) // 8 + length // 500))
-    product: Terms = {}
+    return multiply_into({}, left, right)
+
+
+def multiply_into(total: Terms, left: Terms, right: Terms) -> Terms:
     for first, a in left.items():
         for second, b in right.items():
             monomial = gathered(first + second) if first and second else first or second
-            if value := product.get(monomial, 0) + a * b:
-                product[monomial] = value
+            if value := total.get(monomial, 0) + a * b:
+                total[monomial] = value
             else:
-                del product[monomial]
-    return product
+                del total[monomial]
+    return total
 
 
 def common_monomial(terms: Iterable[Monomial]) -> Monomial:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 from fractions import Fraction
+from types import MappingProxyType
+from typing import NamedTuple
 
 from derivant.algebra.budget import STEP_WORK, OutOfReach, OverBudget, allowing
 from derivant.algebra.claims import Claim, as_goal, as_hypothesis, statement
@@ -25,14 +26,13 @@ FALSEHOOD = Claim(tree.Or(()))
 _MAX_SPLITS = 7
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(NamedTuple):
     proved: bool
     # What stopped the prover, and the kinds of term that it could not relate.
     obstacle: str = ""
     topics: tuple[str, ...] = ()
     # Values that may be worth trying as a counterexample.
-    hint: Mapping[tree.Symbol, Fraction] = field(default_factory=dict)
+    hint: Mapping[tree.Symbol, Fraction] = MappingProxyType({})
 
 
 class Prover:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from derivant.algebra.prover import Claims
 from derivant.check import flaws
@@ -27,8 +27,7 @@ from derivant.notation.walk import links
 Substitutions = tuple[tuple[tree.Symbol, Node], ...]
 
 
-@dataclass(frozen=True)
-class Chain:
+class Chain(NamedTuple):
     """The lines since the latest given, unfolded."""
 
     base: Setting  # before any line
@@ -58,9 +57,9 @@ class Chain:
         chain, needed = self._admitting(at)
         obligations, following = chain.advanced(line, body)
         narrower, more = chain.setting.admitting(following.newest(body))
-        following, needed = replace(following, setting=narrower), needed + more
+        following, needed = following._replace(setting=narrower), needed + more
         if needed and (nowhere := flaws.defined_nowhere(narrower, needed)):
-            return nowhere, replace(following, broken=True)
+            return nowhere, following._replace(broken=True)
         solving = not self.of_expressions and line.opener not in COMPARISONS
         outcome = chain._lost_solutions(body, more) if solving and more else None
         if outcome is None or outcome.verdict != "wrong":
@@ -68,7 +67,7 @@ class Chain:
             outcome = compared if outcome is None or compared.verdict == "wrong" else outcome
         if outcome.verdict != "wrong" and solving and not (following.weakened or listed_roots(chain.before)):
             outcome = flaws.excluded_root(self.base, chain.setting, body) or outcome
-        return replace(outcome, conditions=needed, obligations=obligations), following
+        return outcome._replace(conditions=needed, obligations=obligations), following
 
     def _admitting(self, at: Substitutions) -> tuple[Chain, Claims]:
         """With the values put in, and what the lines so far then need."""
@@ -78,7 +77,7 @@ class Chain:
         for node in (*chain.setting.defined, chain.before):
             setting, more = setting.admitting(node)
             needed += more
-        return replace(chain, setting=setting), needed
+        return chain._replace(setting=setting), needed
 
     def _lost_solutions(self, body: Node, needed: Claims) -> Outcome | None:
         assert self.first is not None
@@ -110,10 +109,10 @@ class Chain:
             assert isinstance(said, Relation)
             result = extended(self.result, said) if is_statement(self.result) else _ends_of(said)
             weakened = self.weakened or set(said.operators) != {"="}
-            return self.setting.tools.identities(said), replace(self, result=result, weakened=weakened)
+            return self.setting.tools.identities(said), self._replace(result=result, weakened=weakened)
         before = self.result
-        following = replace(
-            self, result=body, of_expressions=False, weakened=self.weakened or line.opener == "⇒"
+        following = self._replace(
+            result=body, of_expressions=False, weakened=self.weakened or line.opener == "⇒"
         )
         forward = Obligation(
             body, (before, self.first) if self.weakened and line.opener != "⇒" else (before,)
@@ -135,8 +134,8 @@ class Chain:
             return substitute(node, values)
 
         assert self.result is not None and self.first is not None
-        setting = replace(self.setting, defined=tuple(map(put, self.setting.defined)))
-        return replace(self, setting=setting, first=put(self.first), result=put(self.result))
+        setting = self.setting._replace(defined=tuple(map(put, self.setting.defined)))
+        return self._replace(setting=setting, first=put(self.first), result=put(self.result))
 
     def _begin(self, line: Line, body: Node, role: Role) -> tuple[Outcome, Chain]:
         setting, needed = self.base.admitting(body)
@@ -148,7 +147,7 @@ class Chain:
                 result = extended(self.result, said) if is_statement(self.result) else _ends_of(said)
         chain = Chain(self.base, setting, self.unknowns, result, result, of_expressions, broken=False)
         if needed and (nowhere := flaws.defined_nowhere(setting, needed)):
-            return nowhere, replace(chain, broken=True)
+            return nowhere, chain._replace(broken=True)
         outcome = Outcome("given")
         if role != "given" and isinstance(body, Relation):
             obligations = setting.tools.identities(body)[role == "naming" :]
@@ -156,10 +155,10 @@ class Chain:
             if role == "claim" or (obligations and decision.verdict != "proved"):
                 outcome = Outcome.of(decision, obligations)
             claimed = role == "claim" or isinstance(body.args[0], tree.Named)
-            chain = replace(chain, result=_ends_of(body), claimed=claimed)
+            chain = chain._replace(result=_ends_of(body), claimed=claimed)
         elif is_statement(body) and line.opener not in COMPARISONS:
             outcome = flaws.hidden_claims(setting, body) or flaws.ruled_out(setting, body) or outcome
-        return replace(outcome, conditions=needed), chain
+        return outcome._replace(conditions=needed), chain
 
 
 def _ends_of(said: Relation) -> Node:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Set
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from derivant.algebra.claims import Claim
 from derivant.algebra.prover import Claims
 from derivant.check.setting import Decision, Obligation, Setting
 from derivant.check.statements import families, for_both_signs, listed_roots
@@ -16,8 +17,7 @@ from derivant.notation.tree import Node, Relation, relation
 from derivant.notation.walk import links, walk
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     """`flaw` says what is amiss where that is not simply a point at which the lines differ."""
 
     verdict: StepVerdict
@@ -35,14 +35,14 @@ class Outcome:
 
 
 def defined_nowhere(setting: Setting, needed: Claims) -> Outcome | None:
-    if setting.inhabited or replace(setting, hypotheses=setting.sound).search().point is not None:
+    if setting.inhabited or setting._replace(hypotheses=setting.sound).search().point is not None:
         return None
     for claim in needed:
         if claim.statement == relation(tree.ZERO, "≠", tree.ZERO):
             return Outcome("wrong", flaw="division by zero", culprit=claim.statement)
-        so_far = replace(setting, conditions=setting.conditions[: setting.conditions.index(claim) + 1])
+        so_far = setting._replace(conditions=setting.conditions[: setting.conditions.index(claim) + 1])
         if so_far.rules_out():
-            alone = replace(setting, hypotheses=(), conditions=(claim,)).rules_out()
+            alone = setting._replace(hypotheses=(), conditions=(claim,)).rules_out()
             flaw = "defined nowhere" if alone else "undefined with the rest"
             return Outcome("wrong", flaw=flaw, culprit=claim.statement)
     return None
@@ -74,7 +74,7 @@ def hidden_claims(setting: Setting, statement: Node) -> Outcome | None:
 def ruled_out(setting: Setting, statement: Node) -> Outcome | None:
     if not (setting.sound and setting.inhabited and setting.excludes(statement)):
         return None
-    has_solutions = replace(setting, hypotheses=()).search((statement,)).point is not None
+    has_solutions = setting._replace(hypotheses=()).search((statement,)).point is not None
     return Outcome("wrong", flaw="ruled out") if has_solutions else None
 
 
@@ -86,7 +86,7 @@ def lost_solutions(
         return Outcome("wrong", flaw="undefined at every solution", culprit=needed[-1].statement, point=point)
     others = tuple(claim for claim in needed if families(claim.statement).isdisjoint(unknowns))
     tools, premises = setting.tools, setting.premises() + others
-    given = tuple(map(tools.claim, solved))
+    given = tuple(map(Claim, solved))
     for claim in (claim for claim in needed if claim not in others):
         if not any(tools.prover.attempt(premises, given, claim, effort).proved for effort in (0, 2)):
             granted = tuple(other.statement for other in others)

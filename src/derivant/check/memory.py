@@ -45,7 +45,7 @@ class Memory:
         if known.step.source == step.source:
             return known
         report = replace(known.report, place=step.source.math[0].place(), why=step.source.why)
-        return replace(known, step=step, report=report)
+        return known._replace(step=step, report=report)
 
 
 def _meaning(setting: Setting) -> Hashable:

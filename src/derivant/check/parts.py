@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from derivant.algebra.claims import Claim
 from derivant.check.chain import Chain
@@ -23,14 +24,13 @@ from derivant.notation.printing import to_unicode
 from derivant.notation.shapes import ShapeError
 from derivant.notation.symbols import family
 from derivant.notation.tree import Node, relation
-from derivant.notation.walk import free_symbols, walk
+from derivant.notation.walk import every_node, free_symbols, walk
 
 _UNUSABLE = (Unreadable, TooLarge, ShapeError)
 Settle = Callable[[Setting, Part], Setting]
 
 
-@dataclass(frozen=True)
-class CheckedStep:
+class CheckedStep(NamedTuple):
     step: Step
     # The chain before the step, which can be asked about other lines in its place, and the chain after.
     chain: Chain
@@ -94,7 +94,7 @@ def opened(
     named = {name: d for other in used for name, d in other.named.items() if name not in part.definitions}
     trees = [step.math.body for step in part.steps if step.math] + [a.statement for a in part.assumptions]
     trees += [definition.body for definition in (*named.values(), *part.definitions.values())]
-    kinds = {type(node) for root in trees for node in walk(root)}
+    kinds = set(map(type, every_node(trees)))
     tools = Tools(part.symbols, {**named, **part.definitions}, kinds)
     hypotheses = _hypotheses(part, tools, used)
     role: Role = "given"
@@ -120,9 +120,9 @@ def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -
     except Exception as error:
         outcome, following = Outcome("unproved", flaw="our fault", detail=repr(error)[:200]), None
     if outcome.verdict == "given" and previous is not None and previous.flaw in ("unreadable", "our fault"):
-        outcome = replace(outcome, verdict="unproved", flaw="after unreadable")
+        outcome = outcome._replace(verdict="unproved", flaw="after unreadable")
     report = step_report(step, outcome, None if chain.broken else chain.before)
-    return CheckedStep(step, chain, following or replace(chain, broken=True), role, outcome, report)
+    return CheckedStep(step, chain, following or chain._replace(broken=True), role, outcome, report)
 
 
 def _hypotheses(part: Part, tools: Tools, used: Sequence[CheckedPart]) -> tuple[Hypothesis, ...]:
@@ -162,7 +162,7 @@ def consistent(setting: Setting, part: Part) -> Setting:
     clashing = list(setting.sound)
     for hypothesis in setting.sound:
         rest = tuple(other for other in clashing if other is not hypothesis)
-        if replace(setting, hypotheses=rest).rules_out():
+        if setting._replace(hypotheses=rest).rules_out():
             clashing = list(rest)
     names = [h.name if h.kind == "assumption" else f"the result of “{h.name}”" for h in clashing]
     sources = [a.source for a in part.assumptions if to_unicode(a.statement) in names] or part.source.using

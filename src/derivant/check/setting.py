@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from derivant.algebra.claims import Claim
 from derivant.algebra.conditions import Conditions
@@ -42,16 +42,14 @@ class Hypothesis:
     is_identity: bool = False
 
 
-@dataclass(frozen=True)
-class Obligation:
+class Obligation(NamedTuple):
     """The goal holds wherever what is given does. Both are unfolded statements."""
 
     goal: Node
     given: tuple[Node, ...] = ()
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(NamedTuple):
     verdict: Literal["proved", "wrong", "unproved"]
     used: tuple[Hypothesis, ...] = ()
     # The obligation that was refuted at `point`, or left open after `attempt` and `tried` points.
@@ -74,7 +72,6 @@ class Tools:
         self.unfold = Unfolder(definitions, symbols)
         self.prover = Prover(symbols)
         self.conditions = Conditions(symbols, lambda claim: self.prover.attempt((), (), claim, 0).proved)
-        self._claims: dict[Node, Claim] = {}
 
     def prepared(self, node: Node) -> Node:
         """Unfolded, with its shapes fitted. Raises Unreadable, TooLarge or ShapeError."""
@@ -85,20 +82,17 @@ class Tools:
     def fitted(self, node: Node) -> Node:
         return fit_shapes(node, self.symbols) if self.has_matrices else node
 
-    def claim(self, statement: Node) -> Claim:
-        return self._claims.setdefault(statement, Claim(statement))
-
     def conditions_of(self, node: Node) -> Claims:
-        choices = sign_choices(node) if self.has_signs else [node]
-        return tuple(dict.fromkeys(claim for choice in choices for claim in self.conditions.of(choice)))
+        if not self.has_signs:
+            return self.conditions.of(node)
+        return tuple(dict.fromkeys(c for choice in sign_choices(node) for c in self.conditions.of(choice)))
 
     def identities(self, said: tree.Relation) -> tuple[Obligation, ...]:
         """That each link holds for all values."""
         return tuple(Obligation(for_both_signs(link) if self.has_signs else link) for link in links(said))
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     """The points at which the hypotheses hold and the lines so far are defined."""
 
     tools: Tools
@@ -119,7 +113,7 @@ class Setting:
     def requiring(self, node: Node) -> Setting:
         """Narrowed to where the tree is defined, without asking whether any such point is left."""
         new = tuple(claim for claim in self.tools.conditions_of(node) if claim not in self.conditions)
-        return replace(self, conditions=self.conditions + new, defined=(*self.defined, node)) if new else self
+        return self._replace(conditions=self.conditions + new, defined=(*self.defined, node)) if new else self
 
     def admitting(self, node: Node) -> tuple[Setting, Claims]:
         """Narrowed likewise, and the conditions that plain sign reasoning does not already give."""
@@ -140,8 +134,8 @@ class Setting:
         return not can_fail and prover.attempt(premises, (), condition, 1).proved
 
     def witnessed(self) -> Setting:
-        return replace(
-            self, inhabited=replace(self, hypotheses=self.sound).strictly().search().point is not None
+        return self._replace(
+            inhabited=self._replace(hypotheses=self.sound).strictly().search().point is not None
         )
 
     def strictly(self) -> Setting:
@@ -157,7 +151,7 @@ class Setting:
             *self.conditions,
         )
         needs = (node for claim in conditions for node in defined_only_if(claim.statement, claim.scope))
-        return replace(self, defined=(*needs, *self.defined))
+        return self._replace(defined=(*needs, *self.defined))
 
     def search(
         self,
@@ -179,9 +173,8 @@ class Setting:
     def attempt(
         self, obligation: Obligation, effort: int, hypotheses: Iterable[Hypothesis] | None = None
     ) -> Attempt:
-        tools = self.tools
-        given = tuple(map(tools.claim, obligation.given))
-        return tools.prover.attempt(self.premises(hypotheses), given, tools.claim(obligation.goal), effort)
+        given = tuple(map(Claim, obligation.given))
+        return self.tools.prover.attempt(self.premises(hypotheses), given, Claim(obligation.goal), effort)
 
     def rules_out(self, *statements: Node) -> bool:
         """Whether it is proved that the statements hold together at no point."""

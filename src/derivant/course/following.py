@@ -172,7 +172,7 @@ class Follower:
     def _unfinished(self, chain: Chain) -> str:
         """Why the chain has not arrived. The student's own names count as what they stand for."""
         if chain.result is not None:
-            chain = replace(chain, result=self._spelled_out(chain.result))
+            chain = chain._replace(result=self._spelled_out(chain.result))
         if not chain.broken and not self.is_on_course(chain):
             return "the first line does not stand to the last as the goal asks"
         return unfinished(self.part, chain)

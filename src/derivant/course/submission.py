@@ -121,7 +121,7 @@ class WorkingReader:
         own = replace(
             self._own, steps=(*self._own.steps, *steps), preamble=replace(self._own.preamble, define=define)
         )
-        read = interpret(replace(self._around, parts=(*self._around.parts, own))).parts[-1]
+        read = interpret(replace(self._around, parts=(*self._around.parts, own)), remember=True).parts[-1]
         model = self._part
         changed = (
             replace(d, source=None) != replace(read.definitions.get(name, d), source=None)

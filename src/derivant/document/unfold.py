@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 
 from derivant.document.model import Definition, Definitions
 from derivant.notation.shapes import ShapeError, shape_of
@@ -55,6 +55,7 @@ class Unfolder:
         self._folding: dict[Family, Unfolder] = {}
         self._free = FreeFamilies()
         self._names = {name for name, _ in definitions}
+        self._plain: set[Hashable] = set()  # the keys of symbols that have no defined name in them
         self._added = 0  # nodes that definitions have put into the tree in hand
 
     def __call__(self, tree: Node) -> Node:
@@ -71,18 +72,19 @@ class Unfolder:
             raise TooLarge(_TOO_DEEP)
         if type(node) in _MAY_BE_DEFINED and (found := self._defined(node, depth)) is not None:
             return found
-        names = self._names
-        new: list[Node] | None = None
-        for k, child in enumerate(node.children):
-            leaf = child
-            while type(leaf) is Symbol and leaf.name not in names and len(leaf.indices) == 1:
-                leaf = leaf.indices[0]
-            if leaf.children or (type(leaf) is Symbol and leaf.name in names):
-                unfolded = self._unfold(child, depth + 1)
-                if unfolded is not child:
-                    new = new or list(node.children)
-                    new[k] = unfolded
-        return node.rebuilt(new) if new else node
+        plain, is_changed = self._plain, False
+        new: list[Node] = []
+        for child in node.children:
+            if type(child) is Symbol and child.key in plain:
+                new.append(child)
+            else:
+                new.append(unfolded := self._unfold(child, depth + 1))
+                is_changed |= unfolded is not child
+        if is_changed:
+            return node.rebuilt(new)
+        if type(node) is Symbol:
+            plain.add(node.key)
+        return node
 
     def _defined(self, node: Node, depth: int) -> Node | None:
         """What the node stands for, where that is more than unfolding its children."""

@@ -58,7 +58,7 @@ def _holds_with(
     assert checked.step.math is not None
 
     def widened(setting: Setting) -> Setting:
-        return replace(setting, tools=tools, hypotheses=(*setting.hypotheses, *more))
+        return setting._replace(tools=tools, hypotheses=(*setting.hypotheses, *more))
 
     chain, tools = checked.chain, checked.chain.setting.tools
     tools = tools if symbols is None else Tools(symbols, tools.definitions, _kinds(tools))
@@ -68,7 +68,7 @@ def _holds_with(
     # The addition must leave something to talk about: values that meet it, and the line before too.
     if trial.search(obligations[0].given if obligations else ()).point is None:
         return False
-    chain = replace(chain, base=widened(chain.base), setting=widened(chain.setting))
+    chain = chain._replace(base=widened(chain.base), setting=widened(chain.setting))
     return chain.then(checked.step.math, checked.step.at, checked.role)[0].verdict == "proved"
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, TypeVar, cast
@@ -137,7 +136,7 @@ class Comparison:
         """The counterexample, which is small and so hides much, and a point with room to differ."""
         names = sorted(families(self.old, self.new) & self.tools.symbols.counts)
         roomy = tuple(relation(Symbol(m.name), "≥", number(_GENERIC_SIZE)) for m in names if not m.rank)
-        setting = replace(self.setting, defined=(*self.setting.defined, self.old, self.new))
+        setting = self.setting._replace(defined=(*self.setting.defined, self.old, self.new))
         solved = () if self.operator else (self.old,)
         generic = setting.search((*roomy, *solved), effort=0).point
         generic = generic or setting.search(solved, effort=int(bool(solved))).point

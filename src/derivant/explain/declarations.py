@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from derivant.algebra.claims import Claim
 from derivant.algebra.prover import Prover
 from derivant.check.setting import Hypothesis, Obligation, Setting, Tools
 from derivant.check.verdicts import Move
@@ -48,7 +49,7 @@ def declarations_used(
             lines = (obligation.given[0], obligation.goal) if obligation.given else obligation.goal.children
             before, after = (outliner_of(tools)(line) for line in (lines[0], lines[-1]))
             if any(map(doubt.concerns, (*before.lacking_in(after), *after.lacking_in(before)))):
-                given, goal = tuple(map(tools.claim, obligation.given)), tools.claim(obligation.goal)
+                given, goal = tuple(map(Claim, obligation.given)), Claim(obligation.goal)
                 is_spared = doubt.prover.attempt(setting.premises(used), given, goal, 0).proved
                 if not is_spared and setting.attempt(obligation, 0, used).proved:
                     yield doubt.move

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from operator import is_
 
 from derivant.notation.tree import (
     ONE,
@@ -144,7 +145,11 @@ def replaced(root: Node, change: Callable[[Node], Node | None]) -> Node:
 
 def folded(root: Node) -> Node:
     """With defined names as they were written."""
-    return replaced(root, lambda node: node.use if isinstance(node, Named) else None)
+    if type(root) is Named:
+        return root.use
+    old = root.children
+    new = [node if type(node) in (Symbol, Number) else folded(node) for node in old]
+    return root if all(map(is_, old, new)) else root.rebuilt(new)
 
 
 def without(nodes: Iterable[Node], place: int) -> list[Node]:

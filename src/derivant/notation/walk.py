@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import is_
 
 from derivant.notation.tree import (
@@ -30,6 +30,14 @@ def walk(root: Node) -> Iterator[Node]:
             stack += node.children[::-1]
 
 
+def every_node(roots: Iterable[Node]) -> list[Node]:
+    """Level by level, which is several times faster than `walk`."""
+    found = list(roots)
+    for node in found:
+        found += node.children
+    return found
+
+
 def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
     """The node over its changed children; the very same node where none changed."""
     old = node.children
@@ -52,6 +60,14 @@ def _gather(nodes: Sequence[Node], bound: tuple[tuple[Name, int], ...], found: l
         if type(node) is Symbol:
             if not bound or (node.name, len(children)) not in bound:
                 found.append(node)
+            if (
+                not bound
+                and len(children) == 1
+                and type(index := children[0]) is Symbol
+                and not index.indices
+            ):
+                found.append(index)
+                continue
         elif isinstance(node, (Series, At)):
             held = node.variables if isinstance(node, At) else (node.index,)
             _gather(children[:1], (*bound, *[(v.name, len(v.indices)) for v in held]), found)
@@ -84,7 +100,7 @@ def sign_choices(root: Node) -> list[Node]:
             return Neg(arg, span=node.span) if negative else arg
         return map_children(node, lambda child: choose(child, negative))
 
-    if not any(isinstance(node, PlusMinus) for node in walk(root)):
+    if not any(type(node) is PlusMinus for node in every_node((root,))):
         return [root]
     return [choose(root, False), choose(root, True)]
 

@@ -34,7 +34,7 @@ def check_sheet(sheet: Block, memory: Memory) -> CheckedSheet:
     while True:
         draft = Draft(sheet, frozenset(without))
         try:
-            derivation = interpret(_sound(load(draft.text)))
+            derivation = interpret(_sound(load(draft.text)), remember=True)
             parts: list[CheckedPart] = []
             for part in derivation.parts:
                 parts.append(memory.check_part(part, {each.part.name: each for each in parts}))

@@ -14,10 +14,13 @@ from derivant.notation.tree import Line
 __all__ = ["interpret", "read", "read_in"]
 
 
-def interpret(source: Source) -> Derivation:
-    """Raises `InvalidFile` with every problem, in the order of the file."""
+def interpret(source: Source, *, remember: bool = False) -> Derivation:
+    """Raises `InvalidFile` with every problem, in the order of the file.
+
+    To `remember` lines pays where they come again, as in a class or a file that is being edited.
+    """
     problems = Problems(source.problems)
-    reader = Reader(source, problems)
+    reader = Reader(source, problems, remember)
     parts = tuple(PartReader(reader, section).part() for section in reader.parts)
     problems.raise_any()
     return Derivation(source, parts)

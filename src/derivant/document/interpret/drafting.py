@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from derivant.document.interpret.outline import Section
 from derivant.document.interpret.problems import Problems
@@ -16,6 +18,9 @@ from derivant.notation.tree import Name
 
 RANDOM_KINDS = ("random", "independent", "uncorrelated")
 SHAPED_KINDS = ("vector", "matrix")
+
+# Drafts that are kept burden the garbage collector, so only those who meet lines again ask for it.
+_remembered = lru_cache(maxsize=1024)(parse)
 
 _EMPTY = Vocabulary()
 _INDEX_LIKE = frozenset(map(Name, "ijklmnt"))
@@ -35,7 +40,7 @@ class View:
         return [found for section in (self.sections[0], *self.members) for found in section.formulas]
 
 
-def draft(sections: list[Section], problems: Problems) -> tuple[dict[Section, View], Facts]:
+def draft(sections: list[Section], problems: Problems, remember: bool) -> tuple[dict[Section, View], Facts]:
     """The view of each part, and the facts of the whole file."""
     parts = sections[1:]
     views: dict[tuple[Section, ...], View] = {}
@@ -45,7 +50,7 @@ def draft(sections: list[Section], problems: Problems) -> tuple[dict[Section, Vi
         views.setdefault((*seen, *part.using), View(seen)).members.append(part)
     for view in views.values():
         view.vocabulary = _vocabulary(view.sections)
-    facts = _parse_all(list(views.values()), problems)
+    facts = _parse_all(list(views.values()), problems, _remembered if remember else parse)
     return {part: view for view in views.values() for part in view.members}, facts
 
 
@@ -77,7 +82,9 @@ def _vocabulary(sections: tuple[Section, ...]) -> Vocabulary:
     )
 
 
-def _parse_all(views: list[View], problems: Problems) -> Facts:
+def _parse_all(
+    views: list[View], problems: Problems, parse: Callable[[str, Vocabulary, int], Draft]
+) -> Facts:
     """`L(a + b)` is first taken for a function. A line is parsed again if the file shows a guess wrong."""
     for view in views:
         for text, skip in view.texts():

@@ -29,10 +29,10 @@ class Formula(NamedTuple):
 
 
 class Reader:
-    def __init__(self, source: Source, problems: Problems) -> None:
+    def __init__(self, source: Source, problems: Problems, remember: bool = False) -> None:
         self.problems = problems
         self.top, *self.parts = sections = outline(source, problems)
-        self.views, facts = draft(sections, problems)
+        self.views, facts = draft(sections, problems, remember)
         if not self.parts:
             return
         self.scopes = Scopes(self.views, facts)

@@ -17,7 +17,7 @@ _OPENS_DISPLAY = re.compile(rf"(?:\s|\\\[|\$\$)*\\begin\{{({_DISPLAY})\}}(?:\{{\
 _CLOSES_DISPLAY = re.compile(rf"\\end\{{({_DISPLAY})\}}")
 _REMARK = re.compile(r"^\s*(?:[%#]|\\(?:short)?intertext\b).*|\s#\s[^{}#]*$")
 _LATEX_REMARK = re.compile(r"(?:(?<=\s)|(?<=\\\\))%.*")
-_LAYOUT = re.compile(r"\\label\{[^{}]*\}|\\(?:nonumber|notag|q?quad)\b|\\[\[\]\\,;! ]|\{\}|[&$\s]")
+_LAYOUT = re.compile(r"\\label\{[^{}]*\}|\\(?:nonumber|notag|q?quad)\b|\\[\[\]\\,;! ]|\{\}|[&$]")
 _ROW_END = re.compile(r"\\\\\*?(?:\[[-\d.]+[a-z]{2}\])?")
 _RELATION = re.compile(r"[=<>≤≥≠]|\\(?:[lg]eq?|neq?)(?![a-z])")
 _OPERATOR = r"[+*/·×]|\\(?:times|cdot)(?![a-z])"
@@ -30,17 +30,20 @@ def rows(block: Entry, lines: Sequence[str]) -> list[Text]:
     """One formula for each line of a `|` block, but for lines that plainly go on from the one before."""
     found = (row for text in _bracketed(list(_content(block, lines))) for row in split(text, _ROW_END))
     formulas: list[list[Text]] = []
+    is_open = False
     for count, row in enumerate(found):
         if count == MAX_LINES:
             raise InvalidFile(
                 Problem(row.place(), f"this block has more than {MAX_LINES:,} rows", "split the file")
             )
-        if not _bare(row.value).strip(".,"):
+        bare = _bare(row.value)
+        if not bare.strip(".,"):
             continue
-        if formulas and _continues(formulas[-1], row.value):
+        if formulas and (is_open or _continues(formulas[-1], row.value, bare)):
             formulas[-1].append(row)
         else:
             formulas.append([row])
+        is_open = _ends_open(bare)
     return [joined(formula, " ") for formula in formulas]
 
 
@@ -52,7 +55,8 @@ def _content(block: Entry, lines: Sequence[str]) -> Iterator[Text]:
             continue
         text = Text(line, ((0, Place(number, len(lines[number - 1]) - len(line) + 1)),))
         start, end = 0, len(line)
-        if remark := _REMARK.search(line) or (("\\" in line or "&" in line) and _LATEX_REMARK.search(line)):
+        is_latex = "%" in line and ("\\" in line or "&" in line)
+        if remark := _REMARK.search(line) or (is_latex and _LATEX_REMARK.search(line)):
             end = remark.start()
         while opening := _OPENS_DISPLAY.match(line, start, end):
             displays.append(opening[1])
@@ -80,10 +84,11 @@ def _bracketed(lines: list[Text]) -> Iterator[Text]:
         first = end
 
 
-def _continues(formula: list[Text], row: str) -> bool:
-    bare = _bare(row)
-    if _ENDS_OPEN.search(_bare(formula[-1].value)):
-        return True
+def _ends_open(bare: str) -> bool:
+    return bool(_ENDS_OPEN.search(bare, max(0, len(bare) - len(r"\Rightarrow"))))
+
+
+def _continues(formula: list[Text], row: str, bare: str) -> bool:
     if re.match(_OPERATOR, bare):
         return bare[0] != "+" or not _RELATION.search(bare)
     # A minus sign may as well start a new step, unless it is set in under the side of an equation.
@@ -92,7 +97,7 @@ def _continues(formula: list[Text], row: str) -> bool:
 
 
 def _bare(row: str) -> str:
-    return _LAYOUT.sub("", row)
+    return "".join(_LAYOUT.sub("", row).split())
 
 
 def merged_lines_problem(text: Text, *, plain: bool) -> Problem | None:
@@ -104,7 +109,7 @@ def merged_lines_problem(text: Text, *, plain: bool) -> Problem | None:
         line = text.value[starts[first] : starts[last] if last else None].strip()
         bare, place = _bare(line), text.anchors[first][1]
         relates = bool(_RELATION.search(bare))
-        if before and depth <= 0 and not _ENDS_OPEN.search(_bare(before)):
+        if before and depth <= 0 and not _ends_open(_bare(before)):
             if plain and line.startswith("- ") and (relates or not related):
                 message = "this line is indented further, so YAML joins it to the one above as a subtraction"
                 cure = "for a new step, line up the dashes; to subtract, end the line above with the minus"

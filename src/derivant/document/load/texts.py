@@ -16,7 +16,7 @@ _WRITTEN = {
     "'": re.compile(r"''|\S"),
     "": re.compile(r"\S"),
 }
-_BRACKET = re.compile(r"(\\begin\b|[({\[])|(\\end\b|[)}\]])|\\.")
+_BRACKET = re.compile(r"([(){}\[\]]|\\begin\b|\\end\b)|\\.")
 
 
 def written(entry: Entry, lines: Sequence[str]) -> str:
@@ -75,6 +75,8 @@ def piece(text: Text, start: int, end: int) -> Text:
 
 
 def joined(texts: Sequence[Text], separator: str) -> Text:
+    if len(texts) == 1:
+        return texts[0]
     anchors: list[tuple[int, Place]] = []
     offset = 0
     for text in texts:
@@ -85,7 +87,10 @@ def joined(texts: Sequence[Text], separator: str) -> Text:
 
 def unclosed(value: str) -> int:
     """How many more brackets and environments open than close."""
-    return sum(bool(opens) - bool(closes) for opens, closes in _BRACKET.findall(value))
+    brackets = "".join(_BRACKET.findall(value))
+    return sum(map(brackets.count, ("(", "{", "[", "begin"))) - sum(
+        map(brackets.count, (")", "}", "]", "end"))
+    )
 
 
 def split(text: Text, separator: re.Pattern[str]) -> list[Text]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from operator import itemgetter
 from typing import Any, cast
 
@@ -26,8 +25,6 @@ from derivant.notation.tree import (
 )
 
 
-# A file that is being edited fits. More drafts would only keep the garbage collector busy.
-@lru_cache(maxsize=256)
 def parse(text: str, vocabulary: Vocabulary, skip: int = 0) -> Draft:
     """Leaves out the first `skip` tokens. Callers must not change the draft's facts."""
     p = Parser(text, vocabulary)
