@@ -47,6 +47,24 @@ def test_the_fault_is_marked_and_mended(last, before, after, kind, fault, mended
     assert to_unicode(report.mended) == mended
 
 
+@pytest.mark.parametrize(
+    ("keys", "before", "after", "kind"),
+    [
+        ("", r"\sum x_i y_i", r"n \bar{x} \bar{y}", "sum-of-products"),
+        ("", r"\sum x_i^2", r"n \bar{x}^2", "sum-of-squares"),
+        ("", "|x| = 3", "x = 3", "lost-solution"),
+        ("", r"\frac{1}{\lambda} = m", r"\lambda = m", "one-side"),
+        ("", r"\frac{\sum x_i y_i}{\sum x_i^2}", r"\frac{y_i}{x_i}", "not-constant"),
+        (RANDOM, "Var(aX + b)", "a Var(X) + b", "variance-rule"),
+        (RANDOM, "Var(1 - X)", "1 - Var(X)", "variance-rule"),
+        ("declare: {random: X_i}\nassume: E[X_i] = m\n", r"\sum E[X_i]", "m", "constant-sum"),
+    ],
+)
+def test_the_classic_slips_get_their_usual_names(keys, before, after, kind):
+    (part,) = check(interpret(load(f"{keys}steps: |\n  {before}\n  {after}\n")))
+    assert elaborated(part.steps[-1]).mistake.kind == kind
+
+
 @pytest.mark.parametrize("text", WRONG_CASES)
 def test_every_wrong_case_is_explained_and_a_mended_line_is_right(text):
     parts = check(interpret(load(text)))

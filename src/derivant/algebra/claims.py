@@ -110,7 +110,9 @@ def _statement(reader: Normaliser, node: Node) -> Formula:
     if isinstance(node, tree.And | tree.Or):
         join = conjunction if isinstance(node, tree.And) else disjunction
         return join(_statement(reader, part) for part in node.args)
-    raise OutOfReach(node.reason if isinstance(node, tree.Unsupported) else "this kind of statement")
+    raise OutOfReach(
+        f"this line: {node.reason}" if isinstance(node, tree.Unsupported) else "this kind of statement"
+    )
 
 
 def _link(reader: Normaliser, left: Node, operator: str, right: Node) -> Formula:

@@ -256,7 +256,11 @@ class Normaliser:
         )
 
     def _unsupported(self, node: Node) -> Form:
-        raise OutOfReach(node.reason) if isinstance(node, tree.Unsupported) else TwoValued("± in this place")
+        raise (
+            OutOfReach(f"this line: {node.reason}")
+            if isinstance(node, tree.Unsupported)
+            else TwoValued("± in this place")
+        )
 
 
 _FORMS: dict[type[Node], Callable[[Normaliser, Any], Form]] = {

@@ -26,7 +26,12 @@ def role_of_first(steps: Sequence[Step], tools: Tools, hypotheses: Sequence[Hypo
     left, right = first.body.args[0], first.body.args[-1]
     later = [step.math for step in steps[1:] if step.math is not None]
     continued = bool(later) and all(line.opener in COMPARISONS for line in later)
+    repeated = bool(later) and all(
+        line.opener in COMPARISONS or (isinstance(line.body, Relation) and line.body.args[0] == left)
+        for line in later
+    )
     if _is_new(first.body, tools, hypotheses):
+        continued |= repeated and isinstance(left, tree.Apply)
         is_matrix = (
             tools.has_matrices and shape_of(tools.prepared(first.body.args[1]), tools.symbols) is not None
         )
@@ -34,10 +39,6 @@ def role_of_first(steps: Sequence[Step], tools: Tools, hypotheses: Sequence[Hypo
         return "naming" if continued or (is_matrix and not has_shape) else "given"
     if continued:
         return "given" if left == tree.ZERO else "claim"
-    repeated = bool(later) and all(
-        line.opener in COMPARISONS or (isinstance(line.body, Relation) and line.body.args[0] == left)
-        for line in later
-    )
     return (
         "claim"
         if repeated and _has_a_value_of_its_own(left, tools) and not _is_plain_number(right)

@@ -49,10 +49,10 @@ class Repair:
         # The last point seen at which only the goal was missed.
         self.compared: Review | None = None
 
-    def run(self, values: Values, moves: int = 60) -> Review | None:
+    def run(self, values: Values, moves: int = 60, stamina: int = 1) -> Review | None:
         review = self._review(values)
         # One hard start must leave work for the others.
-        self._budget.limit = min(self._budget.limit, _LEAST_WORK + _REVIEWS * review.work)
+        self._budget.limit = min(self._budget.limit, stamina * (_LEAST_WORK + _REVIEWS * review.work))
         setbacks = 0
         while not review.is_met:
             gap = self._next_gap(review)
@@ -131,7 +131,7 @@ class Repair:
             tidiness = (
                 any(cell in solved.reads for solved in self._solved) and cell.name not in alone,
                 cell.name not in alone,
-                cell.role != "value" or len(cell.indices) != in_vector,
+                cell.role != "centre" and (cell.role != "value" or len(cell.indices) != in_vector),
                 cell.role != "loading",
             )
             return (cell in self._moved, is_count(cell, self._symbols), *(tidiness if is_tidy else ()))

@@ -16,8 +16,8 @@ from derivant.evaluate.roots import between
 from derivant.evaluate.statements import SIGNS
 from derivant.evaluate.world import Cell, Law, admits, is_count, is_whole
 from derivant.notation.symbols import Family, family
-from derivant.notation.tree import ONE, Call, Named, Neg, Node, Number, Relation, Symbol
-from derivant.notation.walk import conjuncts
+from derivant.notation.tree import ONE, Call, Named, Neg, Node, Number, Relation, Sum, Symbol
+from derivant.notation.walk import conjuncts, every_node
 
 _POSITIVE = (2, 3, 1, 5, 4, 7, 6)
 _SIGNED = (-3, -2, -1, 1, 2, 3, 5, -5, 4)
@@ -130,6 +130,14 @@ class Terrain:
         return [*list(found)[:12], *angles]
 
     @cached_property
+    def summaries(self) -> int:
+        """How many sums or moments are assumed to be numbers, as in Σxᵢ = 50 and Var(X) = 4."""
+        links = (link for statement in self.query.assumed for link in conjuncts(statement))
+        given = (link.args for link in links if isinstance(link, Relation) and link.operators == ("=",))
+        kinds = [[set(map(type, every_node([side]))) for side in sides] for sides in given]
+        return sum(bool({Sum, Call} & (a | b)) and Symbol not in a & b for a, b in kinds)
+
+    @cached_property
     def far_pool(self) -> list[Value]:
         rationals = [value for value in self.landmarks if type(value) is not Real]
         return [30, -30, 1000, -1000, Fraction(1, 100), *(v + step for v in rationals for step in (0, 1, -1))]
@@ -143,6 +151,8 @@ class Start:
         self.turn = turn
         self.law = _LAWS[turn % len(_LAWS)]
         self._size = _SIZES[turn % len(_SIZES)]
+        if turn % 3 == 1 and terrain.summaries > 1 and not terrain.query.symbols.random:
+            self.law, self._size = self.law._replace(is_centred=True), 4
         self._pool = pool or (terrain.far_pool if turn % 8 == 7 else _POOLS[turn % 8])
         self._drawn: dict[Cell, Value] = {}
 
@@ -165,6 +175,8 @@ class Start:
         symbols = self.terrain.query.symbols
         if is_count(cell, symbols):
             return self.terrain.within_limits(cell, self._sizes(cell))[0]
+        if cell.role == "deviation":
+            return 0
         if cell.role == "factor" and cell.indices[0] == cell.indices[1]:
             return 1 + self.turn % 2
         if cell.role in ("outcome", "loading") and self.law.faces:
@@ -185,13 +197,17 @@ class Start:
         size, query = self._size, self.terrain.query
         if query.symbols.random and self.turn < len(_LAWS):
             size = min(size, 3)  # Outcomes multiply, and each law is to have its turn.
-        own = Symbol(cell.name)
         widths = {columns for rows, columns in query.symbols.shapes.values() if columns not in (rows, ONE)}
-        is_width = own in widths and cell.name.base not in "nN"
+        pieces = every_node(widths)
+        is_width = Symbol(cell.name) in pieces and cell.name.base not in "nN"
+        # A width such as p + 1 or 3 needs that many more rows.
+        extra = 0 if is_width else max((int(n.value) for n in pieces if isinstance(n, Number)), default=0)
         if self.turn <= 2:
-            size += bool(widths and not is_width and (query.false or query.undefined or self.turn))
+            size += min(extra, 3) + bool(
+                widths and not is_width and (query.false or query.undefined or self.turn)
+            )
         elif widths and self.turn % 4 != 1:
-            size = self.chance.randint(1, max(size - 1, 1)) if is_width else size
+            size = self.chance.randint(1, max(size - 1, 1)) if is_width else size + min(extra, 3)
         elif any(is_count(other, query.symbols) for other in self._drawn):
             size = self.chance.randint(1, min(size + 1, 4))
         return [size, *range(size + 1, size + 4)]

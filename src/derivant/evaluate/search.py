@@ -36,6 +36,7 @@ class _Effort(NamedTuple):
 
 _QUICK = _Effort(attempts=3, work_each=1500, work=1200, sure=1, most_work=3000)
 _FULL = _Effort(attempts=150, work_each=25_000, work=40_000, sure=14, most_work=120_000)
+_MOST_STAMINA = 5
 
 
 def search(query: Query, hints: Sequence[Mapping[Symbol, Fraction]] = (), effort: int = 1) -> Found:
@@ -43,19 +44,21 @@ def search(query: Query, hints: Sequence[Mapping[Symbol, Fraction]] = (), effort
     plan = _FULL if effort else _QUICK
     terrain = Terrain(query)
     tried: set[frozenset[object]] = set()
+    is_witness = query.false is None and query.undefined is None
+    # Each given summary is one more equation to solve, and without a point no step can be proved.
+    stamina = min(terrain.summaries, _MOST_STAMINA) or 1 if is_witness and effort else 1
     spent = 0
     for start, values in _starts(terrain, hints, plan.attempts):
-        if spent >= (plan.most_work if start.turn < plan.sure else plan.work):
+        if spent >= stamina * (plan.most_work if start.turn < plan.sure else plan.work):
             break
-        budget = Budget(plan.work_each)
+        budget = Budget(stamina * plan.work_each)
         repair = Repair(start, budget, pinned=values)
         try:
-            review = repair.run(values)
+            review = repair.run(values, stamina=stamina)
         except Exhausted:
             review = None
         spent += min(budget.spent, budget.limit)
         if review:
-            is_witness = query.false is None and query.undefined is None
             return Found(Point(terrain, review if is_witness else shrink(start, review)), len(tried) + 1)
         if repair.compared:
             tried.add(frozenset(repair.compared.world.cells.items()))

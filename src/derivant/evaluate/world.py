@@ -21,7 +21,7 @@ class Cell(NamedTuple):
 
     name: Name
     indices: Indices = ()
-    role: Literal["value", "outcome", "loading", "factor", "coefficient"] = "value"
+    role: Literal["value", "outcome", "loading", "factor", "coefficient", "centre", "deviation"] = "value"
     face: int = 0
 
 
@@ -38,6 +38,8 @@ class Law(NamedTuple):
     alike: bool = True
     # The values to start from, where not any will do.
     faces: tuple[int, ...] = ()
+    # Data lies in two pairs about a centre, so that its sum and its spread can be set one by one.
+    is_centred: bool = False
 
 
 # Its square has mean 1, so it ties variables together and leaves their covariances as they were.
@@ -108,7 +110,13 @@ class World:
             return self._positive_definite(name, *indices)
         if len(indices) == 2 and name in symbols.symmetric:
             indices = tuple(sorted(indices))
-        return self._random(name, indices) if is_random else self.cell(Cell(name, indices))
+        if is_random:
+            return self._random(name, indices)
+        if self.law.is_centred and len(indices) == 1 and not is_whole(Cell(name, indices), symbols):
+            pair, side = divmod(indices[0] + 1, 2)
+            deviation = self.cell(Cell(name, (pair,), "deviation")) if pair in (1, 2) else 0
+            return self.cell(Cell(name, (1,), "centre")) + (deviation if side else -deviation)
+        return self.cell(Cell(name, indices))
 
     def _positive_definite(self, name: Name, i: int, j: int) -> Value:
         """An entry of LLᵀ, with L triangular and invertible."""

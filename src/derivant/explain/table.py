@@ -24,7 +24,7 @@ from derivant.explain.rewrites.operators import (
     under_one_root,
     whole_power,
 )
-from derivant.notation.tree import Add, Div, Mul
+from derivant.notation.tree import Add, Div, Mul, Pow
 
 
 class Rule(NamedTuple):
@@ -69,6 +69,7 @@ STRAY_SYMBOLS = (
 _TERM_BY_TERM = (
     _DIFFERENT + "a power, root, logarithm or other function of a sum cannot be taken term by term"
 )
+_MEANS_FIRST = "{was} works on each value and then adds; {now} averages first"
 _VARIES = "{was} changes with {detail}, so it cannot be taken out of {now}"
 
 PARTICULAR = (
@@ -95,6 +96,8 @@ PARTICULAR = (
         spreading(summation, Div),
         gathering(summation, Div),
     ),
+    Rule("sum-of-squares", _MEANS_FIRST, (sums.means_for_data(Pow),)),
+    Rule("sum-of-products", _MEANS_FIRST, (sums.means_for_data(Mul), sums.means_for_data(Div))),
     _confusion(
         "expectation-of-product",
         _DIFFERENT + "an expectation can be taken inside a function only if that is linear",
@@ -129,6 +132,11 @@ PARTICULAR = (
         "variance-rule",
         "adding the constant {detail} moves a variable but does not change its variance",
         (moments.constant_kept,),
+    ),
+    Rule(
+        "variance-rule",
+        "{was} is not {now}: a variance is not linear, since it squares factors and drops added constants",
+        (moments.taken_as_linear,),
     ),
     Rule(
         "variance-rule",

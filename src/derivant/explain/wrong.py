@@ -21,6 +21,7 @@ from derivant.notation.printing import to_unicode
 from derivant.notation.tree import Line, Node, Span
 from derivant.notation.walk import walk
 
+_IF_GIVEN = "this first line reads as a claim; if it is to be taken as true, put it under `assume` as well"
 _MAX_WORKING = 5
 _LONGEST_QUOTE = 60
 # These are no mistakes under a further assumption, which may be what the author forgot to write.
@@ -45,7 +46,8 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
     search = Search(step)
     found = _diagnosed(search)
     if found is None:
-        return _with_difference(replace(report, advice=advice.missing_assumption(step)), search)
+        missing = advice.missing_assumption(step) or _IF_GIVEN * (checked.role == "claim")
+        return _with_difference(replace(report, advice=missing), search)
     if found.mistake.kind == "one-way":
         report = replace(report, advice=advice.missing_arrow(checked))
     elif found.mistake.kind in _TRUE_AT_TIMES:
@@ -59,7 +61,10 @@ def _diagnosed(search: Search) -> Diagnosis | None:
     step = search.step
     # Most changes to an inequality make it weaker or stronger, so there that says least.
     if is_about_equations(step):
-        return search.particular() or one_way_only(search) or _if_they_commuted(step) or search.general()
+        found = search.particular()
+        if found is None or found.mistake.kind == "absolute-value":
+            found = one_way_only(search) or found
+        return found or _if_they_commuted(step) or search.general()
     return search.particular() or sign_unknown(step) or search.general() or one_way_only(search)
 
 

@@ -158,7 +158,9 @@ def _no_product(
         return Mul(factors) if len(factors) > 1 else factors[0]
 
     first, second = (run(left[0], right[0]), left[1]), (run(right[0], end), right[1])
-    return ShapeError(node, f"{_is(first)} and {_is(second)}, so they cannot be multiplied in this order")
+    message = f"{_is(first)} and {_is(second)}, so they cannot be multiplied in this order"
+    are_columns = left[1] == right[1] and left[1][1] == ONE
+    return ShapeError(node, message + "; for their inner product, transpose the first" * are_columns)
 
 
 def _result(node: Node, parts: Sequence[_Fit]) -> Shape | _Open:

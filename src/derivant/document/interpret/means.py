@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
 from derivant.document.model import Definition
 from derivant.notation.reading.drafts import letter_of
 from derivant.notation.reading.faults import Misread
+from derivant.notation.reading.offsets import shifted, split
 from derivant.notation.reading.ranges import ONE_TO_N, Range, Ranges, at_entry, count, two_lengths
 from derivant.notation.reading.scope import Subscripts, letters_in, unbarred
 from derivant.notation.symbols import Family
@@ -47,12 +49,17 @@ class Means:
             raise Misread(use.span, refusal.message, refusal.help) from None
 
     def _of_first(self, use: Symbol, data: Name) -> Definition | None:
-        """`x̄_n` is the mean of the first n values."""
-        size, family = Symbol(Name(data.label)), Family(data._replace(label=""), 1)
-        if use.indices or family not in self._subscripts.data:
+        """`x̄_n` is the mean of the first n values, and `x̄_{n+1}` takes one more."""
+        label, family = re.fullmatch(r"(\w)([-+]\d)?", data.label), Family(data._replace(label=""), 1)
+        if use.indices or not label or family not in self._subscripts.data:
             return None
-        if (ONE, size) not in (self._ranges.lengths((family, 0)) or [ONE_TO_N]):
+        whole = Symbol(Name(label[1]))
+        if all(
+            split(upper)[0] != whole or lower != ONE
+            for lower, upper in self._ranges.lengths((family, 0)) or [ONE_TO_N]
+        ):
             return None
+        size = shifted(whole, int(label[2] or 0))
         entry = Symbol(family.name, _LETTERS[:1])
         return Definition(Symbol(use.name), _mean(entry, [(_LETTERS[0], (ONE, size))]), is_mean=True)
 

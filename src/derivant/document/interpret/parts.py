@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from derivant.document.interpret import kinds, rules
+from derivant.document.interpret import kinds, namesakes, rules
 from derivant.document.interpret.assumptions import for_every_entry
 from derivant.document.interpret.kinds import Uses
 from derivant.document.interpret.outline import Section, is_gap
@@ -61,6 +61,7 @@ class PartReader:
         for seen in section.sees:
             self._define(seen)
         stated = [found for seen in section.sees for found in self._assumptions(seen)]
+        assumed = len(self.read)
         steps = [self._step(step) for step in source.steps]
         rules.check_chain(steps, problems)
         goal = self._system(source.goal)
@@ -76,12 +77,25 @@ class PartReader:
         symbols, constants = kinds.declared(section.sees, self.scope, self._size, problems)
         lines = [formula.uses for formula in self.read]
         symbols = kinds.with_indices(symbols, lines, self.definitions, bodies, self.scope, self.reader.ranges)
+        formulas = [*self.read, *written.values()]
+        for clash in (
+            *namesakes.functions_as_factors(formulas, self.scope),
+            *namesakes.named_entries(self.reader, section.sees, formulas, self.definitions),
+            *namesakes.shifted_labels(
+                self.read[assumed:own], [*self.read[:assumed], *written.values()], self.definitions, bodies
+            ),
+        ):
+            problems.add(*clash)
+        statements = [assumption.statement for _, assumption in stated]
+        suspects = namesakes.perhaps_random(formulas, statements, symbols.random) if symbols.random else set()
         for name, formula in (*((None, formula) for formula in self.read[:own]), *written.items()):
             if formula.uses.moments:
                 settled = symbols.random | constants | symbols.counts | self._named()
                 settled |= {*map(family, self.definitions[name].parameters)} if name else set()
                 known = settled if symbols.random else None
-                rules.check_moments(formula.text, formula.uses, known, self.definitions, bodies, problems)
+                rules.check_moments(
+                    formula.text, formula.uses, known, suspects, self.definitions, bodies, problems
+                )
         restrictions, assumptions, ranges = [], [], dict(symbols.ranges)
         written_out = (
             [s for f in (*lines, *bodies.values()) for s in f.symbols if s.indices] if stated else []
@@ -173,6 +187,7 @@ class PartReader:
                 settled.add(name)
                 sources = self.bodies.get(Family(data, 1))
                 with self.problems.within(text):
+                    rules.refuse_bar_over_entry(text, symbol, self.scope)
                     mean = self.reader.means.definition(symbol, sources.uses.open_entries if sources else [])
                     if mean and symbol.name not in self.scope.matrices:
                         self.definitions[name] = mean

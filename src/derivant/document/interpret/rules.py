@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
@@ -10,7 +11,8 @@ from derivant.document.interpret.problems import Problems
 from derivant.document.model import Definitions, Step
 from derivant.document.source import Text
 from derivant.notation.reading.drafts import Facts, Written
-from derivant.notation.reading.scope import USUAL_DATA, Subscripts
+from derivant.notation.reading.faults import two_readings
+from derivant.notation.reading.scope import USUAL_DATA, Scope, Subscripts, unbarred
 from derivant.notation.reading.series import Summed
 from derivant.notation.symbols import Family, family
 from derivant.notation.tree import STATEMENTS, Name, Relation, Symbol, Unsupported
@@ -69,15 +71,28 @@ def refuse_data_without_index(
         problems.add(text, symbol.span, message, rf"write `{shown}_i`, or name an index as in `\sum_i`")
 
 
+def refuse_bar_over_entry(text: Text, use: Symbol, scope: Scope) -> None:
+    r"""`\bar{x_i}` is written for the mean of the xᵢ, but it is the name `\bar{x}_i`."""
+    written, data = text.value[slice(*use.span or (0, 0))], unbarred(use.name)
+    ranks = {rank for name, rank in scope.subscripts.data if name == data}
+    if re.fullmatch(r"\\\w+\s*\{[^{}]*_.*\}", written) and ranks == {len(use.indices)}:
+        mean, index = written[:-1].split("_", 1)
+        raise two_readings(use.span, written, f"{mean}}}", f"{mean}}}_{index}")
+
+
 def check_moments(
     text: Text,
     found: Uses,
     settled: frozenset[Family] | None,
+    suspects: set[Family],
     definitions: Definitions,
     bodies: Mapping[Family, Uses],
     problems: Problems,
 ) -> None:
-    """`settled` are the names known to be random or constant; it is None where nothing is random."""
+    """`settled` are the names known to be random or constant; it is None where nothing is random.
+
+    Capitals and `suspects` must be among them.
+    """
     for moment in found.moments:
         if settled is None:
             message = f"`{moment.function}` is used, but nothing is declared random"
@@ -98,7 +113,7 @@ def check_moments(
             doubtful = [
                 name
                 for name in reached
-                if name not in definitions and name not in settled and _is_capital(name)
+                if name not in definitions and name not in settled and (name in suspects or _is_capital(name))
             ]
             if doubtful:
                 name = doubtful[0]

@@ -100,7 +100,9 @@ class Scopes:
         numbered = frozenset(
             name.stem
             for name, above in (node.args for node in self.facts.numbered)
-            if isinstance(name, Written) and letter_of(above)
+            if isinstance(name, Written)
+            and (letter := letter_of(above))
+            and (letter.base.isascii() or letter.base in "ℓτ")
         )
         return Scope(
             view.vocabulary,

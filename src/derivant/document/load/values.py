@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import get_args
 
 from derivant.document.load import pitfalls
@@ -14,6 +15,7 @@ from derivant.document.source import ExerciseKind, InvalidFile, Problem, Text
 MAX_PROBLEMS = 100
 MAX_NAMES = 500
 
+_DOTTED = re.compile(r"(\\?\w+?)_1(?:, *\1_\d)*, *(?:\.\.\.|…|\\[lc]?dots),? *\1_[A-Za-z]\b")
 _COMMA = re.compile(r"(?<!\\),")
 _BY = re.compile(r",|×|\\times(?![a-z])| x | by ")
 _CURLY_QUOTED = re.compile(r"[“„”].*[”“]|[‘‚].*[’‘]", re.DOTALL)
@@ -130,7 +132,7 @@ class Values:
             texts = [joined([text for item in entry.items if (text := self.formula(item))], ", ")]
         else:
             texts = list(self.formulas(entry))
-        return tuple(name for text in texts if text.value for name in split(text, _COMMA))
+        return tuple(name for text in texts if text.value for name in split(_undotted(text), _COMMA))
 
     def shapes(self, entry: Entry, example: str) -> tuple[tuple[Text, tuple[Text, ...]], ...]:
         """Names with as many sizes each as the example has."""
@@ -169,3 +171,8 @@ class Values:
             return entry.value
         self.complain(entry, "this is not a kind of exercise", "write `derive`, `gaps` or `mistake`")
         return None
+
+
+def _undotted(names: Text) -> Text:
+    """`X_1, ..., X_n` is `X_i`. The text keeps its length, and so its places."""
+    return replace(names, value=_DOTTED.sub(lambda run: f"{run[1]}_i".ljust(len(run[0])), names.value))

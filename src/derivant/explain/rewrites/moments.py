@@ -129,6 +129,12 @@ def constant_kept(site: Site, step: Comparison) -> Iterator[Edit]:
             yield Edit(plus(rest, constant), detail=unsigned(plus(*fixed)))
 
 
+def taken_as_linear(site: Site, step: Comparison) -> Iterator[Node]:
+    if is_call(site.node, "Var") and not all(_is_random(t, step) for t in terms_of(site.node.children[0])):
+        for squares in (False, True):
+            yield _spread(site.node.children[0], step, squares=squares, signs=True, constants=True)
+
+
 def covariance_dropped(site: Site, step: Comparison) -> Iterator[Node]:
     if is_call(site.node, "Var"):
         operand = site.node.children[0]

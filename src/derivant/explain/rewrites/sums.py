@@ -8,7 +8,7 @@ from dataclasses import replace
 from derivant.explain.comparison import Comparison, Site
 from derivant.explain.difference import agree_as_written
 from derivant.explain.names import summed_by
-from derivant.explain.rewrites import Edit
+from derivant.explain.rewrites import Edit, Rewrite
 from derivant.explain.trees import (
     around,
     factors_of,
@@ -119,6 +119,22 @@ def sum_as_mean(site: Site, step: Comparison) -> Iterator[Edit]:
         yield Edit(mean, detail=length_of(total))
 
 
+def means_for_data(kind: type[Node]) -> Rewrite:
+    """Σxᵢyᵢ as nx̄ȳ, in a sum whose term is of this kind."""
+
+    def rewrite(site: Site, step: Comparison) -> Iterator[Node]:
+        total = site.node
+        if isinstance(total, Sum) and type(total.body) is kind and not step.is_loose:
+            if any(map(summed_by, written_nodes(total))):  # Nobody means x̄ − x̄.
+                return
+            varying = [part for part in factors_of(total.body) if step.varies(part, total.index)]
+            term = replaced(total.body, lambda node: mean_of(around(total, node), step))
+            if (kind is not Mul or varying[1:]) and not step.varies(term, total.index):
+                yield times(length_of(total), term)
+
+    return rewrite
+
+
 def mean_as_sum(site: Site, step: Comparison) -> Iterator[Edit]:
     if total := summed_by(site.node):
         yield Edit(total, detail=length_of(total))
@@ -221,21 +237,24 @@ def cancelled_across(site: Site, step: Comparison) -> Iterator[Edit]:
     choices = [dict(_varying_factors(total, step)) for total in totals]
     for factor in choices[0] if choices else ():
         if all(factor in choice for choice in choices) and any(choice[factor] != ONE for choice in choices):
-            rests = {total: choice[factor] for total, choice in zip(totals, choices, strict=True)}
+            rests: dict[Node, Node] = {
+                total: choice[factor] for total, choice in zip(totals, choices, strict=True)
+            }
             for keeps_count in (True, False)[: 1 + (ONE in rests.values())]:
                 struck: dict[Node, Node] = {
                     t: around(t, r) if keeps_count or r != ONE else ONE for t, r in rests.items()
                 }
                 yield Edit(replaced(site.node, struck.get), (factor, totals[0]), totals[0].index)
+            if step.free_indices(step.new):  # The signs of the sums went with it.
+                yield Edit(replaced(site.node, rests.get), (factor, totals[0]), totals[0].index)
 
 
 def sum_dropped(site: Site, step: Comparison) -> Iterator[Node]:
-    if (
-        isinstance(site.node, Sum)
-        and step.varies(site.node.body, site.node.index)
-        and _may_lose_its_sum(site, step)
-    ):
-        yield site.node.body
+    """Where an assumption makes the term constant, no index is left, and it is the count that was lost."""
+    total = site.node
+    is_seen = step.free_indices(step.new) or not step.setting.hypotheses
+    if isinstance(total, Sum) and step.varies(total.body, total.index) and is_seen:
+        yield total.body
 
 
 def sum_restored(site: Site, step: Comparison) -> Iterator[Edit]:

@@ -361,6 +361,8 @@ def _operations(side: Node, was: Node, now: Node) -> Iterator[tuple[Node, str, N
                 for factor in (*factors, *([times(*factors[:-1])] if len(factors) > 2 else ())):
                     new = divided(side, factor) if divides else multiplied(side, factor)
                     yield new, f"was {'divided' if divides else 'multiplied'} by {{now}}", factor
+        if source == Div(ONE, other) and side != ZERO:
+            yield Div(ONE, side), "became {now}", now
         if isinstance(source, Call | Pow) and any(node == other for node in written_nodes(source)):
             if not undoes:
                 yield around(source, side), "became {now}", now

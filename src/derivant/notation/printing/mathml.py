@@ -19,7 +19,6 @@ _ACCENTS = {
     "ddot": "¨",
     "check": "ˇ",
     "breve": "˘",
-    "vec": "→",
 }
 _TIGHT = ' lspace="0" rspace="0"'
 

@@ -9,7 +9,7 @@ from derivant.notation.tree import Name
 
 ACCENTS = {
     "hat": "\u0302", "tilde": "\u0303", "bar": "\u0304", "breve": "\u0306",
-    "dot": "\u0307", "ddot": "\u0308", "check": "\u030c", "vec": "\u20d7",
+    "dot": "\u0307", "ddot": "\u0308", "check": "\u030c",
 }  # fmt: skip
 
 

@@ -10,6 +10,8 @@ from derivant.notation.reading.tokens import Token
 from derivant.notation.tree import TWO, Derivative, Node, Number, Pow
 from derivant.notation.walk import walk
 
+_VARIABLES = frozenset({"letter", "accent", "word", "function", "root", "{", "("})
+
 
 def _is_differential(p: Cursor, position: int) -> bool:
     token = p.tokens[position]
@@ -23,18 +25,14 @@ def _is_differential(p: Cursor, position: int) -> bool:
 
 
 def _starts_variable(p: Cursor, position: int) -> bool:
-    return _is_differential(p, position) and p.tokens[position + 1].kind in (
-        "letter",
-        "accent",
-        "word",
-        "{",
-        "(",
-    )
+    return _is_differential(p, position) and p.tokens[position + 1].kind in _VARIABLES
 
 
 def is_stacked_derivative(p: Cursor) -> bool:
     """Whether the fraction whose arguments start here has a `d` or `∂` above and below."""
     is_braced = p.token.kind == "{"
+    if is_braced and p.peek().text == "δ":
+        _refuse_deltas(p)
     if not _is_differential(p, p.position + is_braced):
         return False
     below = (p.closing(p.position) if is_braced else p.position) + 1
@@ -42,6 +40,16 @@ def is_stacked_derivative(p: Cursor) -> bool:
         return False
     is_sum = any(p.tokens[k].kind in SIGNS for k in p.level(below + 1))
     return not is_sum or p.tokens[below + 1].kind == "∂"
+
+
+def _refuse_deltas(p: Cursor) -> None:
+    r"""`\delta` is often typed for `\partial`."""
+    below = p.tokens[p.closing(p.position) + 1 :]
+    if [token.text for token in below[:2]] == ["{", "δ"] and below[2].kind in ("letter", "accent"):
+        message = "this δ could be a number, or stand for the ∂ of a derivative"
+        raise Misread(
+            (below[1].start, below[1].end), message, r"write `\partial`, or put `\cdot` after the δ"
+        )
 
 
 def is_slashed_derivative(p: Cursor) -> bool:
@@ -101,6 +109,10 @@ def whole_order(p: Cursor, order: Node, start: int) -> int:
 def _variable(p: Cursor) -> Node:
     if p.token.kind == "(":
         return p.group()
+    if p.token.kind in ("function", "root") or (
+        p.token.kind == "letter" and words.spelling(p)[0] == "function"
+    ):
+        raise Unchecked("derivatives by anything but a symbol or its square")
     variable = names.name(p)
     return names.noted(p, variable) if isinstance(variable, Written) else variable
 

@@ -124,12 +124,15 @@ class Expressions(Factors, ABC):
                 raise Misread(span, "this is not a number", r"write a product with `\cdot` or `*`")
             raise two_readings(span, self.written(span), first + second, rf"{first} \cdot {second}")
         pattern = [self.peek(k) for k in range(1, 7)]
-        if not token.gap and [t.kind for t in pattern] == ["{", "number", "}"] * 2:
-            above, below = (names.numeral(pattern[k]).value for k in (1, 4))
-            if above < below:
-                span, part = (before.start, pattern[5].end), self.text[token.start : pattern[5].end]
-                readings = f"{before.text} + {part}", rf"{before.text} \cdot {part}"
-                raise two_readings(span, self.written(span), *readings)
+        if [t.kind for t in pattern] == ["{", "number", "}"] * 2:
+            end, is_proper = pattern[5].end, names.numeral(pattern[1]).value < names.numeral(pattern[4]).value
+        else:  # \frac12
+            digits = pattern[0].text
+            end, is_proper = pattern[0].end, digits.isdigit() and len(digits) == 2 and digits[0] < digits[1]
+        if is_proper and not token.gap:
+            span, part = (before.start, end), self.text[token.start : end]
+            readings = f"{before.text} + {part}", rf"{before.text} \cdot {part}"
+            raise two_readings(span, self.written(span), *readings)
 
     def _quotient(self, numerator: Node, start: int) -> Node:
         slash = self.advance()

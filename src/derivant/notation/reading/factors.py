@@ -106,6 +106,8 @@ class Factors(Atoms, ABC):
         if primes and name.pieces and self._is_derivative_by_subscript(name, primes):
             return derivatives.by_subscript(self, name, primes)
         if primes:
+            if self.token.text == "(" and self._known_function(name) == "gamma":
+                raise Unchecked("primes on Γ")
             if self.token.text == "(" and self._is_function(name, is_primed=True):
                 return self.applied(name, primes)
             return Marked((names.noted(self, name),), "'" * primes, span=self.since(start))

@@ -11,7 +11,7 @@ from derivant.notation.reading.drafts import Vocabulary, Written, unsquared
 from derivant.notation.reading.faults import Misread, Unchecked
 from derivant.notation.reading.parser import Parser
 from derivant.notation.reading.tokens import tokenize
-from derivant.notation.tree import TWO, Node
+from derivant.notation.tree import TWO, Name, Node
 
 
 class Head(NamedTuple):
@@ -75,6 +75,7 @@ class _HeadParser(Parser):
     def head(self) -> Head:
         self.is_head = True
         word = self._spell_whole_run()
+        self._separate_arguments({Name(self.token.text)})
         name = names.name(self)
         if not isinstance(name, Written):
             raise Misread(name.span, "this cannot be a name", r"use letters, as in `m` or `\mathrm{RSS}`")

@@ -143,7 +143,7 @@ SIGNS: dict[str, Sign] = {
     **_each(r"\hat \widehat", "accent", "hat"),
     **_each(r"\bar \overline \widebar", "accent", "bar"),
     **_each(r"\tilde \widetilde", "accent", "tilde"),
-    **{"\\" + accent: ("accent", accent) for accent in ("dot", "ddot", "check", "breve", "vec")},
+    **{"\\" + accent: ("accent", accent) for accent in ("dot", "ddot", "check", "breve")},
     **_each(r"\E 𝔼", "function", "E"),
     **_each("𝕍 𝕍ar", "function", "Var"),
     **_each("\u0302 ˆ", "mark", "hat"),
@@ -153,7 +153,6 @@ SIGNS: dict[str, Sign] = {
     **_each("\u0308", "mark", "ddot"),
     **_each("\u030c", "mark", "check"),
     **_each("\u0306", "mark", "breve"),
-    **_each("\u20d7", "mark", "vec"),
 }
 
 # Layout, by what goes with it.
@@ -162,14 +161,14 @@ WIDE_SPACES = _commands(r"\ quad qquad newline cr hfill")
 INVISIBLE = _commands(
     "! ( ) [ ] displaystyle textstyle scriptstyle limits nolimits nonumber notag allowbreak qed qedhere "
     "square blacksquare checkmark big Big bigg Bigg bigm Bigm middle strut mathstrut"
-) | set("$▒∎□✓\u200b\u200c\u200d\u2060\u2061\u2062\ufeff\u00ad")
+) | set("$▒∎□✓\u200b\u200c\u200d\u2060\u2061\u2062\ufeff\u00ad\u20d7")
 LEFT = _commands("left bigl Bigl biggl Biggl mleft")
 RIGHT = _commands("right bigr Bigr biggr Biggr mright")
 # These take an argument that is dropped. Those of the second set then take one that stays.
 DROPPING = _commands("label tag eqref ref hspace vspace phantom hphantom vphantom intertext color")
 DROPPING_THEN_KEEPING = _commands("overset underset stackrel textcolor colorbox cancelto")
 KEEPING = _commands(
-    "mathbf boldsymbol bm pmb boxed cancel bcancel xcancel underline underbrace overbrace "
+    "mathbf boldsymbol bm pmb vec boxed cancel bcancel xcancel underline underbrace overbrace "
     "mathop mathrel mathbin mathclap smash substack ensuremath"
 )
 SWITCHES = _commands("bf it rm sf color")

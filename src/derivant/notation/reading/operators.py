@@ -60,6 +60,8 @@ def function(p: Cursor, name: str, length: int) -> Node:
         name, power = INVERSES[name], None
     args = _arguments(p, name, first)
     span = p.since(first.start)
+    if name == "Cov" and len(args) == 1 and p.vocabulary.has_matrices:
+        name = "Var"
     if len(args) not in _ARGUMENT_COUNTS.get(name, (1,)) or (base and len(args) > 1):
         needs = "two arguments" if name in ("Cov", "binom") else "one argument"
         raise Misread(span, f"`{name}` takes {needs}, and here has {len(args)}")

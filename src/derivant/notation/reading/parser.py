@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from operator import itemgetter
 from typing import Any, cast
 
-from derivant.notation.reading import lexicon
+from derivant.notation.reading import lexicon, sets
 from derivant.notation.reading.drafts import DEFAULT_INDICES, Draft, Facts, N, Vocabulary, Written, letter_of
 from derivant.notation.reading.expressions import Expressions
 from derivant.notation.reading.faults import MAX_DEPTH, Misread, Unchecked, limit_depth, two_readings
@@ -23,6 +24,8 @@ from derivant.notation.tree import (
     Relation,
     Unsupported,
 )
+
+_GIVEN = ("|", "∣", r"\mid", r"\vert")
 
 
 def parse(text: str, vocabulary: Vocabulary, skip: int = 0) -> Draft:
@@ -54,8 +57,12 @@ class Parser(Expressions):
         kinds = set(map(itemgetter(0), self.tokens))
         if not kinds.isdisjoint(("remark", "reason")):
             self._drop_remarks()
+        if self.vocabulary.functions and not kinds.isdisjoint(("|", "unchecked")):
+            self._separate_arguments(self.vocabulary.functions)
         for token in self.tokens[self.position :] if "unchecked" in kinds else ():
             if token.kind == "unchecked" and not self._is_label(token.start):
+                if self.shown(token) in sets.IN:
+                    return sets.membership(self)
                 raise Unchecked(token.text)
         if "!" in kinds:
             self._refuse_doubtful_factorial()
@@ -85,6 +92,14 @@ class Parser(Expressions):
         if end < len(tokens) - 1:
             tokens[end:] = [tokens[-1]._replace(start=tokens[max(0, end - 1)].end)]
             self.move_to(self.position)
+
+    def _separate_arguments(self, functions: Container[Name]) -> None:
+        """The bar of `L(θ | x)` is a comma, where L is a function that the file knows."""
+        for k, token in enumerate(self.tokens[:-1]):
+            if token.kind == "letter" and self.tokens[k + 1].text == "(" and Name(token.text) in functions:
+                bars = [j for j in self.level(k + 2) if self.shown(self.tokens[j]) in _GIVEN]
+                if len(bars) == 1:
+                    self.tokens[bars[0]] = self.tokens[bars[0]]._replace(kind=",")
 
     def _is_label(self, start: int) -> bool:
         r"""`x_{\max}` takes no maximum."""
@@ -128,7 +143,14 @@ class Parser(Expressions):
         while self.token.kind == "relation":
             signs.append(cast(Comparison, self.advance().text))
             sides.append(self.terms())
+        if isinstance(first, Written) and first.style == "list" and first.name.label == "12":
+            sides[0] = self._for_both_roots(first)
         return Relation(tuple(sides), tuple(signs), span=self.since(start))
+
+    def _for_both_roots(self, name: Written) -> Written:
+        """`x_{1,2} = ±2` gives the two values of x."""
+        is_two_valued = any(token.kind in ("±", "∓") for token in self.tokens)
+        return Written(name.stem, span=name.span) if is_two_valued else name
 
     def _alternatives(self, first: Node, start: int) -> Node:
         cases = [self._conjunction(first, start)]

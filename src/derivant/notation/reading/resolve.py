@@ -18,6 +18,7 @@ from derivant.notation.reading.drafts import (
     Written,
     label_of,
     letter_of,
+    unsquared,
 )
 from derivant.notation.reading.faults import Misread, Unchecked, limit_depth, two_readings
 from derivant.notation.reading.scope import DIAGONAL, Scope, unbarred
@@ -49,7 +50,7 @@ from derivant.notation.tree import (
     Unsupported,
     number,
 )
-from derivant.notation.walk import conjuncts, free_symbols, map_children, walk
+from derivant.notation.walk import conjuncts, free_symbols, map_children, sign_choices, walk
 
 _E, _PI, _I = Name("e"), Name("π"), Name("I")
 
@@ -109,7 +110,10 @@ class _Resolver(Sums):
 
     def statement(self, node: Node) -> Node:
         if isinstance(node, Relation):
-            return Relation(tuple(map(self.expression, node.args)), node.operators, span=node.span)
+            read = Relation(tuple(map(self.expression, node.args)), node.operators, span=node.span)
+            if node.operators == ("≠",) and len(choices := sign_choices(read)) > 1:
+                return And(tuple(choices), node.span)  # x ≠ ±2 rules out both
+            return read
         if isinstance(node, And | Or):
             return map_children(node, self.statement)
         if isinstance(node, ForAll):
@@ -271,6 +275,15 @@ class _Resolver(Sums):
             raise Misread(span, message, "give shapes under `declare`, as in `matrix: {X: [n, p]}`")
         return self._primed(node, base, len(mark))
 
+    def power(self, node: Pow) -> Node:
+        base = self.expression(node.base)
+        if self.scope.matrices and letter_of(node.exponent) == Name("t") and self._is_matrix(base):
+            raise Unchecked("powers of a matrix to `t` (a transpose takes `T`)")
+        return Pow(base, self.expression(node.exponent), node.span)
+
+    def _is_matrix(self, node: Node) -> bool:
+        return self._has_matrix(node) and not (isinstance(node, Symbol) and node.indices)
+
     def _primed(self, node: Marked, base: Node, primes: int) -> Node:
         """`x'` is another symbol; on a function or a bracket, a prime differentiates."""
         if isinstance(base, Symbol):
@@ -306,7 +319,24 @@ class _Resolver(Sums):
             message = f"nothing says whether `{name}` depends on `{by}`"
             cure = f"define `{name}`, or list it under `declare` as a `function` or a `constant`"
             raise Misread(node.body.span, message, cure)
+        if isinstance(body, Apply) and self._is_at_a_point(body, symbol):
+            whole, name, by = self.written(node), self.written(node.body), self.written(variable)
+            message = f"`{name}` has no `{by}` in it, so `{whole}` could be 0, or a derivative at that point"
+            cure = (
+                rf"for the derivative at a point, keep `{by}` as the argument and add `\Big|_{{{by} = ...}}`"
+            )
+            raise Misread(node.span, message, cure)
         return Derivative(body, self._variable(variable), node.span)
+
+    def _is_at_a_point(self, call: Apply, variable: Symbol) -> bool:
+        """As in dM(0)/dt and ∂ℓ(θ̂)/∂θ."""
+        if any(symbol.name == variable.name for symbol in free_symbols(call)):
+            return False
+        if (parameters := self.scope.defined.get(Family(call.name))) is not None:
+            return any(isinstance(p, Written) and p.name == variable.name for p in map(unsquared, parameters))
+        (value, *others), is_plain = call.args, variable.name == Name(variable.name.base)
+        is_like = isinstance(value, Symbol) and value.name.base == variable.name.base
+        return is_plain and not others and (is_like or isinstance(value, Number))
 
     def _is_unknown(self, symbol: Symbol) -> bool:
         """Data, its means and counts are constants without saying."""
@@ -368,5 +398,5 @@ _RULES: dict[type[Node], Callable[[_Resolver, Any], Node]] = {
     Div: lambda self, node: Div(
         self.expression(node.numerator), self.expression(node.denominator), span=node.span
     ),
-    Pow: lambda self, node: Pow(self.expression(node.base), self.expression(node.exponent), node.span),
+    Pow: _Resolver.power,
 }

@@ -54,6 +54,8 @@ def _spelling_of_run(p: Cursor, token: Token, after: Token, is_whole: bool) -> t
     run = token.run
     if (capitals := _CAPITALS.match(run)) and not splits(p, capitals[0]):
         p.facts.guesses.update(map(Name, capitals[0]))
+        if run.isupper() and run.lower() in FUNCTIONS and after.kind == "(":  # as spreadsheets spell them
+            return "function", FUNCTIONS[run.lower()], len(run)
         return "name", capitals[0], capitals.end()
     if word := max((word for word in p.words if run.startswith(word)), key=len, default=""):
         return "name", word, len(word)

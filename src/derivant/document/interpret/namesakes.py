@@ -1,0 +1,112 @@
+"""Names that the rules keep apart although their author surely means one thing by them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from derivant.document.interpret.kinds import Uses
+from derivant.document.interpret.outline import Section
+from derivant.document.interpret.reader import Formula, Reader
+from derivant.document.model import Definitions
+from derivant.document.source import Text
+from derivant.notation.reading.scope import Scope
+from derivant.notation.symbols import Family, family
+from derivant.notation.tree import Add, Name, Neg, Node, Number, Relation, Span, Symbol
+from derivant.notation.walk import conjuncts
+
+# Where it stands, what is amiss, and the cure.
+Clash = tuple[Text, Span | None, str, str]
+
+
+def _quoted(text: Text, node: Node) -> str:
+    return text.value[slice(*node.span or (0, 0))]
+
+
+def functions_as_factors(formulas: Sequence[Formula], scope: Scope) -> Iterator[Clash]:
+    """The prime of `b'(θ)` makes b a function, while `b(θ)` is a product."""
+    for text, _, uses in formulas:
+        for call in uses.calls:
+            is_guessed = call.primes and call.name not in scope.vocabulary.functions
+            if is_guessed and any(Family(call.name) in other.uses.families for other in formulas):
+                name = call.name.base
+                message = f"`{name}` is a function here, but elsewhere it is read as a number"
+                yield text, call.span, message, f"list `{name}` under `declare` as a `function`"
+                return
+
+
+def named_entries(
+    reader: Reader, sections: Sequence[Section], formulas: Sequence[Formula], definitions: Definitions
+) -> Iterator[Clash]:
+    """Defining or declaring `x_1` makes it a name of its own, which a sum of the `x_i` would not reach."""
+    subscripts = reader.scopes.subscripts
+    heads = [(defining.text, defining.head.name) for section in sections for defining in section.defines]
+    heads += [(d.name, head.name) for section in sections for d, unit in section.declares for head in unit]
+    for text, head in heads:
+        entry = subscripts._replace(named=frozenset()).entry(head) if head.pieces else None
+        if entry is None or entry.family in subscripts.named or entry.family in definitions:
+            continue
+        is_reached = all(_is_within(index, reader, entry.family, k) for k, index in enumerate(entry.indices))
+        if entry.indices and is_reached and any(entry.family in f.uses.families for f in formulas):
+            name = _quoted(text, head)
+            message = f"`{name}` is one entry of some data, and cannot be defined or declared by itself"
+            cure = "give its value under `assume`, or write an index such as `i` to cover every entry"
+            yield text, head.span, message, cure
+
+
+def _is_within(index: Node, reader: Reader, data: Family, place: int) -> bool:
+    """x₀ and xₙ₊₁ are usual names for a further observation."""
+    if isinstance(index, Number):
+        starts = [lower for lower, _ in reader.ranges.lengths((data, place))]
+        return index.value > 0 or index in starts
+    return not isinstance(index, Add) or isinstance(index.args[-1], Neg)
+
+
+def _is_shifted(name: Name, original: Name) -> bool:
+    """Whether it is as e_{t-1} is to e_t."""
+    letter = original.label
+    is_like = name[:2] == original[:2] and len(letter) == 1 and letter.isalpha()
+    return is_like and bool(re.fullmatch(rf"{letter}[-+]\w+", name.label))
+
+
+def shifted_labels(
+    steps: Sequence[Formula],
+    stated: Sequence[Formula],
+    definitions: Definitions,
+    bodies: Mapping[Family, Uses],
+) -> Iterator[Clash]:
+    """`a_n = 2n + 1` reads like a rule for every n, but n is a label, and so it says nothing of a_{n+1}."""
+    for defined in definitions:
+        letter = defined.name.label
+        if (
+            len(letter) != 1
+            or definitions[defined].is_mean
+            or Family(Name(letter)) not in bodies[defined].families
+        ):
+            continue
+        settled = definitions.keys() | {name for formula in stated for name in formula.uses.families}
+        for text, _, uses in steps:
+            for name, symbol in uses.families.items():
+                if name not in settled and _is_shifted(name.name, defined.name):
+                    stem, used = defined.name.base, _quoted(text, symbol)
+                    message = f"`{used}` is not defined: the `{letter}` of `{stem}_{letter}` is a label"
+                    yield text, symbol.span, message, f"define it with an argument, as in `{stem}({letter})`"
+                    return
+
+
+def perhaps_random(
+    formulas: Sequence[Formula], assumed: Sequence[Node], random: frozenset[Family]
+) -> set[Family]:
+    """Small letters that would pass for constants: e_{t-1} beside a random e_t, or y if y = βx + e."""
+    used = {name for formula in formulas for name in formula.uses.families}
+    found = {name for name in used if any(_is_shifted(name.name, other.name) for other in random)}
+    for link in (link for statement in assumed for link in conjuncts(statement)):
+        if isinstance(link, Relation) and link.operators == ("=",):
+            for side, other in (link.args, link.args[::-1]):
+                if (
+                    isinstance(side, Symbol)
+                    and not (uses := Uses(other)).moments
+                    and random & uses.families.keys()
+                ):
+                    found.add(family(side))
+    return found

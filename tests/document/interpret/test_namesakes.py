@@ -1,0 +1,61 @@
+import pytest
+
+import derivant
+
+
+def verified(keys, *steps):
+    return derivant.verify_text(keys + "\nsteps: |\n" + "".join(f"  {step}\n" for step in steps))
+
+
+@pytest.mark.parametrize(
+    ("keys", "line", "said"),
+    [
+        ("define: M(t) = e^{2t}", r"\frac{dM(0)}{dt}", "a derivative at that point"),
+        (r"define: \ell(\theta) = \theta^3", r"\frac{d^2 \ell(\hat\theta)}{d\theta^2}", "at that point"),
+        ("", r"\frac{df(x_0)}{dx}", "at that point"),
+        ("", r"b'(\theta) - \frac{d}{d\theta} b(\theta)", "elsewhere it is read as a number"),
+        ("define: x_1 = 1", r"\sum x_i", "one entry of some data"),
+        ("define: x_{i0} = 1", r"\sum_{j=0}^p x_{ij}", "one entry of some data"),
+        ("declare: {random: [x_1, x_2]}", r"Var(\sum_{i=1}^2 x_i)", "one entry of some data"),
+        ("declare: {random: x_t}", r"Var(\sum_{s=1}^t x_s)", "one entry of some data"),
+        ("declare: {random: e_t}", "Cov(e_t, e_{t-1})", "nothing says whether"),
+        ("declare: {random: u_i}\nassume: y_i = b x_i + u_i", "Var(y_i)", "nothing says whether"),
+        ("define: a_n = 2n + 1", "a_{n+1} - a_n", "is a label"),
+        ("", r"\sum (x_i - \bar{x_i})", r"`\bar{x}` or `\bar{x}_i`"),
+        ("", r"1\frac12", "could mean"),
+        ("define: S = a^2", r"\frac{\delta S}{\delta a}", "the ∂ of a derivative"),
+    ],
+)
+def test_a_name_with_two_meanings_is_refused(keys, line, said):
+    errors = verified(keys, line, "0").errors
+    assert errors and all(said in error.message for error in errors), errors
+
+
+@pytest.mark.parametrize(
+    ("keys", "before", "after"),
+    [
+        ("define: x_0 = 2a", r"\sum (x_i - x_0)", r"n \bar{x} - 2na"),
+        ("declare: {independent: [e_0, e_i]}", r"Cov(e_0, \sum e_i)", "0"),
+        ("declare: {function: b}", r"\frac{d}{d\theta} b(\theta)", r"b'(\theta)"),
+        ("define: m_n = m_{n-1} + d/n", "n(m_n - m_{n-1})", "d"),
+        ("declare: {random: u}\nassume: m = E[u]", "E[m u]", "m^2"),
+        ("", r"\frac{d}{dx} f(y)", "0"),
+    ],
+)
+def test_names_that_are_plainly_apart_are_read(keys, before, after):
+    assert verified(keys, before, after).verdict == "proved"
+
+
+def test_a_function_that_every_line_repeats_is_defined():
+    report = derivant.verify_text(r"""
+parts:
+  - name: likelihood
+    steps: |
+      \ell(\theta) = \sum (\log\theta - \theta x_i)
+      \ell(\theta) = n \log\theta - \theta \sum x_i
+  - using: likelihood
+    steps: |
+      \ell'(\theta) = 0
+      n/\theta = \sum x_i
+""")
+    assert report.verdict == "proved"
