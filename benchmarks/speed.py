@@ -16,8 +16,17 @@ from pathlib import Path
 import derivant
 from benchmarks import peers
 from benchmarks.soundness import LIBRARY
-from benchmarks.steps import LAWS, Case, spoiled, true_steps, unprovable, worked_sums
-from derivant.check.parts import check_part, check_step
+from benchmarks.steps import (
+    LAWS,
+    Case,
+    centred_sums,
+    moment_identities,
+    spoiled,
+    true_steps,
+    unprovable,
+    worked_sums,
+)
+from derivant.check.parts import check, check_part, check_step
 from derivant.document.interpret import interpret
 from derivant.document.load import load
 from derivant.explain import explained_step
@@ -44,20 +53,38 @@ def as_steps(lines: list[str], indent: str = "") -> str:
     return "steps: |\n" + "".join(f"{indent}  {line}\n" for line in lines)
 
 
+def verdicts(text: str) -> object:
+    return check(interpret(load(text)))
+
+
+def beside_maxima(name: str, chains: list[list[str]]) -> None:
+    """Taken in turns, so that both meet the machine in the same state."""
+    steps, bare, ours, theirs = 0, 0.0, 0.0, 0.0
+    for batch in (chains[k::4] for k in range(4)):
+        bare += sum(milliseconds(verdicts, as_steps(lines))[0] for lines in batch)
+        reports = [milliseconds(derivant.verify_text, as_steps(lines)) for lines in batch]
+        cases = [Case("", *pair) for lines in batch for pair in pairwise(lines) if pair[0] != pair[1]]
+        shown, each = peers.maxima(cases, "sums")
+        assert shown == cases and all(report.verdict == "proved" for _, report in reports)
+        steps, theirs = steps + len(cases), theirs + each * 1e3 * len(cases)
+        ours += sum(spent for spent, _ in reports)
+    times = " | ".join(f"{spent / steps:.2f}" for spent in (bare, ours, theirs))
+    print(f"| {name} | {steps} | {times} | {theirs / bare:.1f} | {theirs / ours:.1f} |", flush=True)
+
+
 def sum_identities(seed: int) -> None:
-    print("\n| polynomial sums | steps | derivant, ms | Maxima, ms | ratio |\n|---|---|---|---|---|")
-    for size, count in ((1, 100), (3, 25), (10, 5)):
-        chains = list(islice(worked_sums(seed, size), count))
-        reports = [milliseconds(derivant.verify_text, as_steps(lines)) for lines in chains]
-        assert all(report.verdict == "proved" for _, report in reports)
-        cases = [Case("", *pair) for lines in chains for pair in pairwise(lines) if pair[0] != pair[1]]
-        ours = sum(spent for spent, _ in reports) / len(cases)
-        shown, theirs = peers.maxima(cases, "sums")
-        print(f"| size {size} | {len(shown)} | {ours:.2f} | {theirs * 1e3:.1f} | {theirs * 1e3 / ours:.1f} |")
-        if size == 1:
-            sample = cases
-    shown_by_sympy, seconds = peers.simplify(sample[:40], seconds=2)
-    print(f"\nsympy's simplify shows {shown_by_sympy} of the first 40, at {seconds * 1e3:.0f} ms a step.")
+    print("\n| ms a step | steps | verdict | with reason | Maxima | ratio, verdict | ratio, with reason |")
+    print("|---" * 7 + "|")
+    for name, chains, count, longer in (
+        ("multiplied out", worked_sums, 100, 4),  # its lines grow with the square of the size
+        ("brackets kept", centred_sums, 100, 10),
+        ("one identity a file", moment_identities, 300, 10),
+    ):
+        beside_maxima(name, list(islice(chains(seed), count)))
+        beside_maxima(f"{name}, lines ×10", list(islice(chains(seed, longer), count // 8)))
+    sample = [Case("", *lines) for lines in islice(moment_identities(seed), 20)]
+    shown, seconds = peers.simplify(sample, seconds=2)
+    print(f"\nsympy's simplify shows {shown} of the first 20 identities, at {seconds * 1e3:.0f} ms each.")
 
 
 def fragments(seed: int) -> None:

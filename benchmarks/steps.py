@@ -152,7 +152,7 @@ def true_steps(fragment: str, seed: int, size: int = 1) -> Iterator[Case]:
             yield case
 
 
-def moment_identities(seed: int, size: int = 1) -> Iterator[Case]:
+def moment_identities(seed: int, size: int = 1) -> Iterator[list[str]]:
     """Without end: a sum of three centred factors, and the same in moments and means."""
     rng, seen = random.Random(seed), set()
 
@@ -171,10 +171,42 @@ def moment_identities(seed: int, size: int = 1) -> Iterator[Case]:
                 moment = rf"\sum {factors(f'{d}_i' for d in data)}"
                 terms[f"{factors(fixed)} {moment}" if data else f"n {factors(fixed)}"] += (-1) ** sum(taken)
         after = (f"{'+-'[k < 0]} {abs(k) if abs(k) > 1 else ''} {term}" for term, k in terms.items() if k)
-        case = Case("", " + ".join(before), " ".join(" ".join(after).split()).removeprefix("+ "))
-        if case not in seen:
-            seen.add(case)
-            yield case
+        lines = [" + ".join(before), " ".join(" ".join(after).split()).removeprefix("+ ")]
+        if lines[0] not in seen:
+            seen.add(lines[0])
+            yield lines
+
+
+def centred_sums(seed: int, size: int = 1) -> Iterator[list[str]]:
+    """Without end: a residual sum of squares or products, split up in four steps with its brackets kept."""
+    rng, seen = random.Random(seed), set()
+    slopes = ["a", "b", "c", r"\beta", r"\hat\beta_1", r"\hat\beta_2", r"\lambda", "2", "3"]
+
+    def centred(data: str) -> str:
+        return rf"({data}_i - \bar{{{data}}})"
+
+    def one() -> list[str]:
+        x, y, z = rng.sample("uvwxyz", 3)
+        b, weight = rng.choice(slopes), rng.choice(["", "", f"{z}_i "])
+        twice, (inner, outer) = rf"2 \cdot {b}" if b.isdigit() else f"2 {b}", (centred(x), centred(y))
+        terms = f"{weight}{outer}^2", f"{weight}{inner}{outer}", f"{weight}{inner}^2"
+        split = rf"\sum {terms[0]} - {twice} @ + {b}^2 \sum {terms[2]}"
+        parted = rf"\sum {weight}{inner} {y}_i - \bar{{{y}}} \sum {weight}{inner}"
+        moved = rf"\sum {weight}{x}_i {y}_i - \bar{{{x}}} \sum {weight}{y}_i"
+        moved += rf" - \bar{{{y}}} \sum {weight}{inner}"
+        return [
+            rf"\sum_{{i=1}}^{{n}} {weight}[{outer} - {b}{inner}]^2",
+            rf"\sum [{terms[0]} - {twice} {terms[1]} + {b}^2 {terms[2]}]",
+            split.replace("@", rf"\sum {terms[1]}"),
+            split.replace("@", f"[{parted}]"),
+            split.replace("@", f"[{moved}]" if weight else rf"\sum {inner} {y}_i"),
+        ]
+
+    while True:
+        lines = [" + ".join(pieces) for pieces in zip(*(one() for _ in range(size)), strict=True)]
+        if lines[0] not in seen:
+            seen.add(lines[0])
+            yield lines
 
 
 def worked_sums(seed: int, size: int = 1) -> Iterator[list[str]]:

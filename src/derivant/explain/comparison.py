@@ -21,6 +21,7 @@ from derivant.notation.walk import links
 Answer = TypeVar("Answer")
 
 _GENERIC_SIZE = 3
+_MAX_POINTS = 6
 
 
 class Site(NamedTuple):
@@ -138,8 +139,10 @@ class Comparison:
         roomy = tuple(relation(Symbol(m.name), "≥", number(_GENERIC_SIZE)) for m in names if not m.rank)
         setting = self.setting._replace(defined=(*self.setting.defined, self.old, self.new))
         solved = () if self.operator else (self.old,)
-        generic = setting.search((*roomy, *solved), effort=0).point
-        generic = generic or setting.search(solved, effort=int(bool(solved))).point
+        hint = {Symbol(m.name): Fraction(_GENERIC_SIZE) for m in names if not m.rank}
+        hints = [hint] if hint and not self.tools.has_matrices else []
+        generic = setting.search((*roomy, *solved), hints=hints, effort=0).point
+        generic = generic or setting.search(solved, hints=hints, effort=1).point
         return [point for point in (generic, self.checked.outcome.point) if point is not None]
 
     def plausible(self, old: Node, new: Node, operator: Operator | None = None) -> bool:
@@ -190,22 +193,22 @@ class Comparison:
         setting = self.setting
         for node in defined:
             setting = setting.requiring(node)
-        return all(
-            any(setting.attempt(obligation, e).proved for e in sorted({0, effort}))
-            for obligation in obligations
-        )
+        left = [obligation for obligation in obligations if not setting.attempt(obligation, 0).proved]
+        for obligation in left if effort else ():
+            # The points at hand missed this one, and the new point will catch its like.
+            if point := setting.search(obligation.given, obligation.goal, effort=0).point:
+                self.points += [point] * (len(self.points) < _MAX_POINTS)
+                return False
+        return all(effort and setting.attempt(obligation, effort).proved for obligation in left)
 
     def implies(self, premise: Node, conclusion: Node) -> bool:
         """Not vacuously: the premise is known to hold somewhere."""
         if any(point.holds(premise) and point.holds(conclusion) is False for point in self.points):
             return False
         obligations = [Obligation(conclusion, (premise,))]
-        if not self.proves(obligations, 0, premise, conclusion):
-            if self.setting.search((premise,), conclusion, effort=0).point is not None:
-                return False
-            if not self.proves(obligations, 2, premise, conclusion):
-                return False
-        return self.setting.search((premise,)).point is not None
+        return self.proves(obligations, 2, premise, conclusion) and bool(
+            self.setting.search((premise,)).point
+        )
 
     def piece(self, node: Node) -> Piece:
         return self.outline(node).root

@@ -21,8 +21,8 @@ from derivant.notation.tree import Line, Node
 # Work is counted in nodes handed to the evaluator, and in questions to the prover.
 _MAX_NODES = 40_000
 _CALL_NODES = 20  # A logarithm or an expectation costs about as much as this many other nodes.
-_MAX_PROOFS = 30
-_MAX_HARD_PROOFS = 3
+_MAX_PROOFS = 16
+_MAX_HARD_FAILURES = 3
 # Whatever was done to the line before, one of these can usually put it right in this line.
 _PLAIN_MENDS = ("sign", "factor", "dropped-term")
 
@@ -42,7 +42,7 @@ class Search:
             isinstance(node, tree.Call | tree.Product) for node in nodes
         )
         self._candidates = Candidates(step, most_sites=_MAX_NODES // self._size // 2 + 1)
-        self._nodes = self._proofs = self._hard_proofs = 0
+        self._nodes = self._proofs = self._failures = 0
         self._answers: dict[tuple[int, int, Operator | None, bool], bool] = {}
 
     def particular(self) -> Diagnosis | None:
@@ -94,12 +94,11 @@ class Search:
             return False
         self._proofs += 1
         obligations = step.obligations(old, new, operator, tight)
-        if step.proves(obligations, 1, old, new):
-            return True
-        if self._hard_proofs >= _MAX_HARD_PROOFS or not self._needs_real_algebra:
-            return False
-        self._hard_proofs += 1
-        return step.proves(obligations, 2, old, new)
+        effort = 0 if self._failures >= _MAX_HARD_FAILURES else 2 if self._needs_real_algebra else 1
+        points = len(step.points)
+        holds = step.proves(obligations, effort, old, new)
+        self._failures += not holds and len(step.points) == points
+        return holds
 
     @cached_property
     def _needs_real_algebra(self) -> bool:
