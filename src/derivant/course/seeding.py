@@ -4,22 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, combinations, islice
+from functools import cache
+from itertools import combinations, islice
 from random import Random
 from typing import NamedTuple
 
 from derivant.check.chain import Chain
 from derivant.check.parts import CheckedPart, CheckedStep, check_step
 from derivant.check.statements import families
+from derivant.course.writing import tokens_in
 from derivant.document.unfold import TooLarge
-from derivant.explain import near_misses, slips
+from derivant.evaluate.search import Point
+from derivant.explain import near_misses
 from derivant.notation import tree
 from derivant.notation.shapes import ShapeError
-from derivant.notation.tree import Line, Node
+from derivant.notation.tree import Line, Node, number, relation
 from derivant.notation.walk import map_children, walk
 
-_MAX_SLIPS = 9
-_MAX_GUESSES = 250
+# The search is counted and not timed, so that a seed gives the same handout on every machine.
+_STEPS_TRIED = 6
+_SLIPS_A_STEP = 4
+_GUESSES = 250
+_PROOFS = 3
 
 
 class Seeded(NamedTuple):
@@ -29,55 +35,91 @@ class Seeded(NamedTuple):
 
 def seeded(model: CheckedPart, seed: int) -> Seeded | None:
     """None if no slip can be carried to the end. The last line is the last resort, as the goal shows it."""
-    rng = Random(f"{seed} {model.part.name}")
-    right = [step.math for step in model.part.steps if step.math]
-    inner = list(range(1, len(right) - 1))
-    rng.shuffle(inner)
-    early = ((k, line) for k in inner for _, line in islice(slips(model.steps[k], rng), 3))
-    last = ((len(right) - 1, line) for _, line in slips(model.steps[-1], rng))
-    for k, line in chain(islice(early, _MAX_SLIPS), last):
-        if (carried := _carried(line, model.steps[k:])) is not None:
-            return Seeded(k, (*right[:k], *carried))
+    rng, search = Random(f"{seed} {model.part.name}"), _Search(model.steps)
+    last = len(model.steps) - 1
+    for k in (*rng.sample(range(1, last), last - 1)[:_STEPS_TRIED], last):
+        for slip in islice(search.slips(k, rng), _SLIPS_A_STEP):
+            lines = search.carried(k, slip)
+            if lines and _has_one_slip(model.steps[k:], lines):
+                return Seeded(k, (*search.lines[:k], *lines))
     return None
 
 
-def _carried(slip: Line, steps: Sequence[CheckedStep]) -> list[Line] | None:
-    lines, checked = [slip], _in_place_of(steps[0], slip, steps[0].chain)
-    for step in steps[1:]:
-        assert checked.step.math and steps[len(lines) - 1].step.math
-        guesses = islice(_guesses(step, steps[len(lines) - 1].step.math, checked.step.math), _MAX_GUESSES)
-        before = checked.following
-        names = families(checked.step.math.body, *(s.step.math.body for s in steps if s.step.math))
-        likely = (
-            line for line in guesses if families(line.body) <= names and _may_follow(line, step, before)
-        )
-        trials = (_in_place_of(step, line, before) for line in likely)
-        found = next((trial for trial in trials if trial.outcome.verdict == "proved"), None)
-        if found is None or found.step.math is None:
+class _Search:
+    """Guesses are tried at one point, which is far quicker than to check them. Only the result is checked."""
+
+    def __init__(self, steps: Sequence[CheckedStep]) -> None:
+        self._steps = steps
+        self.lines = [step.step.math for step in steps if step.step.math]
+        self._near = cache(lambda k: list(dict.fromkeys(near_misses(steps[k]))))
+        self._names = families(*(line.body for line in self.lines))
+
+    def slips(self, k: int, rng: Random) -> Iterator[Line]:
+        """A believable slip loses or misplaces what the line has, and invents nothing."""
+        chain, lines = self._steps[k].chain.putting(self._steps[k].step.at), self._near(k)
+        own = tokens_in([self.lines[k].body])
+        point = _point_on(chain)
+        for line in rng.sample(lines, len(lines)):
+            if point and tokens_in([line.body]) <= own and _follows_at(point, chain, line) is False:
+                yield line
+
+    def carried(self, slip: int, line: Line) -> list[Line] | None:
+        lines, chain = [line], _after(self._steps[slip].chain.putting(self._steps[slip].step.at), line)
+        for k in range(slip + 1, len(self._steps)):
+            chain = chain.putting(self._steps[k].step.at)
+            if (found := self._next(k, lines[-1], chain)) is None:
+                return None
+            lines.append(found)
+            chain = _after(chain, found)
+        return lines
+
+    def _next(self, k: int, wrong: Line, chain: Chain) -> Line | None:
+        if (point := _point_on(chain)) is None:
             return None
-        lines.append(found.step.math)
-        checked = found
-    return lines
+        guesses = islice(_guesses(self.lines[k], self.lines[k - 1], wrong, self._near(k)), _GUESSES)
+        likely = (x for x in guesses if families(x.body) <= self._names and _follows_at(point, chain, x))
+        return next(filter(chain.holds_quickly, islice(likely, _PROOFS)), None)
 
 
-def _in_place_of(step: CheckedStep, line: Line, before: Chain) -> CheckedStep:
-    return check_step(replace(step.step, math=line), before, "given", None)
+def _point_on(chain: Chain) -> Point | None:
+    """One at which the lines so far hold, with enough data for a slip to show."""
+    setting = chain.setting
+    counts = sorted(name for name in families(chain.before) & setting.tools.symbols.counts if not name.rank)
+    roomy = [relation(tree.Symbol(count.name), "≥", number(3)) for count in counts]
+    solved = [] if chain.of_expressions or chain.claimed else [chain.before]
+    setting = replace(setting, defined=(*setting.defined, chain.before))
+    return setting.search((*roomy, *solved)).point or setting.search(tuple(solved)).point
 
 
-def _may_follow(line: Line, step: CheckedStep, before: Chain) -> bool:
+def _follows_at(point: Point, chain: Chain, line: Line) -> bool | None:
     try:
-        return not before.broken and before.putting(step.step.at).holds_quickly(line)
+        obligations, _ = chain.advanced(line, chain.setting.tools.prepared(line.body))
     except (ShapeError, TooLarge):
-        return False
+        return None
+    return point.holds(obligations[0].goal)
 
 
-def _guesses(step: CheckedStep, right: Line | None, wrong: Line) -> Iterator[Line]:
-    """The step's line with the same change as the line before, with another slip, or with other signs."""
-    line = step.step.math
-    assert line is not None and right is not None
+def _after(chain: Chain, line: Line) -> Chain:
+    body = chain.setting.tools.prepared(line.body)
+    following = chain.advanced(line, body)[1]
+    return replace(following, setting=chain.setting.requiring(following.newest(body)))
+
+
+def _has_one_slip(steps: Sequence[CheckedStep], lines: Sequence[Line]) -> bool:
+    chain = steps[0].chain
+    for k, (step, line) in enumerate(zip(steps, lines, strict=True)):
+        checked = check_step(replace(step.step, math=line), chain, "given", None)
+        if checked.outcome.verdict != ("proved" if k else "wrong") or checked.outcome.flaw:
+            return False
+        chain = checked.following
+    return True
+
+
+def _guesses(line: Line, right: Line, wrong: Line, slips: Sequence[Line]) -> Iterator[Line]:
+    """The line with the same change as the line before, with another slip, or with other signs."""
     was, now = _change(right.body, wrong.body)
     yield Line(_replaced(line.body, was, now), line.opener)
-    yield from near_misses(step)
+    yield from slips
     terms = [term for node in walk(line.body) if isinstance(node, tree.Add) for term in node.args]
     for count in (2, 3, 4):
         for flipped in combinations(terms, count):
