@@ -21,7 +21,7 @@ from derivant.course.overrides import Overrides, read_overrides
 from derivant.course.roster import Submission, collect
 from derivant.course.uploads import Upload
 from derivant.course.workers import OutOfTime, Stopped, Workers, cores
-from derivant.document.load import read_text
+from derivant.document.load import MAX_BYTES, read_text
 from derivant.document.source import InvalidFile
 
 T = TypeVar("T")
@@ -42,10 +42,12 @@ class Model(NamedTuple):
 
     @classmethod
     def read(cls, path: PathLike) -> Model:
-        report = verify(path)
-        if report.errors:
-            raise UnsoundModel(f"{report.path} cannot be read, so it cannot be a model solution", report)
-        return cls(report.source, report.path)
+        try:
+            with open(path, "rb") as stream:
+                return cls(read_text(stream.read(MAX_BYTES + 1)), os.fspath(path))
+        except (OSError, InvalidFile):
+            message = f"{os.fspath(path)} cannot be read, so it cannot be a model solution"
+            raise UnsoundModel(message, verify(path)) from None
 
     @property
     def exercise(self) -> Exercise:

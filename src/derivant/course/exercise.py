@@ -16,7 +16,7 @@ from derivant.course.task import Task
 from derivant.document.interpret import interpret
 from derivant.document.load import load
 from derivant.document.model import Part, Step
-from derivant.document.source import ExerciseKind, PartSource, Problem, Source, StepSource, Text
+from derivant.document.source import ExerciseKind, InvalidFile, PartSource, Problem, Source, StepSource, Text
 from derivant.notation.tree import Line, Relation
 
 
@@ -33,9 +33,14 @@ class Exercise:
     """It remembers the steps that it has checked, so keep one for a whole class."""
 
     def __init__(self, source: Source) -> None:
-        self.source = replace(source, parts=tuple(map(_with_two_ends, interpret(source).parts)))
-        model = interpret(self.source)
+        """Raises InvalidFile unless the model verifies."""
+        model = interpret(source)
+        self.source = replace(source, parts=tuple(map(_with_two_ends, model.parts)))
+        model = model if self.source == source else interpret(self.source)
         self._parts = {checked.part.name: checked for checked in check(model)}
+        parts = tuple(checked.report for checked in self._parts.values())
+        if Report("", "", parts=parts, errors=source.problems).verdict != "proved":
+            raise InvalidFile()
         has_points = any(part.points is not None for part in source.parts)
         self.points = {
             part.name: 1.0 if part.source.points is None else part.source.points
@@ -50,11 +55,14 @@ class Exercise:
 
     @classmethod
     def from_text(cls, text: str, path: str = "<text>") -> Exercise:
-        report = verify_text(text, path)
-        if report.verdict != "proved":
-            raise UnsoundModel(f"{path} cannot be a model solution, since it is {report.verdict}", report)
-        exercise = cls(load(text))
+        try:
+            exercise = cls(load(text))
+        except InvalidFile:
+            report = verify_text(text, path)
+            message = f"{path} cannot be a model solution, since it is {report.verdict}"
+            raise UnsoundModel(message, report) from None
         if not exercise.tasks:
+            report = verify_text(text, path)
             raise UnsoundModel(f"{path} sets no work: no part that has points has a step to take", report)
         return exercise
 
