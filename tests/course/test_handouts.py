@@ -8,6 +8,7 @@ from derivant import verify_text
 from derivant.course import library
 from derivant.course.exercise import Exercise, UnsoundModel
 from derivant.course.practice import coached
+from derivant.course.writing import tokens_in
 from derivant.report import records, terminal
 
 LINE = library.text("regression/least-squares-line")
@@ -174,6 +175,14 @@ def test_a_seeded_slip_is_one_wrong_step_and_earns_nothing_untouched(model, seed
     assert share(model, re.sub(r"handout: .*\n", "", handout)) == 0
 
 
+@pytest.mark.parametrize("name", ["inference/sample-variance", "matrices/ridge", "regression/weighted"])
+def test_a_slip_is_seeded_early_and_invents_nothing(name):
+    for task in exercise(library.text(name)).tasks.values():
+        slip, lines = task.seeded(0)
+        assert slip < task.last
+        assert tokens_in([lines[slip].body]) <= tokens_in([task.part.steps[slip].math.body])
+
+
 def test_to_claim_another_kind_of_handout_gains_nothing():
     *_, before, last = parsed(SQUARES)["steps"]
     for seed in range(4):
@@ -199,6 +208,22 @@ def test_verify_points_out_a_leap_without_its_moves():
         step for step in coached(verify_text(filled(handout, r"\sum x_i^2 - n\bar{x}^2"))).steps if step.leap
     )
     assert (leap.verdict, leap.moves, leap.reason) == ("proved", (), "")
+
+
+@pytest.mark.parametrize(
+    ("model", "lines"),
+    [
+        ("[3(x - 1) = x + 11, 3x - 3 = x + 11, 2x = 14, x = 7]", "x = 7 + 0\nx = 7"),
+        (SQUARES, "\\sum (x_i^2 - 2\\bar{x} x_i + \\bar{x}^2)\n\\sum x_i^2 - n\\bar{x}^2"),
+        (library.text("regression/through-the-origin"), "b \\sum x_i^2 = \\sum x_i y_i"),
+    ],
+    ids=["only tidying", "a jump to the goal", "a jump to its last but one"],
+)
+def test_verify_warns_of_the_leaps_that_cost_marks(model, lines):
+    work = filled(exercise(model).handout("derive"), lines)
+    warned, marked = coached(verify_text(work)), exercise(model).mark(work).parts[0].report
+    assert [bool(step.leap) for step in warned.steps] == [bool(step.leap) for step in marked.steps]
+    assert any(step.leap for step in warned.steps)
 
 
 def test_verify_keeps_the_mended_line_back_unless_asked():

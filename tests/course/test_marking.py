@@ -15,8 +15,9 @@ ROUTES = {
 
 
 @cache
-def exercise(name):
-    return Exercise.from_text(library.text(name))
+def exercise(model):
+    """From its text, or its name in the library."""
+    return Exercise.from_text(model if "\n" in model else library.text(model))
 
 
 def routes(group):
@@ -56,6 +57,12 @@ def test_part_of_the_work_earns_part_of_the_marks(file, name):
     share, part = marked_route(file, "partial", name)
     low, high = map(float, ROUTES[file]["partial"][name]["share"])
     assert low <= round(share, 3) <= high, part.summary
+
+
+@routes("doubtful")
+def test_a_method_that_cannot_be_measured_is_not_marked_down_unseen(file, name):
+    share, part = marked_route(file, "doubtful", name)
+    assert share == 1 or "another method" in part.reasons[0]
 
 
 LINE = "regression/least-squares-line"
@@ -149,7 +156,7 @@ def test_a_condition_that_the_model_lacks_is_flagged():
 
 def test_a_model_that_only_tidies_up_is_matched_by_its_lines():
     model = Exercise.from_text("solve_for: x\nsteps: [3(x - 1) = x + 11, 3x - 3 = x + 11, 2x = 14, x = 7]")
-    assert model.mark("[3x - 3 = 11 + x, x = 7]").score == 1
+    assert model.mark("[3x - 3 = 11 + x, 14 = 2x, x = 7]").score == 1
     assert (model.mark("[x = 7]").score, model.mark("[x = 7]").review) == (0.2, False)
     assert model.mark("[x - 1 = (x + 11)/3, 2x/3 = 14/3, x = 7]").review
 

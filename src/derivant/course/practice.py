@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from derivant.check.parts import CheckedPart, CheckedStep, check
 from derivant.check.setting import Unreadable
 from derivant.check.verdicts import Mistake, PartReport, Report, StepReport
+from derivant.course.leaps import NEARLY_ALL, Pace
 from derivant.course.route import Stage, Surveyor, is_one_move, stages_of
-from derivant.course.size import MOST, NEARLY_ALL, SCALE, Done, Yardstick
+from derivant.course.size import Yardstick
+from derivant.course.writing import tokens_in
 from derivant.document.interpret import interpret
 from derivant.document.load import load
 from derivant.document.source import Source
@@ -32,7 +36,7 @@ def coached_part(
 ) -> PartReport:
     if source.handout is None:
         return report
-    leaps = _leaps(checked, report)
+    leaps = set(_leaps(checked, report))
     steps = []
     for k, (plain, step) in enumerate(zip(checked.steps, report.steps, strict=True)):
         if k in leaps:
@@ -61,47 +65,54 @@ def _unmended(step: StepReport, plain: CheckedStep, is_the_task: bool) -> StepRe
 
 def progress(checked: CheckedPart) -> float | None:
     """The share of a handout's work that its true steps have done; None where that cannot be told."""
-    measured = _measured(checked)
-    if measured is None:
+    route = _route(checked)
+    if route is None or route.pace is None:
         return None
-    yardstick, stages, places = measured
-    true = [
-        done
-        for _, done in takewhile(lambda pair: pair[0].standing == "proved", zip(stages, places, strict=True))
-    ]
-    if len(true) == len(stages) > 0 and not checked.report.unfinished:
+    true, yardstick = list(takewhile(lambda s: s.standing == "proved", route.stages)), route.pace.yardstick
+    if len(true) == len(route.stages) > 0 and not checked.report.unfinished:
         return 1.0
-    return min(NEARLY_ALL, yardstick.weight(true[-1]) / yardstick.weight(yardstick.units)) if true else 0.0
+    done = yardstick.reached(true[-1].stop.works) if true else frozenset()
+    return min(NEARLY_ALL, yardstick.weight(done) / yardstick.weight(yardstick.units))
 
 
-def _leaps(checked: CheckedPart, report: PartReport) -> set[int]:
-    measured = _measured(checked)
-    if measured is None:
-        return set()
-    yardstick, stages, places = measured
+def _leaps(checked: CheckedPart, report: PartReport) -> Iterator[int]:
+    route = _route(checked)
+    if route is None or not route.stages:
+        return
+    surveyor, stages, pace = route
+    stops = [surveyor.start, *(stage.stop for stage in stages)]
     has_arrived = not report.unfinished and all(step.verdict != "wrong" for step in report.steps)
-    whole = places[-1] if places and has_arrived else yardstick.units
-    total = yardstick.size(whole)
-    leaps = set()
-    for stage, (before, after) in zip(stages, pairwise([frozenset(), *places]), strict=True):
-        excused = MOST * total * is_one_move(checked.steps[stage.step], report.steps[stage.step])
-        limit = max(min(SCALE, NEARLY_ALL * total), excused)
-        if stage.standing == "proved" and yardstick.size((after - before) & whole) > limit:
-            leaps.add(stage.step)
-    return leaps
+    if pace is None:
+        first, *inner, last = (tokens_in(stop.pieces) for stop in stops)
+        if has_arrived and first != last and all(line in (first, last) for line in inner):
+            yield stages[[*inner, last].index(last)].step
+        return
+    places = [frozenset(), *(pace.yardstick.reached(stage.stop.works) for stage in stages)]
+    whole = places[-1] if has_arrived else pace.yardstick.units
+    for stage, previous, (before, after) in zip(stages, stops, pairwise(places), strict=False):
+        told = stage._replace(is_one_move=is_one_move(checked.steps[stage.step], report.steps[stage.step]))
+        around = previous, surveyor.goal or stops[-1]
+        if stage.standing == "proved" and pace.leap(
+            around, told, (after - before) & whole, whole - after, whole
+        ):
+            yield stage.step
 
 
-def _measured(checked: CheckedPart) -> tuple[Yardstick, list[Stage], list[Done]] | None:
+class _Route(NamedTuple):
+    surveyor: Surveyor
+    stages: list[Stage]
+    pace: Pace | None
+
+
+def _route(checked: CheckedPart) -> _Route | None:
     """A handout has no model to go by. Its `scale` stands in for one."""
     part, steps = checked.part, checked.steps
-    if not any(part.source.scale) or not steps or steps[0].following.broken:
+    if not part.source.scale or not steps or steps[0].following.broken:
         return None
     try:
         surveyor = Surveyor(part, steps[0], steps[0].following.setting.tools.definitions)
     except (Unreadable, TooLarge, ShapeError, ArithmeticError):
         return None
     yardstick = Yardstick(surveyor.start.works[0], surveyor.goal and surveyor.goal.works[0])
-    if not yardstick.rescale(part.source.scale):
-        return None
     stages = stages_of([(step, surveyor.stops(step)) for step in steps[1:]], surveyor)
-    return yardstick, stages, [yardstick.reached(stage.stop.works) for stage in stages]
+    return _Route(surveyor, stages, Pace.from_scale(yardstick, part.source.scale))

@@ -11,7 +11,7 @@ from derivant.document.model import Part
 from derivant.document.source import ExerciseKind, Problem
 from derivant.notation.printing import to_unicode
 
-UNMEASURED = "it was marked as a leap, but the model does too little here to measure another route by"
+UNMEASURED = "a step was marked as a leap, but may be part of another method that cannot be measured"
 _MAX_NAMED = 4
 
 

@@ -36,19 +36,11 @@ KINDS = {
 }
 # These are about what the line says, so a slip changes them for good.
 CONTENT = ("term", "piece")
-# No step may do this share of the whole, unless one of the model's does.
-NEARLY_ALL = 0.92
-# One law applied once is never a leap, unless it does more than this share.
-MOST = 0.8
 # The same move on several terms is only a little more work than on one.
 _REPETITION = 0.3
-_ALLOWANCE = 1.15
-_ALWAYS_ALLOWED = 0.3
-_LONG_MODEL = 6
 # At 1 all steps of the model would weigh the same, and at 0 each would keep its bare size.
 _EVENNESS = 0.7
 _SMALL_STEP = 0.08
-SCALE = 1000
 
 # The nth task of a kind that is to be got rid of or, if the flag is set, to be brought about.
 Unit = tuple[str, bool, int]
@@ -81,14 +73,14 @@ class Yardstick:
                 boosts[kind, is_new].append(max(self.weight(gained) / total, _SMALL_STEP) ** -_EVENNESS)
         self._weights = {key: weight * fmean(boosts[key] or [0]) for key, weight in self._weights.items()}
 
-    def scale(self, limit: float) -> tuple[int, ...]:
-        """The weights as thousandths of the limit, for a handout. They say nothing of any line."""
-        return tuple(int(SCALE * self._weights[key] / limit) for key in sorted(self._weights))
+    @property
+    def weights(self) -> list[float]:
+        return [self._weights[key] for key in sorted(self._weights)]
 
-    def rescale(self, scale: Sequence[float]) -> bool:
-        """Whether the scale fits. It does not once the first line or the goal has been changed."""
-        if fits := len(scale) == len(self._weights):
-            self._weights = dict(zip(sorted(self._weights), scale, strict=True))
+    def reweigh(self, weights: Sequence[float]) -> bool:
+        """Whether there are as many as are needed."""
+        if fits := len(weights) == len(self._weights):
+            self._weights = dict(zip(sorted(self._weights), weights, strict=True))
         return fits
 
     @property
@@ -134,20 +126,6 @@ class Yardstick:
         return named or [KINDS["piece"][1]]
 
     def largest(self, route: Sequence[Done], stride: int = 1) -> float:
-        """The most that so many steps of the route do together."""
-        whole = route[-1]
-        pairs = pairwise(route) if stride == 1 else zip(route, route[stride:], strict=False)
-        return max((self.size((after - before) & whole) for before, after in pairs), default=self.size(whole))
-
-    def limit(self, model: Sequence[Done], stride: float | None) -> float:
-        """The size above which a step is a leap. The author's `stride` counts steps of the model."""
-        whole, steps = self.size(model[-1]), len(model) - 1
-        if steps <= (1 if stride is None else stride):
-            return whole * _ALLOWANCE
-        taken = max(1, int(stride)) if stride is not None else 2 if steps < _LONG_MODEL else 3
-        most = max(self.largest(model, k) for k in range(1, taken + 1))
-        if stride is not None:
-            return min(most * _ALLOWANCE, NEARLY_ALL * whole)
-        # Two steps of a short model are already much of the whole, so they get next to no allowance.
-        most *= 1.02 if steps < _LONG_MODEL else _ALLOWANCE
-        return min(max(most, self.largest(model) * _ALLOWANCE, _ALWAYS_ALLOWED * whole), NEARLY_ALL * whole)
+        """The most that up to so many steps of the route do together."""
+        pairs = (pair for k in range(1, stride + 1) for pair in zip(route, route[k:], strict=False))
+        return max((self.size((after - before) & route[-1]) for before, after in pairs), default=0)

@@ -8,7 +8,7 @@ from functools import cache
 
 from derivant.course.marking import ANSWER_ALONE, Credit, Ruler, rulers
 from derivant.course.route import Stage, Stop
-from derivant.course.work import writing_in
+from derivant.course.writing import shapes_in
 
 # Finding the mistake is half of the task, and carrying the cure through is the rest.
 _FOR_MENDING = 0.5
@@ -49,8 +49,8 @@ class Stretches:
         """The lines after the slip were handed out too, so only what comes before any wrong step counts."""
         route = route.before_any_slip()
         credit = self.filled(route, frozenset(range(slip)))
-        right = writing_in(self._stop(slip).pieces)
-        if credit.share or any(writing_in(stage.stop.pieces) == right for stage in route.stages):
+        right = shapes_in(self._stop(slip).pieces)
+        if credit.share or any(shapes_in(stage.stop.pieces) == right for stage in route.stages):
             share = max(credit.share, _FOR_MENDING * (not credit.leaps))
             return replace(credit, share=share)
         return credit
@@ -63,7 +63,7 @@ class Stretches:
             for step, work in ((step, self._stop(step).works[0]) for step in given)
         }
         places[0].insert(0, -1)
-        handed_out = [writing_in(self._stop(step).pieces) for step in given]
+        handed_out = [shapes_in(self._stop(step).pieces) for step in given]
 
         @cache
         def bridged(first: int, last: int | None) -> Credit:
@@ -71,7 +71,7 @@ class Stretches:
             own = [
                 stage
                 for k, stage in enumerate(stages[low + 1 : high + 1], low + 1)
-                if k == high or stage.standing != "proved" or writing_in(stage.stop.pieces) not in handed_out
+                if k == high or stage.standing != "proved" or shapes_in(stage.stop.pieces) not in handed_out
             ]
             return self._between(first, last, own, route, stages[low].step if low >= 0 else 0)[0]
 
@@ -91,6 +91,7 @@ class Stretches:
         self, first: int, last: int | None, stages: Sequence[Stage], route: Route, since: int
     ) -> tuple[Credit, bool]:
         """From one step of the model to another or, with no `last`, to where the goal is first met."""
+        final = stages[-1].stop if stages else self._stop(first)
         true = next((k for k, stage in enumerate(stages) if stage.standing != "proved"), len(stages))
         arrived = true == len(stages)
         slips = [step for step in route.slips if since < step and (last is None or step <= stages[-1].step)]
@@ -98,6 +99,9 @@ class Stretches:
             end = next((k for k, stage in enumerate(stages[:true]) if route.arrives(stage)), None)
             stages, arrived = (stages, False) if end is None else (stages[: end + 1], True)
         measures = self.rulers(first, self._last if last is None else last)
-        credits = (r.credit(stages, arrived=arrived, slips=len(slips), astray=route.astray) for r in measures)
+        credits = (
+            r.credit(stages, final, arrived=arrived, slips=len(slips), astray=route.astray) for r in measures
+        )
         best = max(credits, key=lambda credit: (credit.share, bool(credit.leaps)))
-        return replace(best, is_doubtful=bool(measures[1:] and best.leaps and stages[1:])), arrived
+        is_doubtful = best.is_doubtful or bool(measures[1:] and best.leaps and stages[1:])
+        return replace(best, is_doubtful=is_doubtful), arrived

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
+from math import inf
 
 from derivant.check.parts import CheckedPart, handed_on
 from derivant.check.statements import is_statement, listed_roots, right_end
@@ -29,7 +30,7 @@ class Task:
         self.part = part if part.goal or part.solve_for else replace(part, goal=_last_line(self.model))
         self.hidden = frozenset(k for k, step in enumerate(part.source.steps) if step.hide and k)
         self.last = len(part.steps) - 1
-        self.reader = WorkingReader(model, part)
+        self._derivation = model
         self.seeded = lru_cache(maxsize=1024)(partial(seeded, self.model))
         self._used = {other: done[other] for other in part.using}
         self._follower = Follower(self.model, self.part, list(self._used.values()))
@@ -39,10 +40,14 @@ class Task:
         stages = [Stage(0, surveyor.start, "proved"), *later]
         self._stretches = Stretches(stages, self.last, self.part.goal is not None, part.source.stride)
 
+    @cached_property
+    def reader(self) -> WorkingReader:
+        return WorkingReader(self._derivation, self.model.part)
+
     def scale(self) -> tuple[int, ...]:
-        """What a handout needs in order to point out leaps; nothing, if the plain measure cannot tell."""
+        """What a handout needs in order to point out leaps. A lone 0 leaves it only the bare answer."""
         ruler, *finer = self._stretches.rulers(0, self.last)
-        return () if finer or ruler.limit >= ruler.total else ruler.yardstick.scale(ruler.limit)
+        return () if ruler.pace.limit == inf else (0,) if finer else ruler.pace.scale()
 
     def mark(
         self,

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from derivant.course.entries import entrywise
 from derivant.course.expansion import BIT, Expansion, Monomial, cleared, expanded, surviving
-from derivant.course.tidy import Terms, Tidier, depends, lone, scaled, without_common_factors
-from derivant.notation import tree
+from derivant.course.tidy import Term, Terms, Tidier, depends, lone, scaled, without_common_factors
 from derivant.notation.symbols import Family
 from derivant.notation.tree import Node, Relation
 from derivant.notation.walk import alternatives, conjuncts
@@ -76,31 +74,6 @@ def work_in(pieces: Sequence[Node], tidy: Tidier, unknowns: frozenset[Family]) -
     return Work(tasks, frozenset(terms | enclosed))
 
 
-def writing_in(pieces: Iterable[Node]) -> Work:
-    """The line just as it is written, for an exercise that is all tidying up."""
-
-    tasks: Counter[Task] = Counter()
-
-    def shape(node: Node) -> Any:
-        is_leaf = isinstance(node, tree.Symbol) or not node.children
-        found: Any = (
-            node if is_leaf else (type(node), frozenset(Counter(map(shape, _operands(node))).items()))
-        )
-        tasks["piece", found] += 1
-        return found
-
-    for piece in pieces:
-        shape(piece)
-    return Work(tasks, frozenset())
-
-
-def _operands(node: Node) -> Iterator[Node]:
-    """Brackets that change nothing are left out."""
-    for child in node.children:
-        is_idle = type(child) is type(node) and isinstance(node, tree.Add | tree.Mul)
-        yield from _operands(child) if is_idle else (child,)
-
-
 def _moves(expansion: Expansion) -> Iterator[Task]:
     for monomial, moves in expansion:
         yield from ((move, monomial) for move, bit in BIT.items() if moves & bit)
@@ -144,12 +117,22 @@ def _stages(near: Terms, far: Terms, unknown: Family) -> Iterator[str]:
     holding = [term for term in near if unknown in depends((term,))]
     if not holding or unknown in depends(far):
         return
+    # The answer with a number added to both sides is still the answer.
+    if (
+        len(holding) == 1
+        and _is_symbol(holding[0])
+        and all(not t.powers for t in near + far if t != holding[0])
+    ):
+        yield from SOLVING
     if len(holding) == len(near) and far:
         yield "separate"
     if len(holding) == 1 and _stands_free(tuple(holding), unknown):
         yield "gather"
-        if len(near) == 1 and [factor.kind for factor, power in near[0].powers if power > 0] == ["symbol"]:
-            yield from SOLVING * (len(near[0].powers) == 1)
+        yield from SOLVING * (len(near) == 1 and _is_symbol(near[0]))
+
+
+def _is_symbol(term: Term) -> bool:
+    return [(factor.kind, power > 0) for factor, power in term.powers] == [("symbol", True)]
 
 
 def _stands_free(terms: Terms, unknown: Family) -> bool:
