@@ -128,6 +128,18 @@ def test_one_unreadable_line_is_flagged_and_voids_nothing(line):
     assert marked.errors and "cannot be read" in marked.reasons[0]
 
 
+@pytest.mark.parametrize("spoil", [str.lstrip, lambda line: "\t" + line, lambda line: line[1:], " {}".format])
+def test_a_line_out_of_place_voids_no_other_part(spoil):
+    handout = exercise(LINE).handout()
+    for steps in (INTERCEPT, SLOPE):
+        handout = handout.replace("___\n", "\n      - ".join(steps) + "\n", 1)
+    lines = handout.splitlines()
+    for k in range(lines.index("  - name: slope")):
+        marked = exercise(LINE).mark("\n".join([*lines[:k], spoil(lines[k]), *lines[k + 1 :]]))
+        assert marked.parts[1].score == 6, lines[k]
+        assert marked.score == 10 or marked.review, lines[k]
+
+
 @pytest.mark.parametrize("text", ["", "just words", "\x00" * 50, "[" * 5000, "x" * 2_000_000], ids=range(5))
 def test_a_file_that_cannot_be_read_is_flagged(text):
     marked = exercise(LINE).mark(text)

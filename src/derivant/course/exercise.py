@@ -11,7 +11,8 @@ from derivant.check.verdicts import Report
 from derivant.course.handout import as_yaml, result_only, set_as_work, written
 from derivant.course.marks import Marked, MarkedPart
 from derivant.course.remarks import unreadable
-from derivant.course.submission import Working, matched, salvaged
+from derivant.course.salvage import salvaged
+from derivant.course.submission import Working, matched
 from derivant.course.task import Task
 from derivant.document.interpret import interpret
 from derivant.document.load import load

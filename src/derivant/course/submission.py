@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 from derivant.document.interpret import interpret
 from derivant.document.interpret.outline import is_gap
-from derivant.document.load import MAX_BYTES, lines_of, load
 from derivant.document.model import Definitions, Derivation, Part, Step
 from derivant.document.source import InvalidFile, PartSource, Place, Problem, Source, StepSource, Text
 from derivant.notation import tree
@@ -19,32 +18,12 @@ from derivant.notation.symbols import Family, Symbols, family
 from derivant.notation.walk import free_symbols, walk
 
 MAX_LINES = 200
-_MAX_BROKEN_LINES = 12
 # Line 0 is in no file, so it tells the model's texts from the student's.
 _NOWHERE = ((0, Place(0, 1)),)
 _GAP = StepSource((Text("___", _NOWHERE),))
 
 Item = Text | StepSource  # a definition or a step
 T = TypeVar("T")
-
-
-def salvaged(text: str) -> tuple[Source | None, list[Problem]]:
-    """The file without the lines that break its YAML, and all that is wrong with it."""
-    lines = lines_of(text)
-    problems: list[Problem] = []
-    for _ in range(_MAX_BROKEN_LINES):
-        try:
-            source = load("\n".join(lines))
-        except InvalidFile as error:
-            problem = error.problems[-1]
-            number = problem.place.line - 1
-            if len(text) > MAX_BYTES or number >= len(lines) or not lines[number].strip():
-                return None, problems or list(error.problems)
-            problems.append(problem)
-            lines[number] = ""
-        else:
-            return source, sorted((*problems, *source.problems), key=lambda problem: problem.place)
-    return None, problems
 
 
 @dataclass(frozen=True)
