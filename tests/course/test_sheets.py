@@ -89,7 +89,8 @@ def test_plain_files_match_a_name_or_an_address_only_if_it_is_theirs_alone(path)
     ("text", "column", "message"),
     [
         (CANVAS, None, r"--column .*`Quiz \(70\)`, `Least squares \(71\)`"),
-        (CANVAS, "ID", "--column"),
+        (CANVAS, "ID", "after Section"),
+        (CANVAS.replace("5.00", "five"), "Quiz", "row 3: .*`five`"),
         (CANVAS + '"E, Student,45\n', "Quiz", "row 8: a quotation mark"),
         (MOODLE.replace('"100,00"', "gut"), None, "graded in points"),
         ("name,mark\na,1\n", None, "neither a Canvas gradebook"),

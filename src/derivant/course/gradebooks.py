@@ -144,13 +144,17 @@ def _canvas_layout(sheet: Sheet, path: Path, wanted: str | None, title: str) -> 
         ]
     else:
         columns = [k for k in assignments if _key(assignments[k]) == _key(title)] or list(assignments)
-    if len(columns) != 1 or columns[0] <= headings.index("section"):
+    if len(columns) == 1 and columns[0] <= headings.index("section"):
+        raise BadInput(f"{path}: Canvas reads grades only from the columns after Section")
+    if len(columns) != 1:
         choices = ", ".join(f"`{sheet.headings[k]}`" for k in assignments) or "it has no assignment"
         raise BadInput(f"{path}: say with --column which assignment to fill in ({choices})")
     ids = {row: number for row in sheet.body if (number := sheet.cell(row, headings.index("id")))}
     # The row of points is the last before the students, whatever the language.
     above = [row for row in sheet.body if row < min(ids, default=len(sheet.rows))]
     maximum = sheet.cell(above[-1], columns[0]) if above else ""
+    if maximum and sheets.number(maximum) is None:
+        raise BadInput(f"{path}, row {above[-1] + 1}: the points possible, `{maximum}`, are not a number")
     return _Layout("canvas", ids, headings.index("section"), columns[0], maximum)
 
 

@@ -15,7 +15,7 @@ MAX_MEGABYTES = 50
 Rows = Sequence[Sequence[str]]
 
 _FORMULA = re.compile("\\s*[=+\\-@＝＋－＠]|[\t\r\n\0]")
-_NUMBER = re.compile(r"\+?([0-9]+[.,]?[0-9]*|[.,][0-9]+)")
+_NUMBER = re.compile(r"\+?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?")
 
 
 @dataclass(frozen=True)
