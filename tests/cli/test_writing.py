@@ -64,6 +64,8 @@ def test_hints_and_mended_lines_come_only_on_request(run, tmp_path):
     assert "wrong" in plain and "should be" not in plain and "Multiply out" not in plain
     assert "should be" in run("verify", "b.yaml", "--reveal").stdout
     assert "Multiply out" in run("verify", "b.yaml", "--hints").stdout
+    (tmp_path / "c.yaml").write_text(handout.replace("___", r"\sum x_i^2 - n \bar x^2"), "utf-8")
+    assert "Multiply out" in run("verify", "c.yaml", "--hints").stdout
 
 
 def test_a_sheet_holds_only_what_the_handout_does(run, tmp_path):

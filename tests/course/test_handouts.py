@@ -226,6 +226,12 @@ def test_verify_warns_of_the_leaps_that_cost_marks(model, lines):
     assert any(step.leap for step in warned.steps)
 
 
+def test_verify_does_not_take_a_copy_for_a_filled_gap():
+    handout = exercise(PRODUCTS).handout()
+    assert not any(step.leap for step in coached(verify_text(filled(handout, SPLIT, MEANS))).steps)
+    assert any("copy" in step.leap for step in coached(verify_text(filled(handout, SPLIT, MIDDLE))).steps)
+
+
 def test_verify_keeps_the_mended_line_back_unless_asked():
     report = verify_text(filled(exercise(SQUARES).handout(), r"\sum (x_i^2 + 2 \bar{x} x_i + \bar{x}^2)"))
     assert "should be" in terminal.render(coached(report, reveal=True))

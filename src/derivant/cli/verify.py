@@ -63,13 +63,13 @@ def verify(paths: tuple[str, ...], form: str, strict: bool, hints: bool, reveal:
 def _as_asked(report: Report, hints: bool, reveal: bool) -> Report:
     from dataclasses import replace
 
-    from derivant.report.wording import is_done
+    from derivant.report.wording import is_shown
 
     if "handout" in report.source:
         from derivant.course.practice import coached
 
         report = coached(report, reveal)
-    parts = (part if hints and not is_done(part) else replace(part, hints=()) for part in report.parts)
+    parts = (part if hints and not is_shown(part) else replace(part, hints=()) for part in report.parts)
     return replace(report, parts=tuple(parts))
 
 

@@ -21,6 +21,7 @@ from derivant.document.unfold import TooLarge
 from derivant.notation.shapes import ShapeError
 
 _LEAP = "this step does too much at once to earn its marks; show the lines in between"
+_REPEAT = "this line is the same as the one before, and a copy fills no gap"
 
 
 def coached(report: Report, reveal: bool = False) -> Report:
@@ -36,12 +37,14 @@ def coached_part(
 ) -> PartReport:
     if source.handout is None:
         return report
-    leaps = set(_leaps(checked, report))
+    leaps = dict.fromkeys(_leaps(checked, report), _LEAP)
+    if source.handout == "gaps":
+        leaps |= dict.fromkeys(_repeats(checked), _REPEAT)
     steps = []
     for k, (plain, step) in enumerate(zip(checked.steps, report.steps, strict=True)):
         if k in leaps:
             # The moves of a leap are the outline of the solution.
-            step = replace(step, leap=_LEAP) if reveal else replace(step, leap=_LEAP, moves=(), reason="")
+            step = replace(step if reveal else replace(step, moves=(), reason=""), leap=leaps[k])
         steps.append(
             step if reveal or step.verdict != "wrong" else _unmended(step, plain, source.handout == "mistake")
         )
@@ -96,6 +99,11 @@ def _leaps(checked: CheckedPart, report: PartReport) -> Iterator[int]:
             around, told, (after - before) & whole, whole - after, whole
         ):
             yield stage.step
+
+
+def _repeats(checked: CheckedPart) -> Iterator[int]:
+    lines = (step.step.math and step.step.math.body for step in checked.steps)
+    return (k for k, (before, line) in enumerate(pairwise(lines), 1) if line and line == before)
 
 
 class _Route(NamedTuple):

@@ -136,6 +136,11 @@ def is_done(part: PartReport) -> bool:
     return not part.unfinished and all(step.verdict in ("given", "proved") for step in part.steps)
 
 
+def is_shown(part: PartReport) -> bool:
+    """Done, and with no leap over the working."""
+    return is_done(part) and not any(step.leap for step in part.steps)
+
+
 def excerpts(report: Report) -> list[tuple[Problem, Excerpt | None]]:
     lines = lines_of(report.source) if report.errors and report.source.strip() else []
     return [(problem, _excerpt(problem, lines)) for problem in report.errors]

@@ -16,7 +16,7 @@ from derivant.document.model import Part
 from derivant.document.source import Preamble
 from derivant.notation.tree import Node, relation
 from derivant.report.html import environment
-from derivant.report.wording import is_done
+from derivant.report.wording import is_shown
 from derivant.workspace.checking import CheckedSheet
 from derivant.workspace.reports import Kept, Reporter
 from derivant.workspace.sheets import Block, box, plain
@@ -50,7 +50,7 @@ def slots(sheet: Block, checked: CheckedSheet, reporter: Reporter) -> dict[str, 
         rest = found[name]["html"] if name.endswith((".define", ".assume")) else ""
         found[name] = _slot(rest + str(show.faults(faults, name.endswith(".math"))), "unreadable")
     work = [report for report, part in zip(reports, source.parts, strict=True) if part.points is not None]
-    done = [is_done(report) and not any(step.leap for step in report.steps) for report in work if student]
+    done = [is_shown(report) for report in work if student]
     found["summary"] = _slot(show.summary(Report("", "", parts=tuple(reports)), len(checked.faults), done))
     return found
 

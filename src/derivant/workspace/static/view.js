@@ -13,7 +13,7 @@ const EXAMPLES = {
   exercise: "derive, gaps or mistake",
   hints: "one hint on each line",
 };
-const FIRST_STEP = "Type a first line, such as \\sum (x_i - \\bar{x})^2";
+const FIRST_STEP = "A first line, such as \\sum (x_i - c)^2";
 // What a part shows under its steps.
 const AFTER_STEPS = ["goal", "solve_for", "hints"];
 // What the only part of a file leaves to the top of the file.
