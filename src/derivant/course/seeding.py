@@ -23,7 +23,7 @@ from derivant.notation.walk import map_children, walk
 
 # The search is counted and not timed, so that a seed gives the same handout on every machine.
 _STEPS_TRIED = 6
-_SLIPS_A_STEP = 4
+_SLIPS_A_STEP = 8
 _GUESSES = 250
 _PROOFS = 3
 
