@@ -77,7 +77,8 @@ class _Search:
         if (point := _point_on(chain)) is None:
             return None
         guesses = islice(_guesses(self.lines[k], self.lines[k - 1], wrong, self._near(k)), _GUESSES)
-        likely = (x for x in guesses if families(x.body) <= self._names and _follows_at(point, chain, x))
+        fresh = (line for line in guesses if line.body != wrong.body and families(line.body) <= self._names)
+        likely = (line for line in fresh if _follows_at(point, chain, line))
         return next(filter(chain.holds_quickly, islice(likely, _PROOFS)), None)
 
 
