@@ -157,6 +157,21 @@ def test_a_hidden_last_line_is_a_gap():
     assert share(RIDGE, filled(handout, None, None, solved)) <= 0.25
 
 
+def test_to_clear_denominators_is_work():
+    model = r"""
+    assume: 0 < p < 1
+    solve_for: p
+    steps:
+      - \frac{d}{dp} (n \log p + k \log(1 - p)) = 0
+      - {math: n/p - k/(1 - p) = 0, hide: true}
+      - n(1 - p) = kp
+      - p = n/(n + k)
+    """
+    handout = exercise(model).handout()
+    assert share(model, filled(handout, "n/p = k/(1 - p)")) == 1
+    assert share(model, filled(handout, "n(1 - p) - kp = 0")) == 0
+
+
 def test_a_gap_that_is_only_tidying_can_be_filled_but_not_padded():
     model = "steps:\n- 2x + 4 = 2y\n- {math: x + 2 = y, hide: true}\n- y - x = 2\n"
     handout = exercise(model).handout()

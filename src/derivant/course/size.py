@@ -28,6 +28,7 @@ KINDS = {
     "mean": (1.0, "changes between sums and means"),
     "collect": (0.7, "collects terms"),
     "eliminate": (2.0, "eliminates an unknown"),
+    "clear": (1.0, "clears denominators"),
     "separate": (0.7, "moves terms across"),
     "gather": (0.7, "gathers the unknown"),
     "isolate": (1.0, "solves for the unknown"),

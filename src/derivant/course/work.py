@@ -17,7 +17,9 @@ from derivant.notation.walk import alternatives, conjuncts
 Task = tuple[str, Hashable]
 Sides = tuple[Terms, Terms]
 
-SOLVING = ("separate", "gather", "isolate")
+_STAGES = ("separate", "gather", "isolate")
+# The kinds of work that only move terms about.
+SOLVING = ("clear", *_STAGES)
 _TRANSPARENT = (
     "bracket",
     "mean",
@@ -71,6 +73,8 @@ def work_in(pieces: Sequence[Node], tidy: Tidier, unknowns: frozenset[Family]) -
         dict.update(tasks, {("piece", part): 1 for part in _parts(written)})
     tasks.update(("term", monomial) for monomial in terms)
     tasks.update(_unsolved(sides, unknowns))
+    if unknowns and any(_divides_by(unknowns, left + right) for left, right in sides):
+        tasks["clear", None] = 1
     return Work(tasks, frozenset(terms | enclosed))
 
 
@@ -98,6 +102,12 @@ def _parts(terms: Terms) -> Iterator[Hashable]:
                 yield from (part for inner in factor.parts for part in _parts(inner))
 
 
+def _divides_by(unknowns: frozenset[Family], terms: Terms) -> bool:
+    """Whether an unknown is in a denominator, or will be once the derivatives are taken."""
+    monomials = (monomial for each in (terms, *_arguments(terms)) for monomial, _ in expanded(each))
+    return any(power < 0 and atom.depends & unknowns for monomial in monomials for atom, power in monomial)
+
+
 def _unsolved(equations: Sequence[Sides], unknowns: frozenset[Family]) -> Iterator[Task]:
     present = [depends(left + right) & unknowns for left, right in equations]
     for unknown in unknowns if equations else ():
@@ -107,7 +117,7 @@ def _unsolved(equations: Sequence[Sides], unknowns: frozenset[Family]) -> Iterat
             for near, far in (sides, sides[::-1])
             for stage in _stages(near, far, unknown)
         }
-        yield from ((stage, unknown) for stage in SOLVING if stage not in done)
+        yield from ((stage, unknown) for stage in _STAGES if stage not in done)
     if len(unknowns) > 1 and equations and not any(len(found) == 1 for found in present):
         yield "eliminate", None
 
@@ -123,12 +133,12 @@ def _stages(near: Terms, far: Terms, unknown: Family) -> Iterator[str]:
         and _is_symbol(holding[0])
         and all(not t.powers for t in near + far if t != holding[0])
     ):
-        yield from SOLVING
+        yield from _STAGES
     if len(holding) == len(near) and far:
         yield "separate"
     if len(holding) == 1 and _stands_free(tuple(holding), unknown):
         yield "gather"
-        yield from SOLVING * (len(near) == 1 and _is_symbol(near[0]))
+        yield from _STAGES * (len(near) == 1 and _is_symbol(near[0]))
 
 
 def _is_symbol(term: Term) -> bool:

@@ -22,6 +22,10 @@ honest:
     n - np - p \sum x_i = 0
     p = \frac{n}{n + \sum x_i}
 cheats:
+  the answer divided by the unknown: |
+    1 = \frac{n}{p (n + \sum x_i)}
+    \frac{1}{p} = \frac{n + \sum x_i}{n}
+    GOAL
   back from the answer: |
     n = p (n + \sum x_i)
     p = \frac{n}{n + \sum x_i}
