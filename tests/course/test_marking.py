@@ -15,8 +15,9 @@ ROUTES = {
 
 
 @cache
-def exercise(name):
-    return Exercise.from_text(library.text(name))
+def exercise(model):
+    """From its text, or its name in the library."""
+    return Exercise.from_text(model if "\n" in model else library.text(model))
 
 
 def routes(group):
@@ -56,6 +57,12 @@ def test_part_of_the_work_earns_part_of_the_marks(file, name):
     share, part = marked_route(file, "partial", name)
     low, high = map(float, ROUTES[file]["partial"][name]["share"])
     assert low <= round(share, 3) <= high, part.summary
+
+
+@routes("doubtful")
+def test_a_method_that_cannot_be_measured_is_not_marked_down_unseen(file, name):
+    share, part = marked_route(file, "doubtful", name)
+    assert share == 1 or "another method" in part.reasons[0]
 
 
 LINE = "regression/least-squares-line"
@@ -121,6 +128,18 @@ def test_one_unreadable_line_is_flagged_and_voids_nothing(line):
     assert marked.errors and "cannot be read" in marked.reasons[0]
 
 
+@pytest.mark.parametrize("spoil", [str.lstrip, lambda line: "\t" + line, lambda line: line[1:], " {}".format])
+def test_a_line_out_of_place_voids_no_other_part(spoil):
+    handout = exercise(LINE).handout()
+    for steps in (INTERCEPT, SLOPE):
+        handout = handout.replace("___\n", "\n      - ".join(steps) + "\n", 1)
+    lines = handout.splitlines()
+    for k in range(lines.index("  - name: slope")):
+        marked = exercise(LINE).mark("\n".join([*lines[:k], spoil(lines[k]), *lines[k + 1 :]]))
+        assert marked.parts[1].score == 6, lines[k]
+        assert marked.score == 10 or marked.review, lines[k]
+
+
 @pytest.mark.parametrize("text", ["", "just words", "\x00" * 50, "[" * 5000, "x" * 2_000_000], ids=range(5))
 def test_a_file_that_cannot_be_read_is_flagged(text):
     marked = exercise(LINE).mark(text)
@@ -149,7 +168,7 @@ def test_a_condition_that_the_model_lacks_is_flagged():
 
 def test_a_model_that_only_tidies_up_is_matched_by_its_lines():
     model = Exercise.from_text("solve_for: x\nsteps: [3(x - 1) = x + 11, 3x - 3 = x + 11, 2x = 14, x = 7]")
-    assert model.mark("[3x - 3 = 11 + x, x = 7]").score == 1
+    assert model.mark("[3x - 3 = 11 + x, 14 = 2x, x = 7]").score == 1
     assert (model.mark("[x = 7]").score, model.mark("[x = 7]").review) == (0.2, False)
     assert model.mark("[x - 1 = (x + 11)/3, 2x/3 = 14/3, x = 7]").review
 

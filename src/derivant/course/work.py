@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from derivant.course.entries import entrywise
 from derivant.course.expansion import BIT, Expansion, Monomial, cleared, expanded, surviving
-from derivant.course.tidy import Terms, Tidier, depends, lone, scaled, without_common_factors
-from derivant.notation import tree
+from derivant.course.tidy import Term, Terms, Tidier, depends, lone, scaled, without_common_factors
 from derivant.notation.symbols import Family
 from derivant.notation.tree import Node, Relation
 from derivant.notation.walk import alternatives, conjuncts
@@ -19,7 +17,9 @@ from derivant.notation.walk import alternatives, conjuncts
 Task = tuple[str, Hashable]
 Sides = tuple[Terms, Terms]
 
-SOLVING = ("separate", "gather", "isolate")
+_STAGES = ("separate", "gather", "isolate")
+# The kinds of work that only move terms about.
+SOLVING = ("clear", *_STAGES)
 _TRANSPARENT = (
     "bracket",
     "mean",
@@ -73,32 +73,9 @@ def work_in(pieces: Sequence[Node], tidy: Tidier, unknowns: frozenset[Family]) -
         dict.update(tasks, {("piece", part): 1 for part in _parts(written)})
     tasks.update(("term", monomial) for monomial in terms)
     tasks.update(_unsolved(sides, unknowns))
+    if unknowns and any(_divides_by(unknowns, left + right) for left, right in sides):
+        tasks["clear", None] = 1
     return Work(tasks, frozenset(terms | enclosed))
-
-
-def writing_in(pieces: Iterable[Node]) -> Work:
-    """The line just as it is written, for an exercise that is all tidying up."""
-
-    tasks: Counter[Task] = Counter()
-
-    def shape(node: Node) -> Any:
-        is_leaf = isinstance(node, tree.Symbol) or not node.children
-        found: Any = (
-            node if is_leaf else (type(node), frozenset(Counter(map(shape, _operands(node))).items()))
-        )
-        tasks["piece", found] += 1
-        return found
-
-    for piece in pieces:
-        shape(piece)
-    return Work(tasks, frozenset())
-
-
-def _operands(node: Node) -> Iterator[Node]:
-    """Brackets that change nothing are left out."""
-    for child in node.children:
-        is_idle = type(child) is type(node) and isinstance(node, tree.Add | tree.Mul)
-        yield from _operands(child) if is_idle else (child,)
 
 
 def _moves(expansion: Expansion) -> Iterator[Task]:
@@ -125,6 +102,12 @@ def _parts(terms: Terms) -> Iterator[Hashable]:
                 yield from (part for inner in factor.parts for part in _parts(inner))
 
 
+def _divides_by(unknowns: frozenset[Family], terms: Terms) -> bool:
+    """Whether an unknown is in a denominator, or will be once the derivatives are taken."""
+    monomials = (monomial for each in (terms, *_arguments(terms)) for monomial, _ in expanded(each))
+    return any(power < 0 and atom.depends & unknowns for monomial in monomials for atom, power in monomial)
+
+
 def _unsolved(equations: Sequence[Sides], unknowns: frozenset[Family]) -> Iterator[Task]:
     present = [depends(left + right) & unknowns for left, right in equations]
     for unknown in unknowns if equations else ():
@@ -134,7 +117,7 @@ def _unsolved(equations: Sequence[Sides], unknowns: frozenset[Family]) -> Iterat
             for near, far in (sides, sides[::-1])
             for stage in _stages(near, far, unknown)
         }
-        yield from ((stage, unknown) for stage in SOLVING if stage not in done)
+        yield from ((stage, unknown) for stage in _STAGES if stage not in done)
     if len(unknowns) > 1 and equations and not any(len(found) == 1 for found in present):
         yield "eliminate", None
 
@@ -144,12 +127,22 @@ def _stages(near: Terms, far: Terms, unknown: Family) -> Iterator[str]:
     holding = [term for term in near if unknown in depends((term,))]
     if not holding or unknown in depends(far):
         return
+    # The answer with a number added to both sides is still the answer.
+    if (
+        len(holding) == 1
+        and _is_symbol(holding[0])
+        and all(not t.powers for t in near + far if t != holding[0])
+    ):
+        yield from _STAGES
     if len(holding) == len(near) and far:
         yield "separate"
     if len(holding) == 1 and _stands_free(tuple(holding), unknown):
         yield "gather"
-        if len(near) == 1 and [factor.kind for factor, power in near[0].powers if power > 0] == ["symbol"]:
-            yield from SOLVING * (len(near[0].powers) == 1)
+        yield from _STAGES * (len(near) == 1 and _is_symbol(near[0]))
+
+
+def _is_symbol(term: Term) -> bool:
+    return [(factor.kind, power > 0) for factor, power in term.powers] == [("symbol", True)]
 
 
 def _stands_free(terms: Terms, unknown: Family) -> bool:
