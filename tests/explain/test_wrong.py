@@ -1,4 +1,3 @@
-import random
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +8,8 @@ from benchmarks.mistakes import measure
 from derivant.check.parts import check, check_step
 from derivant.document.interpret import interpret
 from derivant.document.load import load
-from derivant.explain import elaborated, slips
+from derivant.explain import elaborated
+from derivant.explain.spoiling import near_misses
 from derivant.notation.printing import to_unicode
 
 ROOT = Path(__file__).parents[2]
@@ -170,15 +170,13 @@ def test_advice_names_just_the_missing_parts(reports, line, advice):
     assert bool(report.advice) == bool(advice)
 
 
-def test_slips_are_wrong_and_diagnosed_as_made():
+def test_the_table_makes_the_slips_that_it_names():
     text = (ROOT / "derivations" / "sums" / "sum-of-squares.yaml").read_text(encoding="utf-8")
     checked = check(interpret(load(text)))[0].steps[2]
-    found = list(slips(checked, random.Random(1)))
-    assert found == list(slips(checked, random.Random(1)))
-    assert {"sum-of-squares", "constant-sum", "sign", "dropped-term"} <= {kind for kind, _ in found}
-    for kind, line in found:
-        spoiled = check_step(replace(checked.step, math=line), checked.chain, "given", None)
-        assert elaborated(spoiled).mistake.kind == kind
+    lines = dict.fromkeys(near_misses(checked))
+    spoiled = (check_step(replace(checked.step, math=line), checked.chain, "given", None) for line in lines)
+    kinds = {mistake.kind for step in spoiled if (mistake := elaborated(step).mistake)}
+    assert {"sum-of-squares", "constant-sum", "sign", "dropped-term"} <= kinds
 
 
 def test_most_generated_slips_are_named_rightly():

@@ -15,10 +15,11 @@ from derivant.check.statements import families
 from derivant.course.writing import tokens_in
 from derivant.document.unfold import TooLarge
 from derivant.evaluate.search import Point
-from derivant.explain import near_misses
+from derivant.explain.comparison import roomy_point
+from derivant.explain.spoiling import near_misses
 from derivant.notation import tree
 from derivant.notation.shapes import ShapeError
-from derivant.notation.tree import Line, Node, number, relation
+from derivant.notation.tree import Line, Node
 from derivant.notation.walk import map_children, walk
 
 # The search is counted and not timed, so that a seed gives the same handout on every machine.
@@ -83,13 +84,8 @@ class _Search:
 
 
 def _point_on(chain: Chain) -> Point | None:
-    """One at which the lines so far hold, with enough data for a slip to show."""
-    setting = chain.setting
-    counts = sorted(name for name in families(chain.before) & setting.tools.symbols.counts if not name.rank)
-    roomy = [relation(tree.Symbol(count.name), "≥", number(3)) for count in counts]
-    solved = [] if chain.of_expressions or chain.claimed else [chain.before]
-    setting = replace(setting, defined=(*setting.defined, chain.before))
-    return setting.search((*roomy, *solved)).point or setting.search(tuple(solved)).point
+    solved = () if chain.of_expressions or chain.claimed else (chain.before,)
+    return roomy_point(chain.setting, (chain.before,), solved)
 
 
 def _follows_at(point: Point, chain: Chain, line: Line) -> bool | None:
@@ -103,7 +99,7 @@ def _follows_at(point: Point, chain: Chain, line: Line) -> bool | None:
 def _after(chain: Chain, line: Line) -> Chain:
     body = chain.setting.tools.prepared(line.body)
     following = chain.advanced(line, body)[1]
-    return replace(following, setting=chain.setting.requiring(following.newest(body)))
+    return following._replace(setting=chain.setting.requiring(following.newest(body)))
 
 
 def _has_one_slip(steps: Sequence[CheckedStep], lines: Sequence[Line]) -> bool:

@@ -17,6 +17,7 @@ from derivant.notation.tree import Name, Node
 
 # What a factor may depend on, beside symbols and the depths of the sums around it.
 RANDOM, MATRIX = "random", "matrix"
+_MAX_LAYERS = 50
 _AVERAGED = {"E": RANDOM, "Var": RANDOM, "Cov": RANDOM, "tr": MATRIX, "det": MATRIX}
 
 
@@ -100,7 +101,7 @@ def _rounded(value: float) -> float:
 
 def without_common_factors(left: Terms, right: Terms, unknowns: frozenset[Family]) -> tuple[Terms, Terms]:
     """The sides of an equation, without whatever was added to both or multiplies both."""
-    while True:
+    for _ in range(_MAX_LAYERS):
         shared = Counter(left) & Counter(right) if left and right else None
         if shared:
             left, right = (tuple((Counter(side) - shared).elements()) for side in (left, right))
@@ -123,6 +124,7 @@ def without_common_factors(left: Terms, right: Terms, unknowns: frozenset[Family
             )
             for side in (left, right)
         )
+    return left, right
 
 
 @dataclass(frozen=True)

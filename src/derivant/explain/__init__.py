@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from random import Random
 
 from derivant.check.parts import CheckedPart, CheckedStep, check
 from derivant.check.verdicts import PartReport, StepReport
 from derivant.document.model import Derivation
 from derivant.explain.moves import moves_of, reason_for
-from derivant.notation.tree import Line
 
-__all__ = ["explained", "explained_part", "explained_step", "near_misses", "slips"]
+__all__ = ["explained", "explained_part", "explained_step"]
 
 
 def explained(derivation: Derivation) -> tuple[PartReport, ...]:
@@ -43,17 +41,3 @@ def elaborated(checked: CheckedStep, earlier: Sequence[CheckedPart] = ()) -> Ste
 
         return explained_wrong(checked, earlier)
     return report
-
-
-def slips(checked: CheckedStep, rng: Random) -> Iterator[tuple[str, Line]]:
-    """The line of a proved step with one slip in it, once for each kind of mistake that fits."""
-    from derivant.explain.spoiling import spoiled_lines
-
-    return spoiled_lines(checked, rng)
-
-
-def near_misses(checked: CheckedStep) -> Iterator[Line]:
-    """The line of a proved step with one slip in it, for every slip that fits. None of them is checked."""
-    from derivant.explain.spoiling import near_lines
-
-    return near_lines(checked)

@@ -94,6 +94,16 @@ def _putter(above: Site, place: int) -> Callable[[Node], Node]:
     return put
 
 
+def roomy_point(setting: Setting, lines: tuple[Node, ...], solved: tuple[Node, ...]) -> Point | None:
+    """One at which the lines are defined and those `solved` hold, with enough data for a slip to show."""
+    counts = [Symbol(m.name) for m in sorted(families(*lines) & setting.tools.symbols.counts) if not m.rank]
+    roomy = tuple(relation(count, "≥", number(_GENERIC_SIZE)) for count in counts)
+    hints = [dict.fromkeys(counts, Fraction(_GENERIC_SIZE))] * bool(counts and not setting.tools.has_matrices)
+    setting = setting._replace(defined=(*setting.defined, *lines))
+    found = setting.search((*roomy, *solved), hints=hints, effort=0).point
+    return found or setting.search(solved, hints=hints).point
+
+
 class Comparison:
     """`old` and `new` are unfolded: two statements, or two expressions with `operator` between them."""
 
@@ -135,14 +145,7 @@ class Comparison:
     @cached_property
     def points(self) -> list[Point]:
         """The counterexample, which is small and so hides much, and a point with room to differ."""
-        names = sorted(families(self.old, self.new) & self.tools.symbols.counts)
-        roomy = tuple(relation(Symbol(m.name), "≥", number(_GENERIC_SIZE)) for m in names if not m.rank)
-        setting = self.setting._replace(defined=(*self.setting.defined, self.old, self.new))
-        solved = () if self.operator else (self.old,)
-        hint = {Symbol(m.name): Fraction(_GENERIC_SIZE) for m in names if not m.rank}
-        hints = [hint] if hint and not self.tools.has_matrices else []
-        generic = setting.search((*roomy, *solved), hints=hints, effort=0).point
-        generic = generic or setting.search(solved, hints=hints, effort=1).point
+        generic = roomy_point(self.setting, (self.old, self.new), () if self.operator else (self.old,))
         return [point for point in (generic, self.checked.outcome.point) if point is not None]
 
     def plausible(self, old: Node, new: Node, operator: Operator | None = None) -> bool:
