@@ -18,7 +18,7 @@ from derivant.notation.reading.heads import Head
 from derivant.notation.reading.offsets import split
 from derivant.notation.reading.scope import Entry, letters_in, unbarred
 from derivant.notation.substitute import root_of
-from derivant.notation.symbols import Family, family
+from derivant.notation.symbols import Family, Symbols, family
 from derivant.notation.tree import (
     STATEMENTS,
     Add,
@@ -78,50 +78,54 @@ class PartReader:
         lines = [formula.uses for formula in self.read]
         symbols = kinds.with_indices(symbols, lines, self.definitions, bodies, self.scope, self.reader.ranges)
         formulas = [*self.read, *written.values()]
+        stating = [*self.read[:assumed], *written.values()]
         for clash in (
             *namesakes.functions_as_factors(formulas, self.scope),
             *namesakes.named_entries(self.reader, section.sees, formulas, self.definitions),
-            *namesakes.shifted_labels(
-                self.read[assumed:own], [*self.read[:assumed], *written.values()], self.definitions, bodies
-            ),
+            *namesakes.shifted_labels(self.read[assumed:own], stating, self.definitions, bodies),
         ):
             problems.add(*clash)
-        statements = [assumption.statement for _, assumption in stated]
-        suspects = namesakes.perhaps_random(formulas, statements, symbols.random) if symbols.random else set()
-        for name, formula in (*((None, formula) for formula in self.read[:own]), *written.items()):
-            if formula.uses.moments:
-                settled = symbols.random | constants | symbols.counts | self._named()
-                settled |= {*map(family, self.definitions[name].parameters)} if name else set()
-                known = settled if symbols.random else None
-                rules.check_moments(
-                    formula.text, formula.uses, known, suspects, self.definitions, bodies, problems
-                )
-        restrictions, assumptions, ranges = [], [], dict(symbols.ranges)
-        written_out = (
-            [s for f in (*lines, *bodies.values()) for s in f.symbols if s.indices] if stated else []
-        )
-        for seen, assumption in stated:
-            if kinds.is_restriction(assumption.statement, symbols):
-                restrictions += conjuncts(assumption.statement)
-                continue
-            statement, letters = for_every_entry(
-                assumption.statement, symbols, self.reader.ranges, written_out
-            )
-            ranges |= letters
-            if seen in (self.reader.top, section):
-                assumptions.append(Assumption(statement, assumption.source))
-        added = (ranges[letter][1] for letter in ranges.keys() - symbols.ranges.keys())
-        counts = symbols.counts | {Family(name) for name in letters_in(added)} - self.definitions.keys()
+        checked = [*((None, formula) for formula in self.read[:own]), *written.items()]
+        if with_moments := [(name, formula) for name, formula in checked if formula.uses.moments]:
+            suspects = namesakes.perhaps_random(formulas, [a.statement for _, a in stated], symbols.random)
+            settled = symbols.random | constants | symbols.counts | self._named()
+            for name, (text, _, uses) in with_moments:
+                parameters = map(family, self.definitions[name].parameters) if name else ()
+                known = settled.union(parameters) if symbols.random else None
+                rules.check_moments(text, uses, known, suspects, self.definitions, bodies, problems)
+        symbols, assumptions = self._with_assumptions(symbols, stated, [*lines, *bodies.values()])
         return Part(
             source,
             section.name,
             tuple(steps),
-            replace(symbols, ranges=ranges, counts=counts, restrictions=tuple(restrictions)),
+            symbols,
             self.definitions,
-            tuple(assumptions),
+            assumptions,
             tuple(used.name for used in section.using),
             goal.body if goal else None,
             tuple(solve_for),
+        )
+
+    def _with_assumptions(
+        self, symbols: Symbols, stated: Sequence[tuple[Section, Assumption]], lines: Sequence[Uses]
+    ) -> tuple[Symbols, tuple[Assumption, ...]]:
+        """Those about indices alone go among the symbols. Those of a used part come with its result."""
+        if not stated:
+            return symbols, ()
+        restrictions, assumptions, ranges = [], [], dict(symbols.ranges)
+        entries = [symbol for line in lines for symbol in line.symbols if symbol.indices]
+        for seen, assumption in stated:
+            if kinds.is_restriction(assumption.statement, symbols):
+                restrictions += conjuncts(assumption.statement)
+                continue
+            statement, letters = for_every_entry(assumption.statement, symbols, self.reader.ranges, entries)
+            ranges |= letters
+            if seen in (self.reader.top, self.section):
+                assumptions.append(Assumption(statement, assumption.source))
+        added = (ranges[letter][1] for letter in ranges.keys() - symbols.ranges.keys())
+        counts = symbols.counts | {Family(name) for name in letters_in(added)} - self.definitions.keys()
+        return replace(symbols, ranges=ranges, counts=counts, restrictions=tuple(restrictions)), tuple(
+            assumptions
         )
 
     def _named(self) -> set[Family]:
