@@ -8,6 +8,7 @@ each line changed in turn.
 
 from __future__ import annotations
 
+import gc
 import random
 import sys
 from collections import Counter
@@ -93,4 +94,5 @@ def main(count: int, seed: int = 0) -> int:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(20_000, 20, 50)
     sys.exit(main(*map(int, sys.argv[1:])))

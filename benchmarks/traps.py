@@ -30,10 +30,13 @@ _RULES = [
     (r"\sum_{i=1}^{n} (U)(V)", r"\le (\sum_{i=1}^{n} (U)^2) + \sum_{i=1}^{n} (V)^2"),
     (r"\log \prod_{i=1}^{n} (U)", r"\sum_{i=1}^{n} \log(U)"), ("U > 0", r"\implies P > 0"),
     ("U = V", r"\implies \sum_{i=2}^{n} (U) = \sum_{i=1}^{n} (V)"), (r"\prod_{i=1}^{n} (U)", r"\ge 0"),
+    ("U > V", r"\implies \sum_{i=1}^{n} (U) > \sum_{i=1}^{n} (V)"), (r"U = V \land P = Q", r"\implies P = Q"),
+    (r"U = a \land \sum_{i=1}^{n} (V) = b", r"U = a \land P = b"), (r"\sum_{i=1}^{n} \log(U)", "> 0"),
 ]  # fmt: skip
 _ASSUMPTIONS = [
     "a > 0", r"a \ge 0", "a < 0", r"b \neq 0", "b > 1", "a < b", "a = b", "x_i > 0", r"x_i \ge 0", "x_i = a",
     r"n \ge 2", r"\sum x_i = 0", "a b = 0", "x_i^2 = x_i", r"y_i \le x_i", "a b > 0", "a = 0", "n = 1",
+    "x_{i+1} = x_i + a", "x_{i+1} > x_i", "x_i > 1",
 ]  # fmt: skip
 
 

@@ -121,3 +121,21 @@ def test_work_past_the_budget_is_left_undone(line):
     step = derivant.verify_text(f"steps: |\n  {line}\n  2 \\cdot \\frac{{{line}}}{{2}}\n").steps[1]
     assert step.verdict in ("unproved", "proved")
     assert step.verdict == "proved" or "this large" in step.reason
+
+
+def test_an_identity_that_is_put_in_takes_the_size_of_what_it_replaces():
+    text = r"""
+declare: {matrix: {X: [n, p], W: [n, n]}}
+steps:
+  - (X^T W X)^{-1}
+  - math: (X^T X)^{-1}
+    at: W = I
+"""
+    assert derivant.verify_text(text).verdict == "proved"
+
+
+@pytest.mark.parametrize(("below", "verdict"), [(r"j \neq k", "proved"), ("j", "unfinished")])
+def test_an_unknown_may_be_given_by_the_other_entries_of_its_data(below, verdict):
+    total = rf"\sum_{{{below}}} b_j"
+    text = f"solve_for: b_k\nsteps: |\n  2 b_k = {total}\n  b_k = \\frac{{1}}{{2}} {total}\n"
+    assert derivant.verify_text(text).verdict == verdict

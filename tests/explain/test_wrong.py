@@ -53,6 +53,8 @@ def test_the_fault_is_marked_and_mended(last, before, after, kind, fault, mended
         ("", r"\sum x_i y_i", r"n \bar{x} \bar{y}", "sum-of-products"),
         ("", r"\sum x_i^2", r"n \bar{x}^2", "sum-of-squares"),
         ("", "|x| = 3", "x = 3", "lost-solution"),
+        ("", r"\sum (x_i^2 - 2 x_i \bar{x} + \bar{x}^2)", r"\sum x_i^2 - 2n\bar{x}^2 - n\bar{x}^2", "sign"),
+        ("", r"\prod e^{x_i + a}", r"e^{\sum x_i + a}", "constant-sum"),
         ("", r"\frac{1}{\lambda} = m", r"\lambda = m", "one-side"),
         ("", r"\frac{\sum x_i y_i}{\sum x_i^2}", r"\frac{y_i}{x_i}", "not-constant"),
         (RANDOM, "Var(aX + b)", "a Var(X) + b", "variance-rule"),

@@ -22,7 +22,7 @@ from derivant.algebra.formulas import (
 )
 from derivant.algebra.leaves import indices_of
 from derivant.algebra.normal import Normaliser, TwoValued
-from derivant.algebra.signs import NONZERO, NULL, OF_COMPARISON
+from derivant.algebra.signs import NONNEGATIVE, NONZERO, NULL, OF_COMPARISON
 from derivant.notation import tree
 from derivant.notation.shapes import shape_of
 from derivant.notation.tree import Node
@@ -68,7 +68,17 @@ def as_hypothesis(context: Context, claim: Claim) -> Formula:
     plain = tuple(guard for guard in guards if isinstance(guard, Literal))
     if len(plain) < len(guards) or body == TRUE:
         return TRUE
-    return Every(tuple(sorted(indices)), body, plain, claim.anywhere) if indices else body
+    if not indices:
+        return body
+    # What has no index in it holds outright, so long as there is any index for the whole to hold at.
+    pieces = conjuncts(body)
+    ranges = indices_of(frozenset(indices))
+    is_inhabited = (
+        len(pieces) > 1 and not plain and all(context.shows(i.upper - i.lower, NONNEGATIVE) for i in ranges)
+    )
+    ground = [piece for piece in pieces if is_inhabited and indices.isdisjoint(atoms_inside(piece))]
+    rest = conjunction(piece for piece in pieces if piece not in ground)
+    return conjunction([*ground, Every(tuple(sorted(indices)), rest, plain, claim.anywhere)])
 
 
 def _read(reader: Normaliser, claim: Claim) -> tuple[Formula, list[Atom], list[Formula]]:

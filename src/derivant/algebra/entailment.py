@@ -20,8 +20,8 @@ from derivant.algebra.formulas import (
     literals,
 )
 from derivant.algebra.instances import instances
-from derivant.algebra.lemmas import about_means, by_entries, of_the_same_sign
-from derivant.algebra.matrices import is_matrix
+from derivant.algebra.lemmas import about_means, added_up, by_entries, of_the_same_sign
+from derivant.algebra.matrices import is_matrix, words
 from derivant.algebra.polynomials import divide
 from derivant.algebra.powers import Abs, Exp, Log, Root
 from derivant.algebra.reals import Model, refute, same_sign
@@ -50,10 +50,10 @@ def _entails_one(context: Context, goal: Formula, cases: int) -> bool:
 def _is_evident(context: Context, goal: Formula) -> bool:
     if isinstance(goal, All | Either):
         return (all if isinstance(goal, All) else any)(_is_evident(context, part) for part in goal.parts)
-    if not isinstance(goal, Literal) or is_matrix(goal.form):
+    if not isinstance(goal, Literal):
         return False
     if goal.signs != NULL:
-        return context.shows(goal.form, goal.signs)
+        return not is_matrix(goal.form) and context.shows(goal.form, goal.signs)
     return any(
         _divides(context, fact.form, goal.form)
         for fact in context.facts
@@ -62,8 +62,8 @@ def _is_evident(context: Context, goal: Formula) -> bool:
 
 
 def _divides(context: Context, equation: Form, goal: Form) -> bool:
-    if is_matrix(equation):
-        return False
+    if is_matrix(equation) or is_matrix(goal):
+        return is_matrix(equation) and is_matrix(goal) and _is_multiple(context, equation, goal)
     divisor = vanishing_part(context, equation)
     plain = len(divisor.terms) > 1 and not set.intersection(*map(set, divisor.terms))
     return (
@@ -71,6 +71,16 @@ def _divides(context: Context, equation: Form, goal: Form) -> bool:
         and all(c.denominator == 1 for c in divisor.terms.values())
         and divide(goal.terms, divisor.terms) is not None
     )
+
+
+def _is_multiple(context: Context, equation: Form, goal: Form) -> bool:
+    """Whether one matrix is the other times a number that is known to exist."""
+    known, wanted = words(equation), words(goal)
+    if known.keys() != wanted.keys():
+        return False
+    letters = min(known, key=lambda letters: len(known[letters].terms))
+    ratio = wanted[letters] / known[letters]
+    return context.is_defined(ratio) and ratio * equation == goal
 
 
 def _with_instances(context: Context, goal: Formula) -> Context:
@@ -102,6 +112,7 @@ def with_lemmas(context: Context, goal: Formula) -> tuple[Context, Formula]:
     atoms = frozenset(atom for f in (goals, *ground) for piece in literals(f) for atom in piece.form.atoms)
     forms = list(dict.fromkeys(piece.form for piece in literals(goals) if not is_matrix(piece.form)))
     lemmas = [*about_means(context, forms, atoms), *by_entries(context, atoms_inside(All((goal, *ground))))]
+    lemmas += added_up(context)
     lemmas += [same for fact in ground if isinstance(fact, Literal) for same in _restated(context, fact)]
     pieces = [
         disjunction([p, *_restated(context, p)]) if isinstance(p, Literal) else p for p in conjuncts(goal)

@@ -12,8 +12,8 @@ from derivant.algebra.budget import OutOfReach
 from derivant.algebra.context import Context
 from derivant.algebra.expectation import Expected
 from derivant.algebra.forms import ONE, ZERO, Atom, Form, total
-from derivant.algebra.formulas import Every, Formula, literal
-from derivant.algebra.leaves import Index, Value, fresh_index, substitution
+from derivant.algebra.formulas import Every, Formula, Literal, literal
+from derivant.algebra.leaves import Index, Value, fresh_index, indices_of, substitution
 from derivant.algebra.matrices import Declared, Trace, is_matrix, reverse, word
 from derivant.algebra.normal import Normaliser
 from derivant.algebra.powers import Abs, Exp, Log, Root, exp, log
@@ -34,6 +34,9 @@ def as_written(reader: Normaliser, node: Node, found: list[Formula]) -> Signs:
         signs = _of_sum(reader, node, found)
     else:
         signs = _combined(node, [as_written(reader, child, found) for child in node.children])
+    if isinstance(node, tree.Call) and node.function == "log" and len(node.args) == 1:
+        with suppress(OutOfReach, ZeroDivisionError):
+            signs = reader.context.signs(reader.cached(node.args[0]) - ONE)
     if not isinstance(node, tree.STATEMENTS):
         with suppress(OutOfReach, ZeroDivisionError):
             form = reader.cached(node)
@@ -139,6 +142,20 @@ def _of_inner_products(context: Context, atoms: frozenset[Atom]) -> Iterator[For
                 lengths = word(context, row + reverse(row)), word(context, reverse(column) + column)
                 if all(length.atoms <= atoms for length in lengths):
                     yield literal(lengths[0] * lengths[1] - atom.form**2, NONNEGATIVE)
+
+
+def added_up(context: Context) -> Iterator[Formula]:
+    """What holds at every index can be summed, which may telescope."""
+    for fact in context.facts:
+        if isinstance(fact, Every) and isinstance(fact.body, Literal) and not fact.guards:
+            form, indices = fact.body.form, [index for index in fact.indices if isinstance(index, Index)]
+            is_square = all(not indices_of(limit.inside) for index in indices for limit in index.parts)
+            are_in_order = all(context.shows(i.upper - i.lower + ONE, NONNEGATIVE) for i in indices)
+            if len(form.terms) > 1 and is_square and are_in_order and not is_matrix(form):
+                with suppress(OutOfReach, ZeroDivisionError):
+                    yield literal(
+                        summed_over(context, form, indices), sign.of_average(fact.body.signs) | NULL
+                    )
 
 
 def by_entries(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:

@@ -323,6 +323,11 @@ def determinant(context: Context, matrix: Form, size: Form) -> Form:
         return matrix
     if (rows := entries(context, matrix, size, size)) is not None:
         return _expanded(rows)
+    for terms in map(words, (matrix, transpose(context, matrix))):
+        first, *others = {letters[:1] for letters in terms}
+        if len(terms) > 1 and not others and first[0].columns == size:
+            rest = total(c * word(context, letters[1:]) for letters, c in terms.items())
+            return determinant(context, word(context, first), size) * determinant(context, rest, size)
     scale, blocks = _blocks(context, matrix, size)
     return power(context, scale, size) * product(
         ONE / determinant(context, block.atom.parts[0], size)

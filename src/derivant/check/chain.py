@@ -130,7 +130,7 @@ class Chain(NamedTuple):
             if is_statement(node):
                 return node.rebuilt([put(child) for child in node.children])
             if any(symbol.indices or symbol.name in tools.symbols.shapes for symbol in values):
-                return tree.At(node, tuple(values), tuple(values.values()))
+                return tools.fitted(tree.At(node, tuple(values), tuple(values.values())))
             return substitute(node, values)
 
         assert self.result is not None and self.first is not None

@@ -12,9 +12,13 @@ from derivant.check.statements import families, for_both_signs, listed_roots
 from derivant.check.verdicts import StepVerdict
 from derivant.evaluate.search import Point
 from derivant.notation import tree
+from derivant.notation.printing import to_unicode
+from derivant.notation.substitute import substitute
 from derivant.notation.symbols import Family
-from derivant.notation.tree import Node, Relation, relation
-from derivant.notation.walk import links, walk
+from derivant.notation.tree import Comparison, Node, Relation, relation
+from derivant.notation.walk import free_symbols, links, walk
+
+_NEGATED: dict[Comparison, Comparison] = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}
 
 
 class Outcome(NamedTuple):
@@ -41,10 +45,31 @@ def defined_nowhere(setting: Setting, needed: Claims) -> Outcome | None:
         if claim.statement == relation(tree.ZERO, "≠", tree.ZERO):
             return Outcome("wrong", flaw="division by zero", culprit=claim.statement)
         so_far = setting._replace(conditions=setting.conditions[: setting.conditions.index(claim) + 1])
+        if (culprit := _failing_term(so_far._replace(conditions=so_far.conditions[:-1]), claim)) is not None:
+            return Outcome(
+                "wrong", flaw="undefined term", detail=to_unicode(culprit), culprit=claim.statement
+            )
         if so_far.rules_out():
             alone = setting._replace(hypotheses=(), conditions=(claim,)).rules_out()
             flaw = "defined nowhere" if alone else "undefined with the rest"
             return Outcome("wrong", flaw=flaw, culprit=claim.statement)
+    return None
+
+
+def _failing_term(setting: Setting, claim: Claim) -> Node | None:
+    """A value, such as k = 0, that the index of a sum is proved to take and to fail the condition at."""
+    match claim:
+        case Claim(Relation((left, right), (operator,)), (tree.Series(index, lower, upper, _, ()),)):
+            ranges = setting.tools.symbols.ranges
+            free = [s for s in free_symbols(claim.statement) if s.name in ranges and s != index]
+            for value in dict.fromkeys((lower, upper, *free)):
+                failure = substitute(relation(left, _NEGATED[operator], right), {index: value})
+                within = Relation((lower, value, upper), ("≤", "≤"))
+                has_indices = [relation(ranges[s.name][0], "≤", ranges[s.name][1]) for s in free]
+                if all(
+                    setting.attempt(Obligation(goal), 0).proved for goal in (failure, within, *has_indices)
+                ):
+                    return relation(index, "=", value)
     return None
 
 

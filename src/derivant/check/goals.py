@@ -180,7 +180,7 @@ def _unsolved_case(case: Node, unknowns: Sequence[Node]) -> str:
         ready = [
             unknown
             for unknown, options in values.items()
-            if any(not any(_same_unknown(s, w) for s in free_symbols(v) for w in waiting) for v in options)
+            if any(not any(_depends(value, other) for other in waiting) for value in options)
         ]
         if not ready:
             names = " and ".join(map(to_unicode, values))
@@ -188,6 +188,19 @@ def _unsolved_case(case: Node, unknowns: Sequence[Node]) -> str:
             return f"{names} {verb} given in terms of {other}"
         values = {unknown: options for unknown, options in values.items() if unknown not in ready}
     return ""
+
+
+def _depends(value: Node, unknown: tree.Symbol) -> bool:
+    """A sum over j ≠ k has no βₖ among its βⱼ."""
+    sums = [node for node in walk(value) if isinstance(node, tree.Series) and unknown.indices]
+    apart = {
+        id(entry)
+        for node in sums
+        if unknown.indices[0] in node.excluded
+        for entry in free_symbols(node.body)
+        if entry.indices == (node.index,)
+    }
+    return any(_same_unknown(symbol, unknown) and id(symbol) not in apart for symbol in free_symbols(value))
 
 
 def _entrywise(piece: Node) -> list[tuple[Node, ...]]:

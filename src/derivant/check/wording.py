@@ -15,6 +15,7 @@ from derivant.notation.tree import Node
 # For each flaw, the kind of mistake that it is, and its sentence.
 FLAWS = {
     "defined nowhere": ("undefined", "this line {need}, which is {never}"),
+    "undefined term": ("undefined", "this line {need}, and so has no value at {detail}"),
     "division by zero": ("undefined", "this line divides by 0"),
     "undefined with the rest": (
         "undefined",

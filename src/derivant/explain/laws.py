@@ -333,6 +333,8 @@ def _range_moves(gone: list[Piece], come: list[Piece]) -> list[Move]:
         return []
     if {len(limits) for limits in old_limits} != {len(limits) for limits in new_limits}:
         return [Move("range", "set apart the terms with equal indices")]
+    if all(any(piece.parts[0].kind == piece.kind for piece in pieces) for pieces in (old, new)):
+        return [Move("range", "changed the order or the ranges of the indices")]
     if {piece.parts[0].key for piece in old} & {piece.parts[0].key for piece in new}:
         return [Move("range", "moved terms into or out of the range")]
     if old_limits > new_limits or old_limits < new_limits:

@@ -11,7 +11,7 @@ from derivant.check.verdicts import Mistake
 from derivant.document.unfold import TooLarge
 from derivant.explain.candidates import Candidate, Candidates
 from derivant.explain.comparison import Comparison
-from derivant.explain.table import GENERAL, OMISSION, PARTICULAR, STRAY_SYMBOLS
+from derivant.explain.table import GENERAL, OMISSION, PARTICULAR, SIGN, STRAY_SYMBOLS
 from derivant.explain.trees import written_nodes
 from derivant.notation import tree
 from derivant.notation.shapes import ShapeError
@@ -56,10 +56,15 @@ class Search:
         # Two slips can have one value. The one that gives the line to the letter is the one that was made.
         ranked = sorted(islice(every, _MAX_NODES // self._size // 2), key=self._is_inexact)
         if found := self._first(c for c in ranked if not self._is_far_fetched(c)):
-            return self._diagnosis(found)
+            return self._diagnosis(self._unless_a_sign(found))
         found = self._first(filter(self._is_far_fetched, ranked))
         is_omission = found and self._first(candidates.by_rules([OMISSION]), tight=True)
-        return self._diagnosis(found) if found and not is_omission else None
+        return self._diagnosis(self._unless_a_sign(found)) if found and not is_omission else None
+
+    def _unless_a_sign(self, found: Candidate) -> Candidate:
+        """Joining two squares into one changes a cross term, and so can mimic a plain slip of sign."""
+        is_doubtful = found.kind == "power-of-sum" and self._is_inexact(found)
+        return (is_doubtful and self._first(self._candidates.by_rules([SIGN]), tight=True)) or found
 
     def general(self) -> Diagnosis | None:
         """A slip of the pen: a sign, a term, a factor, a symbol."""

@@ -131,7 +131,7 @@ def function_applied(before: Outline, after: Outline) -> Operation | None:
         sides = {side.key for side in source.root.parts}
         for side in target.root.parts:
             side = side.parts[0] if side.kind == "plusminus" else side
-            if side.key in sides:
+            if side.key in source.pieces:
                 continue
             if side.kind in _FUNCTIONS and side.parts[0].key in source.pieces:
                 words = _FUNCTIONS[side.kind][direction]

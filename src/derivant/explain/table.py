@@ -234,6 +234,7 @@ PARTICULAR = (
     ),
 )
 
+SIGN = _miscopy("sign", "{detail} has the wrong sign", terms.sign_flipped, terms.signs_flipped)
 OMISSION = Rule("dropped-term", "the term {detail} of the line before is left out", (terms.term_dropped,))
 
 GENERAL = (
@@ -242,7 +243,7 @@ GENERAL = (
         "the minus sign before ({detail}) belongs to every term in the bracket, not only the first",
         (terms.minus_not_distributed,),
     ),
-    _miscopy("sign", "{detail} has the wrong sign", terms.sign_flipped, terms.signs_flipped),
+    SIGN,
     Rule(
         "one-side",
         "the other side {detail}, but {was} was left as it was",

@@ -87,9 +87,11 @@ class _Fitter:
             shape = self._product(node, parts)
         else:
             if isinstance(node, At):
-                for variable, value in zip(node.variables, parts[1:], strict=True):
+                for k, variable in enumerate(node.variables, 1):
                     if variable.name in self.symbols.shapes:
-                        self._alike(node, [self.fit(variable), value], "put for each other")
+                        pair = [self.fit(variable), parts[k]]
+                        self._alike(node, pair, "put for each other")
+                        parts[k] = pair[1]
             shape = _result(node, parts)
         children = iter(parts)
         return map_children(node, lambda _: next(children)[0]), shape

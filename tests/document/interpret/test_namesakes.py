@@ -23,6 +23,7 @@ def verified(keys, *steps):
         ("define: a_n = 2n + 1", "a_{n+1} - a_n", "is a label"),
         ("", r"\sum (x_i - \bar{x_i})", r"`\bar{x}` or `\bar{x}_i`"),
         ("", r"1\frac12", "could mean"),
+        ("", r"\sum_{k=1}^n k2^k", "could mean"),
         ("define: S = a^2", r"\frac{\delta S}{\delta a}", "the ∂ of a derivative"),
     ],
 )

@@ -84,9 +84,10 @@ def constant_repeated(site: Site, step: Comparison) -> Iterator[Edit]:
     for series in {length_of(n): n for n in opened}.values():
         count = length_of(series)
         is_term = site.is_term and (site.is_side or isinstance(site.parent, Add | Series))
-        is_placed = is_term if isinstance(series, Sum) else isinstance(site.parent, Mul)
-        if is_placed and not step.varies(node, series.index) and count not in factors_of(node):
-            now = _repeated(series, unsigned(node))
+        is_factor = isinstance(series, Product) and isinstance(site.parent, Mul)
+        # Under a logarithm or in an exponent, the factors of a product have become terms.
+        if (is_term or is_factor) and not step.varies(node, series.index) and count not in factors_of(node):
+            now = Pow(unsigned(node), count) if is_factor else times(count, unsigned(node))
             yield Edit(_with_sign_of(node, now), (unsigned(node), now), count, unsigned(node))
 
 

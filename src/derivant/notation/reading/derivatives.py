@@ -7,9 +7,10 @@ from derivant.notation.reading.cursor import OPERANDS, SIGNS, Cursor
 from derivant.notation.reading.drafts import Applied, Written, letter_of
 from derivant.notation.reading.faults import MAX_ORDER, Misread, Unchecked, too_deep, two_readings
 from derivant.notation.reading.tokens import Token
-from derivant.notation.tree import TWO, Derivative, Node, Number, Pow
+from derivant.notation.tree import TWO, Derivative, Name, Node, Number, Pow
 from derivant.notation.walk import walk
 
+_D = Name("d")
 _VARIABLES = frozenset({"letter", "accent", "word", "function", "root", "{", "("})
 
 
@@ -38,8 +39,16 @@ def is_stacked_derivative(p: Cursor) -> bool:
     below = (p.closing(p.position) if is_braced else p.position) + 1
     if below + 1 >= len(p.tokens) or p.tokens[below].kind != "{" or not _starts_variable(p, below + 1):
         return False
-    is_sum = any(p.tokens[k].kind in SIGNS for k in p.level(below + 1))
-    return not is_sum or p.tokens[below + 1].kind == "∂"
+    if p.tokens[below + 1].kind == "∂":
+        return True
+    above = p.level(p.position + 1) if is_braced else ()
+    if any(p.tokens[k].kind in SIGNS for k in (*above, *p.level(below + 1))):
+        return False
+    if p.tokens[below + 2].kind in ("letter", "accent", "word", "{"):
+        return True
+    # Before a bracket or a function, a d that the file uses as a number is that number.
+    p.facts.guesses.add(_D)
+    return _D not in p.vocabulary.values | p.vocabulary.named
 
 
 def _refuse_deltas(p: Cursor) -> None:

@@ -17,6 +17,7 @@ from derivant.notation.reading.words import ACCENT_WORD, WHOLE_GREEK, spelling, 
 from derivant.notation.tree import Mul, Name, Node, Number, Pow
 from derivant.notation.walk import walk
 
+_COUNTERS = frozenset(map(Name, "ijkmn"))  # as in k2^k
 _DELTA = Name("Δ")
 _DIGITS = {str(digit): Fraction(digit) for digit in range(10)}
 _WORD = re.compile("[A-Za-z]+")
@@ -153,6 +154,11 @@ def suffixed(p: Cursor, name: Written) -> Written:
             p.advance(accent.end())
             name = with_accent(p, name, accent[0])
         elif kind == "number" and not name.pieces and token.text.isdigit() and _ends_in_letter(p):
+            if name.name in _COUNTERS and p.peek().kind == "^" and p.peek(2).kind != "number":
+                letter, span = name.name.base, (_start(name), token.end)
+                raise two_readings(
+                    span, p.written(span), f"{letter}_{token.text}", rf"{letter} \cdot {token.text}"
+                )
             name = with_pieces(p, name, [numeral(p.advance())])
         elif token.text == "[" and not token.run and _is_square_index(p, name):
             name = with_pieces(p, name, _pieces(p, "]")[0], "square")

@@ -38,7 +38,9 @@ def parse(text: str, vocabulary: Vocabulary, skip: int = 0) -> Draft:
         body = p.line()
     except Unchecked as unchecked:
         span = (start, p.tokens[-1].start)
-        return Draft(text, Line(Unsupported(p.written(span), unchecked.reason, span=span), opener), Facts())
+        facts = Facts()
+        facts.guesses = p.facts.guesses
+        return Draft(text, Line(Unsupported(p.written(span), unchecked.reason, span=span), opener), facts)
     if len(p.tokens) > MAX_DEPTH:
         limit_depth(body, body.span)
     return Draft(text, Line(body, opener), p.facts)
