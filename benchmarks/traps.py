@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import random
 import re
+from typing import NamedTuple
 
 # Each # becomes a smaller expression. Inside a sum, @ becomes a term in the index.
 _LEAVES = ["a", "b", "a", "b", "n", "0", "1", "2", "-1", "1/2", "x_1", "x_n", r"\bar{x}", "x_k"]
+_LEAVES += ["x_0", "x_2", "x_{n+1}", "x_{k+1}", "y_1", "k"]
 _TERMS = ["x_i", "x_i", "y_i", "i", "a", "1", "x_{i+1}", r"(x_i - \bar{x})", "(i - 1)", "(n - i)"]
+_TERMS += ["x_{i-1}", "x_k"]
 _SHAPES = [
     "(#) + (#)", "(#) - (#)", "(#)(#)", r"\frac{#}{#}", "(#)^2", "(#)^3", "-(#)", r"\sqrt{#}", "abs(#)",
     r"\log(#)", "e^{#}", "(#)^{n}", "(#)^{n-1}", "(#)^{a}", r"\sqrt[3]{#}", "(#)^{3/2}", r"\cos(#)", "(#)!",
@@ -36,26 +39,88 @@ _RULES = [
 _ASSUMPTIONS = [
     "a > 0", r"a \ge 0", "a < 0", r"b \neq 0", "b > 1", "a < b", "a = b", "x_i > 0", r"x_i \ge 0", "x_i = a",
     r"n \ge 2", r"\sum x_i = 0", "a b = 0", "x_i^2 = x_i", r"y_i \le x_i", "a b > 0", "a = 0", "n = 1",
-    "x_{i+1} = x_i + a", "x_{i+1} > x_i", "x_i > 1",
+    "x_{i+1} = x_i + a", "x_{i+1} > x_i", "x_i > 1", "x_i = a x_{i-1}", "y_i = x_{i+1}", "x_{i-1} > 0",
+    "x_1 = 0", "x_i = i", "x_i = x_j", r"x_i = 0 \text{ for } i > 1", r"x_i x_j = 0 \text{ for } i \neq j",
+    "k > 1", "k < n", r"x_i < x_j \text{ for } i < j", r"x_i > 0 \text{ for } i \neq k", "x_i y_i = 1",
+    "x_k = 0", "i x_i = 1",
 ]  # fmt: skip
 
 
-def _expression(rng: random.Random, leaves: list[str], depth: int) -> str:
+class Family(NamedTuple):
+    """P, Q and R in a rule become expressions, and U and V terms of a sum."""
+
+    rules: list[tuple[str, str]]
+    assumptions: list[str]
+    leaves: list[str]
+    shapes: list[str]
+    terms: list[str]
+    series: list[str]
+    declarations: tuple[str, ...] = ("",)
+
+
+NUMBERS = Family(_RULES, _ASSUMPTIONS, _LEAVES, _SHAPES, _TERMS, _SERIES)
+RANDOM = Family(
+    rules=[
+        ("E[(P)(Q)]", "E[P] E[Q]"), ("Var(P + Q)", "Var(P) + Var(Q)"), ("Cov(P, Q)", "0"), ("Var(P)", "0"),
+        ("Var(P)", "> 0"), ("E[P]", "E[Q]"), ("E[(P)^2]", r"\ge E[P] E[Q]"), ("E[P]", r"\ge 0"),
+        ("P = Q", r"\implies E[R] = 0"), ("E[P] = 0", r"\implies P = 0"), ("E[(P)(Q)]", "(P) E[Q]"),
+        ("(P)(Q) = 0", r"\implies E[P] E[Q] = 0"), (r"Var(\sum_i (U))", r"\sum_i Var(U)"),
+        (r"E[\sum_i (U)]", "n E[P]"), ("Cov(U, V)", "0"),
+        (r"\sum_i \sum_j Cov(U, W_j)", r"\sum_i Cov(U, W_i)"),
+    ],
+    assumptions=[
+        "E[X] = 0", "E[Y] = a", "Var(X) = 1", "Var(Y) = 0", "Cov(X, Y) = 0", "X > 0", "X Y = 0", "X^2 = X",
+        "Y = a X", "E[W_i] = 0", "E[W_i] = x_i", "Var(W_i) = a", "W_i > 0", "E[W_1] = 1", "Cov(X, W_i) = 0",
+        r"Cov(W_i, W_j) = a \text{ for } i \neq j", "E[W_{i+1}] = E[W_i]", r"X \le Y", "k > 1",
+    ],
+    leaves=["X", "Y", "X", "Y", "a", "1", "W_1", "W_2", "W_n", "W_k", r"\bar{W}", "E[X]"],
+    shapes=["(#) + (#)", "(#) - (#)", "(#)(#)", "(#)^2", "a (#)", "abs(#)", r"\frac{1}{#}", "e^{#}", "E[#]"],
+    terms=["W_i", "W_i", "x_i W_i", "W_{i+1}", "X", "W_1", r"(W_i - \bar{W})", "W_k"],
+    series=_SERIES[:3],
+    declarations=(
+        "random: [X, Y, W_i]", "independent: [X, Y, W_i]", "uncorrelated: [X, Y, W_i]",
+        "independent: [X, Y], random: [W_i]", "independent: [W_i], random: [X, Y]",
+        "independent: [X, W_i], uncorrelated: [X, Y]",
+    ),
+)  # fmt: skip
+_SQUARES = "matrix: {A: [n, n], B: [n, n], X: [n, p]}, vector: {u: n, v: n}"
+MATRICES = Family(
+    rules=[
+        ("(P)(Q)", "(Q)(P)"), ("(P)^T", "P"), ("P", "Q"), ("(P)(Q) = (P)(R)", "Q = R"), ("tr(P)", "tr(Q)"),
+        (r"\det((P)(Q) + (P)(R))", r"\det(Q + R) \det(P)"), (r"\det(P + Q)", r"\det(P) + \det(Q)"),
+        ("u^T (P) u", r"\ge 0"), ("u^T (P) v", "v^T (Q) u"), (r"\det(P)", "> 0"), ("tr(P)", r"\ge 0"),
+        ("(P) u = 0", "u = 0"), ("(P) u = v", "u = (P)^{-1} v"), ("c (P) u = (Q) v", "(P) u = (Q) v"),
+        ("P = Q", r"\implies (R) u = 0"), ("(u^T v) (P) u = 0", "(P) u = 0"), ("(P)^2", "P"),
+        (r"\nabla_u u^T (P) u", "2 (P) u"),
+    ],
+    assumptions=[
+        "A B = B A", "A^2 = A", "A^T A = I", "A B = 0", "A = B^T", "A u = c u", "u^T v = 0", "u^T u = 1",
+        "c > 0", "B v = 0", "A + B = I", "X^T u = 0", r"\det(A) \neq 0", "A^T = -A", "n = 2",
+    ],
+    leaves=["A", "B", "A", "B", "A^T", "X X^T", "u v^T", "u u^T", "(A - I)", "X (X^T X)^{-1} X^T"],
+    shapes=["(#) + (#)", "(#) - (#)", "(#)(#)", "(#)(#)", "(#)^T", "(#)^{-1}", "c (#)", "(#)^2"],
+    terms=["1"],
+    series=[],
+    declarations=(_SQUARES, _SQUARES + ", symmetric: [A]", _SQUARES + ", positive_definite: [A]"),
+)  # fmt: skip
+
+
+def _expression(rng: random.Random, family: Family, depth: int, is_term: bool) -> str:
     if not depth or rng.random() < 0.25:
-        return rng.choice(leaves)
-    if leaves is _LEAVES and rng.random() < 0.3:
-        return rng.choice(_SERIES).replace("@", _expression(rng, _TERMS, depth - 1))
-    return re.sub("#", lambda _: _expression(rng, leaves, depth - 1), rng.choice(_SHAPES))
+        return rng.choice(family.terms if is_term else family.leaves)
+    if family.series and not is_term and rng.random() < 0.3:
+        return rng.choice(family.series).replace("@", _expression(rng, family, depth - 1, True))
+    return re.sub("#", lambda _: _expression(rng, family, depth - 1, is_term), rng.choice(family.shapes))
 
 
 def trap(rng: random.Random) -> str:
-    fillings = {
-        hole: _expression(rng, _TERMS if hole in "UV" else _LEAVES, rng.randint(0, 2)) for hole in "PQRUV"
-    }
-    lines = (re.sub("[PQRUV]", lambda hole: fillings[hole[0]], line) for line in rng.choice(_RULES))
-    assumptions = "".join(f"  - {a}\n" for a in rng.sample(_ASSUMPTIONS, rng.randint(0, 3)))
-    return (
-        ("assume:\n" + assumptions) * bool(assumptions)
-        + "steps: |\n"
-        + "".join(f"  {line}\n" for line in lines)
+    family = rng.choice([NUMBERS, NUMBERS, RANDOM, MATRICES])
+    deepest = 1 if family.declarations[1:] else 2
+    fillings = {hole: _expression(rng, family, rng.randint(0, deepest), hole in "UV") for hole in "PQRUV"}
+    lines = (
+        re.sub(r"[PQRUV](?!ar)", lambda hole: fillings[hole[0]], line) for line in rng.choice(family.rules)
     )
+    declared = rng.choice(family.declarations)
+    assumptions = "".join(f"  - {a}\n" for a in rng.sample(family.assumptions, rng.randint(0, 3)))
+    keys = f"declare: {{{declared}}}\n" * bool(declared) + f"assume:\n{assumptions}" * bool(assumptions)
+    return keys + "steps: |\n" + "".join(f"  {line}\n" for line in lines)

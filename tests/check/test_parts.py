@@ -139,3 +139,8 @@ def test_an_unknown_may_be_given_by_the_other_entries_of_its_data(below, verdict
     total = rf"\sum_{{{below}}} b_j"
     text = f"solve_for: b_k\nsteps: |\n  2 b_k = {total}\n  b_k = \\frac{{1}}{{2}} {total}\n"
     assert derivant.verify_text(text).verdict == verdict
+
+
+def test_assumptions_that_clash_at_an_entry_which_the_prover_may_use_prove_nothing():
+    report = derivant.verify_text("assume: [x_i > 0, x_i = i - 1]\nsteps: |\n  \\sum_{i=1}^n x_{i+1}\n  -5\n")
+    assert report.verdict in ("invalid", "unproved")

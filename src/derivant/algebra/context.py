@@ -12,7 +12,7 @@ from derivant.algebra.forms import ALGEBRAIC, Atom, Form
 from derivant.algebra.formulas import FALSE, Every, Formula, Literal, conjuncts
 from derivant.algebra.instances import instances
 from derivant.algebra.known import KnownSigns
-from derivant.algebra.leaves import Value
+from derivant.algebra.leaves import Value, indices_of
 from derivant.algebra.signs import NONZERO, Signs, of_number, within
 from derivant.notation.symbols import Symbols
 
@@ -162,4 +162,10 @@ class Context:
                     continue
                 for instance in found:
                     if isinstance(instance, Literal):
-                        self.known.learn(instance)
+                        self._learn_instance(instance, form)
+
+    def _learn_instance(self, instance: Literal, form: Form) -> None:
+        indices = indices_of(form.inside)
+        # An instance with no index left in it may still have come from one.
+        supposed = {index for index in indices & instance.form.inside or indices if not index.has_a_value}
+        self.known.learn(instance, supposed)

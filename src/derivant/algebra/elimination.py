@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 from derivant.algebra.budget import OutOfReach, spend
@@ -44,6 +44,7 @@ def eliminate(context: Context, goal: Formula) -> tuple[Context, Formula, list[F
     """The facts and the goal with the equations substituted, and the facts that are left over."""
     left = list(context.facts)
     universal: list[Change] = []
+    is_confined = False  # whether some rule so far holds only in the range of its indices
     while goal != TRUE and (rule := _next_rule(context, left, goal)) is not None:
         left.remove(rule.source)
         change = _rewriter(context, rule)
@@ -52,7 +53,8 @@ def eliminate(context: Context, goal: Formula) -> tuple[Context, Formula, list[F
         universal += [change] * isinstance(rule.source, Every)
         if (goal := _rewritten(goal, steps)) == TRUE:
             break
-        left = [_rewritten(fact, steps) for fact in left]
+        is_confined |= isinstance(rule.source, Every) and not rule.source.anywhere
+        left = [_within_range(fact, steps) if is_confined else _rewritten(fact, steps) for fact in left]
         left = [fact for fact in (*left, *_consequences(context, rule, change)) if fact != TRUE]
         context = context.assuming(left)
         if FALSE in left:
@@ -63,6 +65,14 @@ def eliminate(context: Context, goal: Formula) -> tuple[Context, Formula, list[F
 def _rewritten(formula: Formula, steps: list[Change]) -> Formula:
     first = attempted(formula, steps[0])
     return formula if first == formula else reduce(attempted, steps[1:], first)
+
+
+def _within_range(fact: Formula, steps: list[Change]) -> Formula:
+    """Rewritten by such a rule, an assumption no longer speaks of entries past that range."""
+    new = _rewritten(fact, steps)
+    if new is fact or not isinstance(fact, Every) or not fact.anywhere:
+        return new
+    return _rewritten(replace(fact, anywhere=False), steps)
 
 
 def _consequences(context: Context, rule: Rule, change: Change) -> Iterator[Formula]:

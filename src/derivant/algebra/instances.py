@@ -36,7 +36,7 @@ def matches(context: Context, fact: Every, atoms: frozenset[Atom]) -> Iterator[t
 
 
 def _candidates(index: Atom, pattern: frozenset[Atom], atoms: frozenset[Atom]) -> dict[Form, bool]:
-    """Values for the index, each with whether it was read off an entry of the same data."""
+    """Values for the index, each with whether the same data has an entry at that very index."""
     slots = [
         (entry.tag, position, part)
         for entry in sorted(pattern)
@@ -56,7 +56,7 @@ def _candidates(index: Atom, pattern: frozenset[Atom], atoms: frozenset[Atom]) -
                         and value.integer
                         and (value.atom is index or index not in value.inside)
                     ):
-                        found[value] = True
+                        found[value] = found.get(value) or part.atom is index
     if not slots:
         found = {atom.form: False for atom in sorted(indices_of(atoms))}
     return found

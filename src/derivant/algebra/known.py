@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from math import gcd
 from typing import TYPE_CHECKING
 
@@ -32,24 +32,27 @@ class KnownSigns:
         # Forms whose sign is being worked out, in case the argument comes round to one of them.
         self._asking: set[tuple[Form, int]] = set()
 
-    def learn(self, fact: Literal) -> None:
+    def learn(self, fact: Literal, supposed: Set[Atom] = frozenset()) -> None:
+        """The `supposed` indices may have no value at all, so nothing is learned of what is free of them."""
         if not fact.form or any(atom.is_matrix for atom in fact.form.atoms):
             return
         if not fact.signs & NULL:
             for factor in fact.form.factors()[1]:
-                self._note(factor, NONZERO)
+                self._note(factor, NONZERO, supposed)
         outer, core = self.core(fact.form)
-        self._note(core, PRODUCT[outer][fact.signs])
+        self._note(core, PRODUCT[outer][fact.signs], supposed)
 
-    def _note(self, form: Form, signs: Signs) -> None:
+    def _note(self, form: Form, signs: Signs, supposed: Set[Atom]) -> None:
+        if supposed and not supposed <= form.inside:
+            return
         before = self.signs(form, 1 if form.integer or form.atom else 0)
         after = before & signs
-        self.contradictory |= not after
+        self.contradictory |= not after and not supposed
         if after != before:
             self.table[form] = after
             self._found = {key: s for key, s in self._found.items() if form.atoms.isdisjoint(key[0].inside)}
             if form.integer and after in (NEGATIVE, POSITIVE):
-                self.learn(Literal(form.shifted(1 if after == NEGATIVE else -1), after | NULL))
+                self.learn(Literal(form.shifted(1 if after == NEGATIVE else -1), after | NULL), supposed)
 
     def core(self, form: Form, depth: int = _DEPTH) -> tuple[Signs, Form]:
         """The form as something of a strict sign, times a polynomial."""

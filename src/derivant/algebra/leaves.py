@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from derivant.algebra.budget import spend
@@ -51,6 +52,14 @@ class Index(Atom):
         self.inside = frozenset((self,))
         # One fixed index of a goal, as against one that a sum or a hypothesis runs through.
         self.is_arbitrary = isinstance(self.tag, tuple) and self.tag[0] == ARBITRARY
+
+    @cached_property
+    def has_a_value(self) -> bool:
+        """Whether its range is plainly not empty: it is least where each count is 1."""
+        gap = self.upper - self.lower
+        counts = all(isinstance(atom, Value) and atom.is_count for monomial in gap.terms for atom in monomial)
+        grows = counts and not gap.below and all(c > 0 for monomial, c in gap.terms.items() if monomial)
+        return grows and sum(gap.terms.values()) >= 0
 
     def signs(self, context: Context) -> Signs:
         lowest = self.lower.number

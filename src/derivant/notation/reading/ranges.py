@@ -202,6 +202,8 @@ class Ranges:
                 if (family(entry), place) in axes and not letters_in([index]) & self._indices:
                     end = _unplaced(index)
                     found += [(lower, end) if split(end)[0] else (end, upper) for lower, upper in found[:1]]
+        # Sums are shifted to run from 1 to a plain limit, so the prover may use any entry of that range.
+        found += [(ONE, base) for lower, upper in found if not split(lower)[0] and (base := split(upper)[0])]
         hulls: list[Range] = []
         for limits in found:
             if limits not in hulls and letter not in letters_in(limits):
