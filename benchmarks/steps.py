@@ -254,8 +254,8 @@ def spoiled(case: Case, extra: str = "r") -> Case:
 
 
 def unprovable(case: Case) -> Case:
-    """Still true, by the binomial theorem, which the prover does not know."""
-    return spoiled(case, r"(2^n - \sum_{k=0}^{n} \binom{n}{k})")
+    """Still true, by Vandermonde's identity, which the prover does not know."""
+    return spoiled(case, r"(\binom{2n}{n} - \sum_{k=0}^{n} \binom{n}{k}^2)")
 
 
 _SLIPS = [

@@ -35,6 +35,11 @@ _RULES = [
     ("U = V", r"\implies \sum_{i=2}^{n} (U) = \sum_{i=1}^{n} (V)"), (r"\prod_{i=1}^{n} (U)", r"\ge 0"),
     ("U > V", r"\implies \sum_{i=1}^{n} (U) > \sum_{i=1}^{n} (V)"), (r"U = V \land P = Q", r"\implies P = Q"),
     (r"U = a \land \sum_{i=1}^{n} (V) = b", r"U = a \land P = b"), (r"\sum_{i=1}^{n} \log(U)", "> 0"),
+    (r"\sum_{i=0}^{n} \binom{n}{i} (P)^i (Q)^{n-i}", "((P) + (Q))^n"),
+    (r"\sum_{i=0}^{n} i \binom{n}{i} (P)^i", "n (P) (1 + (P))^{n-1}"),
+    (r"\sum_{i=1}^{n} \binom{n}{i} (U)^i", "(1 + (P))^n - 1"),
+    (r"\sum_{i=1}^{n} \log(U)", r"\le n \log(\frac{1}{n} \sum_{i=1}^{n} (V))"),
+    (r"(P) \log(\frac{Q}{P})", r"\le (Q) - (P)"),
 ]  # fmt: skip
 _ASSUMPTIONS = [
     "a > 0", r"a \ge 0", "a < 0", r"b \neq 0", "b > 1", "a < b", "a = b", "x_i > 0", r"x_i \ge 0", "x_i = a",
@@ -42,7 +47,7 @@ _ASSUMPTIONS = [
     "x_{i+1} = x_i + a", "x_{i+1} > x_i", "x_i > 1", "x_i = a x_{i-1}", "y_i = x_{i+1}", "x_{i-1} > 0",
     "x_1 = 0", "x_i = i", "x_i = x_j", r"x_i = 0 \text{ for } i > 1", r"x_i x_j = 0 \text{ for } i \neq j",
     "k > 1", "k < n", r"x_i < x_j \text{ for } i < j", r"x_i > 0 \text{ for } i \neq k", "x_i y_i = 1",
-    "x_k = 0", "i x_i = 1",
+    "x_k = 0", "i x_i = 1", r"x_i \in \{0, a\}", "e^{x_i} = a", "x_i^2 < b",
 ]  # fmt: skip
 
 
@@ -66,12 +71,15 @@ RANDOM = Family(
         ("P = Q", r"\implies E[R] = 0"), ("E[P] = 0", r"\implies P = 0"), ("E[(P)(Q)]", "(P) E[Q]"),
         ("(P)(Q) = 0", r"\implies E[P] E[Q] = 0"), (r"Var(\sum_i (U))", r"\sum_i Var(U)"),
         (r"E[\sum_i (U)]", "n E[P]"), ("Cov(U, V)", "0"),
-        (r"\sum_i \sum_j Cov(U, W_j)", r"\sum_i Cov(U, W_i)"),
+        (r"\sum_i \sum_j Cov(U, W_j)", r"\sum_i Cov(U, W_i)"), (r"E[\prod_i (U)]", r"\prod_i E[U]"),
+        (r"E[(P) e^{\sum_i (U)}]", r"E[P] \prod_i E[e^{U}]"), ("e^{E[P]}", r"\le E[e^{Q}]"),
+        (r"E[(P) \prod_{i=2}^{n} (U)]", r"E[P] E[\prod_{i=2}^{n} (U)]"), (r"E[\log(P)]", r"\le \log(E[P])"),
     ],
     assumptions=[
         "E[X] = 0", "E[Y] = a", "Var(X) = 1", "Var(Y) = 0", "Cov(X, Y) = 0", "X > 0", "X Y = 0", "X^2 = X",
         "Y = a X", "E[W_i] = 0", "E[W_i] = x_i", "Var(W_i) = a", "W_i > 0", "E[W_1] = 1", "Cov(X, W_i) = 0",
         r"Cov(W_i, W_j) = a \text{ for } i \neq j", "E[W_{i+1}] = E[W_i]", r"X \le Y", "k > 1",
+        r"X \in \{0, 1\}", r"W_i \in \{-1, a\}", r"X = 0 \lor Y = 0",
     ],
     leaves=["X", "Y", "X", "Y", "a", "1", "W_1", "W_2", "W_n", "W_k", r"\bar{W}", "E[X]"],
     shapes=["(#) + (#)", "(#) - (#)", "(#)(#)", "(#)^2", "a (#)", "abs(#)", r"\frac{1}{#}", "e^{#}", "E[#]"],
@@ -91,11 +99,13 @@ MATRICES = Family(
         ("u^T (P) u", r"\ge 0"), ("u^T (P) v", "v^T (Q) u"), (r"\det(P)", "> 0"), ("tr(P)", r"\ge 0"),
         ("(P) u = 0", "u = 0"), ("(P) u = v", "u = (P)^{-1} v"), ("c (P) u = (Q) v", "(P) u = (Q) v"),
         ("P = Q", r"\implies (R) u = 0"), ("(u^T v) (P) u = 0", "(P) u = 0"), ("(P)^2", "P"),
-        (r"\nabla_u u^T (P) u", "2 (P) u"),
+        (r"\nabla_u u^T (P) u", "2 (P) u"), ("(P)(Q) = I", "(Q)(P) = I"), ("u^T (P) u = 0", "(Q) u = 0"),
+        ("(P)^T (P) = 0", "Q = 0"), ("P = Q", r"\implies \det(R) \neq 0"), ("u^T (P) u", r"\le u^T u"),
     ],
     assumptions=[
         "A B = B A", "A^2 = A", "A^T A = I", "A B = 0", "A = B^T", "A u = c u", "u^T v = 0", "u^T u = 1",
         "c > 0", "B v = 0", "A + B = I", "X^T u = 0", r"\det(A) \neq 0", "A^T = -A", "n = 2",
+        "A = A^T", "A B = c I", "X X^T = I", "X^T X = I",
     ],
     leaves=["A", "B", "A", "B", "A^T", "X X^T", "u v^T", "u u^T", "(A - I)", "X (X^T X)^{-1} X^T"],
     shapes=["(#) + (#)", "(#) - (#)", "(#)(#)", "(#)(#)", "(#)^T", "(#)^{-1}", "c (#)", "(#)^2"],

@@ -37,6 +37,12 @@ POSITIVE = "assume: [a > 0, b > 0]\n"
         ),
         ("", "t (t - 1) = 0", r"t = 0 \lor t = 1", "a product is 0 just when one of its factors is"),
         ("", "t = 2", r"\implies t^2 = 4", "squared both sides"),
+        ("", "2^t = 8", "t = 3", "took logarithms of both sides"),
+        ("", r"\sum_{k=0}^n \binom{n}{k} a^k", "(1 + a)^n", "the binomial theorem"),
+        ("", r"\bar{x}^2", r"\le \frac{1}{n} \sum x_i^2", "the Cauchy–Schwarz inequality"),
+        (RANDOM, "e^{E[X]}", r"\le E[e^X]", "Jensen's inequality"),
+        (MATRICES, "A^T A u = 0", "A u = 0", "only 0 has length 0"),
+        (MATRICES, "u^T v", r"\sum u_i v_i", "wrote the matrices by their entries"),
         ("", "a + (b - c)^2", r"\ge a", "a square is never negative"),
         ("", r"\frac{d}{dt} (t^2 + 1)^3", "3 (t^2 + 1)^2 \\cdot 2t", "differentiated by t; the chain rule"),
         (

@@ -95,7 +95,13 @@ def _overlaps(context: Context, first: Rule, second: Rule) -> Iterator[Form]:
 
 
 def _rewriter(context: Context, rules: list[Rule]) -> Change:
+    # Read from its other end, a trace may lead back to itself, as uᵀAv does by Aᵀ = A.
+    seen: set[Atom] = set()
+
     def rewritten(atom: Atom, change: Change) -> Form | None:
+        if atom in seen:
+            return atom.form
+        seen.add(atom)
         spellings = matrices.rotations(atom.tag) if isinstance(atom, Trace) else ()
         for letters in (atom.letters,) if isinstance(atom, Word) else spellings:
             for lead, value in rules:

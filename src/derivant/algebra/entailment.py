@@ -20,8 +20,14 @@ from derivant.algebra.formulas import (
     literals,
 )
 from derivant.algebra.instances import instances
-from derivant.algebra.lemmas import about_means, added_up, by_entries, of_the_same_sign
+from derivant.algebra.lemmas import (
+    about_means,
+    added_up,
+    as_one_equation,
+    of_the_same_sign,
+)
 from derivant.algebra.matrices import is_matrix, words
+from derivant.algebra.matrix_lemmas import by_determinants, by_entries, by_lengths
 from derivant.algebra.polynomials import divide
 from derivant.algebra.powers import Abs, Exp, Log, Root
 from derivant.algebra.reals import Model, refute, same_sign
@@ -105,17 +111,19 @@ def _choice(context: Context) -> tuple[Formula, ...] | None:
     return None
 
 
-def with_lemmas(context: Context, goal: Formula) -> tuple[Context, Formula]:
-    """More facts that hold anyway, and the goal or anything that says the same."""
+def with_lemmas(context: Context, goal: Formula, without: str) -> tuple[Context, Formula]:
+    """More facts that hold anyway, and the goal or anything that is enough for it."""
     ground = [fact for fact in _with_instances(context, goal).facts if not isinstance(fact, Every)]
     goals = All((goal, eliminate(context, goal)[1]))
     atoms = frozenset(atom for f in (goals, *ground) for piece in literals(f) for atom in piece.form.atoms)
     forms = list(dict.fromkeys(piece.form for piece in literals(goals) if not is_matrix(piece.form)))
-    lemmas = [*about_means(context, forms, atoms), *by_entries(context, atoms_inside(All((goal, *ground))))]
-    lemmas += added_up(context)
+    lemmas = [*about_means(context, forms, atoms, without), *added_up(context), *as_one_equation(context)]
+    lemmas += by_determinants(context)
+    lemmas += by_entries(context, atoms_inside(All((goal, *ground))))
     lemmas += [same for fact in ground if isinstance(fact, Literal) for same in _restated(context, fact)]
     pieces = [
-        disjunction([p, *_restated(context, p)]) if isinstance(p, Literal) else p for p in conjuncts(goal)
+        disjunction([p, *_restated(context, p), *by_lengths(context, p)]) if isinstance(p, Literal) else p
+        for p in conjuncts(goal)
     ]
     return context.assuming(lemmas), All(tuple(pieces))
 

@@ -13,6 +13,7 @@ from derivant.algebra.forms import ONE, Atom, Change, Form, product, total
 from derivant.algebra.formulas import Literal
 from derivant.algebra.leaves import Bound, Index, Value, delta, solved_for, substitution
 from derivant.algebra.matrices import Declared, Letter, Letters, Trace, Word, reverse
+from derivant.algebra.products import as_product, multiplied
 from derivant.algebra.signs import NONZERO, Signs, of_average
 from derivant.algebra.sums import Moment, flattened, summed_over
 from derivant.notation.symbols import Independence
@@ -82,7 +83,22 @@ def _of_term(context: Context, term: Form) -> Form:
     for independence in context.symbols.independence:
         if (factored := _factored(context, term, factors, independence)) is not None:
             return factored
+    if (series := as_product(context, term)) is not None and _are_independent(context, *series):
+        return multiplied(context, expectation(context, series[0]), series[1])
     return context.make(Expected, None, (term,)).form
+
+
+def _are_independent(context: Context, factor: Form, index: Index) -> bool:
+    """Whether the factor at one index is independent of those at all the others."""
+    return any(
+        not independence.only_uncorrelated
+        and all(
+            (unit := _unit(context, source, independence)) is not None
+            and _place(source, independence, unit)[:1] == (index.form,)
+            for source in _sources(factor)
+        )
+        for independence in context.symbols.independence
+    )
 
 
 def _sources(form: Form) -> set[Atom]:
@@ -105,6 +121,11 @@ def _unit(context: Context, source: Atom, independence: Independence) -> int | N
     return next(iter(listed or [k for k, family in families if whole and family == (name, 0)]), None)
 
 
+def _place(source: Atom, independence: Independence, unit: int) -> tuple[Form, ...]:
+    """The indices across which its unit is independent."""
+    return source.parts[: min(family.rank for family in independence.units[unit])]
+
+
 def _factored(context: Context, term: Form, factors: list[Form], independence: Independence) -> Form | None:
     """The product of the means of groups that share no source, once it is settled which indices differ."""
     if independence.only_uncorrelated and not (
@@ -118,12 +139,13 @@ def _factored(context: Context, term: Form, factors: list[Form], independence: I
     for first, second in combinations(units, 2):
         if (unit := units[first]) is None or unit != units[second]:
             continue
-        shared = min(family.rank for family in independence.units[unit])
-        gaps = [a - b for a, b in zip(first.parts[:shared], second.parts[:shared], strict=True)]
-        summed_inside = any(isinstance(atom, Bound) for atom in first.inside | second.inside)
-        if not summed_inside and any(context.shows(gap, NONZERO) for gap in gaps):
+        places = (_place(source, independence, unit) for source in (first, second))
+        gaps = [a - b for a, b in zip(*places, strict=True)]
+        # Two sums may call their indices the same, so the gap between those says nothing.
+        are_bound = [any(isinstance(atom, Bound) for atom in source.inside) for source in (first, second)]
+        if not all(are_bound) and any(context.shows(gap, NONZERO) for gap in gaps):
             continue
-        if not summed_inside and (cases := _by_cases(context, term, gaps)) is not None:
+        if not any(are_bound) and (cases := _by_cases(context, term, gaps)) is not None:
             return cases
         related |= {(first, second), (second, first)}
     groups: list[Form] = []

@@ -1,27 +1,30 @@
-"""True inequalities that the normal form has lost sight of."""
+"""Facts that the normal form has lost sight of."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations, islice
 from types import UnionType
 
 from derivant.algebra import signs as sign
 from derivant.algebra.budget import OutOfReach
 from derivant.algebra.context import Context
-from derivant.algebra.expectation import Expected
-from derivant.algebra.forms import ONE, ZERO, Atom, Form, total
-from derivant.algebra.formulas import Every, Formula, Literal, literal
-from derivant.algebra.leaves import Index, Value, fresh_index, indices_of, substitution
-from derivant.algebra.matrices import Declared, Trace, is_matrix, reverse, word
+from derivant.algebra.expectation import Expected, expectation
+from derivant.algebra.forms import ONE, ZERO, Atom, Form, product, total
+from derivant.algebra.formulas import Either, Every, Formula, Literal, literal, literals
+from derivant.algebra.leaves import Index, fresh_index, indices_of, substitution
+from derivant.algebra.matrices import is_matrix
+from derivant.algebra.matrix_lemmas import of_inner_products
 from derivant.algebra.normal import Normaliser
 from derivant.algebra.powers import Abs, Exp, Log, Root, exp, log
 from derivant.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Signs
-from derivant.algebra.sums import Moment, summed_over
+from derivant.algebra.sums import Moment, summed, summed_over
 from derivant.notation import tree
-from derivant.notation.symbols import Family
 from derivant.notation.tree import Node
+
+CAUCHY_SCHWARZ, JENSEN = NAMED = "the Cauchy–Schwarz inequality", "Jensen's inequality"
 
 _MAX_MINORS = 40
 
@@ -82,23 +85,23 @@ def _combined(node: Node, children: list[Signs]) -> Signs:
     return ANY
 
 
-def about_means(context: Context, forms: list[Form], atoms: frozenset[Atom]) -> Iterator[Formula]:
-    """Sums and E keep the sign of what is under them, and obey Cauchy–Schwarz."""
+def about_means(
+    context: Context, forms: list[Form], atoms: frozenset[Atom], without: str
+) -> Iterator[Formula]:
+    """Sums and E keep the sign of what is under them, and obey Cauchy–Schwarz and Jensen."""
     groups: dict[Form | None, dict[Form, Form]] = {}
     indices: dict[Form, Index] = {}
     for atom in sorted(atoms):
         if isinstance(atom, Expected):
             groups.setdefault(None, {ONE: ONE})[atom.parts[0]] = atom.form
         elif (
-            isinstance(atom, Moment)
-            and len(atom.tag) == 1
-            and context.shows(count := atom.parts[1], POSITIVE)
+            isinstance(atom, Moment) and len(atom.tag) == 1 and context.shows(size := atom.parts[1], POSITIVE)
         ):
-            index = indices.setdefault(count, fresh_index(context, ONE, count))
-            groups.setdefault(count, {ONE: count})[
+            index = indices.setdefault(size, fresh_index(context, ONE, size))
+            groups.setdefault(size, {ONE: size})[
                 substitution(context, {atom.tag[0]: index.form})(atom.parts[0])
             ] = atom.form
-    for group in groups.values():
+    for count, group in groups.items():
         # A moment may run past the range in which its term is defined, and x·(1/x) is not 1 out there.
         means = {term: mean for term, mean in group.items() if context.is_defined(term)}
         terms = {mean.atom: term for term, mean in means.items() if term != ONE}
@@ -109,9 +112,23 @@ def about_means(context: Context, forms: list[Form], atoms: frozenset[Atom]) -> 
             )
             if len(parts) > 1 and not form.random and (signs := sign.of_average(context.signs(under))) != ANY:
                 yield literal(form, signs)
-        squares = [term for term in means if context.shows(term, NONNEGATIVE)]
-        yield from _minors(squares, means.__getitem__, _geometric_means(squares, list(means)))
-    yield from _of_inner_products(context, atoms)
+        if without != CAUCHY_SCHWARZ:
+            squares = [term for term in means if context.shows(term, NONNEGATIVE)]
+            yield from _minors(squares, means.__getitem__, _geometric_means(squares, list(means)))
+        if without != JENSEN and any(isinstance(inner, Exp | Log) for atom in atoms for inner in atom.inside):
+            yield from _jensen(context, means, None if count is None else indices[count])
+    if without != CAUCHY_SCHWARZ:
+        yield from of_inner_products(context, atoms)
+
+
+def _jensen(context: Context, means: dict[Form, Form], index: Index | None) -> Iterator[Formula]:
+    """No mean is below the geometric mean."""
+    for term, mean in means.items():
+        if term != ONE and context.shows(term, POSITIVE):
+            with suppress(OutOfReach, ZeroDivisionError):
+                each = log(context, term)
+                logs = expectation(context, each) if index is None else summed(context, each, index)
+                yield literal(mean - means[ONE] * exp(context, logs / means[ONE]), NONNEGATIVE)
 
 
 def _geometric_means(squares: list[Form], terms: list[Form]) -> dict[tuple[Form, Form], Form]:
@@ -134,16 +151,6 @@ def _minors(
             )
 
 
-def _of_inner_products(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
-    for atom in sorted(atoms):
-        if isinstance(atom, Trace) and atom.tag[0].rows == ONE:
-            for k in range(1, len(atom.tag)):
-                row, column = atom.tag[:k], atom.tag[k:]
-                lengths = word(context, row + reverse(row)), word(context, reverse(column) + column)
-                if all(length.atoms <= atoms for length in lengths):
-                    yield literal(lengths[0] * lengths[1] - atom.form**2, NONNEGATIVE)
-
-
 def added_up(context: Context) -> Iterator[Formula]:
     """What holds at every index can be summed, which may telescope."""
     for fact in context.facts:
@@ -158,22 +165,27 @@ def added_up(context: Context) -> Iterator[Formula]:
                     )
 
 
-def by_entries(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
-    """uᵀv is Σuᵢvᵢ, for the vectors and matrices whose entries are written."""
-    written = {atom.tag.name for atom in atoms if isinstance(atom, Value) and atom.parts}
-    for atom in sorted(atoms):
-        if isinstance(atom, Trace) and all(
-            isinstance(u.letter, Declared) and u.letter.tag in written for u in atom.tag
-        ):
-            joints = [None if use.rows == ONE else fresh_index(context, ONE, use.rows) for use in atom.tag]
-            term = ONE
-            for (letter, transposed), *ends in zip(atom.tag, joints, joints[1:] + joints[:1], strict=True):
-                assert isinstance(letter, Declared)
-                place = tuple(
-                    index.form for index in (ends[::-1] if transposed else ends) if index is not None
-                )
-                term *= context.make(Value, Family(letter.tag, len(place)), place).form
-            yield literal(atom.form - summed_over(context, term, [j for j in joints if j is not None]), NULL)
+def of_constant_terms(context: Context) -> Iterator[Formula]:
+    """What holds at every index may give the sign of its part without one: e^xᵢ = c makes c positive."""
+    for fact in context.facts:
+        if isinstance(fact, Every) and isinstance(fact.body, Literal) and not fact.guards:
+            form, indices = fact.body.form, indices_of(frozenset(fact.indices))
+            fixed = form.split(lambda atom: bool(indices_of(atom.inside))).get(ONE)
+            if not fixed or is_matrix(form) or not all(index.has_a_value for index in indices):
+                continue
+            if (signs := sign.of_sum((fact.body.signs, context.signs(fixed - form)))) != ANY:
+                yield literal(fixed, signs)
+
+
+def as_one_equation(context: Context) -> Iterator[Formula]:
+    """x = 0 or x = 1 is x(x − 1) = 0, which also reaches under sums and E."""
+    for fact in context.facts:
+        body = fact.body if isinstance(fact, Every) else fact
+        if isinstance(body, Either) and (body is not fact or any(p.form.random for p in literals(body))):
+            roots = [p.form for p in body.parts if isinstance(p, Literal) and p.signs == NULL]
+            if len(roots) == len(body.parts) and not any(map(is_matrix, roots)):
+                equation = literal(product(roots), NULL)
+                yield replace(fact, body=equation) if isinstance(fact, Every) else equation
 
 
 def of_the_same_sign(context: Context, form: Form) -> Iterator[Form]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from derivant.algebra.alignment import realigned
 from derivant.algebra.budget import OutOfReach
 from derivant.algebra.context import Context
-from derivant.algebra.forms import ONE, ZERO, Change, Form, constant, product
+from derivant.algebra.forms import ONE, ZERO, Change, Form, constant, product, total
 from derivant.algebra.leaves import Bound, Index, delta, substitution
 from derivant.algebra.powers import Multiplicative, Power, exp, log, power
 from derivant.algebra.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, Signs
-from derivant.algebra.sums import MAX_WRITTEN_OUT, summed
+from derivant.algebra.sums import MAX_WRITTEN_OUT, Moment, summed
 
 
 class Chain(Multiplicative):
@@ -53,6 +53,22 @@ def multiplied(context: Context, form: Form, index: Index) -> Form:
         _product_of_factor(context, factor, index, count) ** k
         for factor, k in (*factors.items(), (constant(scale), 1))
     )
+
+
+def as_product(context: Context, term: Form) -> tuple[Form, Index] | None:
+    """The factor and the index, if a random term is one product over a range."""
+    if isinstance(term.atom, Chain):
+        return term.atom.opened(context)
+    if not any(isinstance(atom, Moment) for atom in term.inside) or not context.shows(term, POSITIVE):
+        return None
+    tag, indices, logs = context.fresh_tag(), set(), []
+    for moment, coefficient in log(context, term).split(lambda atom: atom.random).items():
+        if not isinstance(moment.atom, Moment):
+            return None
+        own, inner = moment.atom.opened(context, tag=tag)
+        indices.update(own)
+        logs.append(coefficient * inner)
+    return (exp(context, total(logs)), indices.pop()) if len(indices) == 1 else None
 
 
 def _factors_from(context: Context, form: Form, index: Index, first: Form, count: int) -> Form:

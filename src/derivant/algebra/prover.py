@@ -14,7 +14,7 @@ from derivant.algebra.context import Context, Table
 from derivant.algebra.entailment import entails, over_the_reals, with_lemmas
 from derivant.algebra.formulas import TRUE, Formula, Literal, atoms_inside, literals
 from derivant.algebra.leaves import Bound, Value, indices_of
-from derivant.algebra.lemmas import as_written
+from derivant.algebra.lemmas import as_written, of_constant_terms
 from derivant.algebra.normal import Normaliser
 from derivant.algebra.reals import Model
 from derivant.notation import tree
@@ -38,7 +38,9 @@ class Attempt(NamedTuple):
 class Prover:
     """Every claim is taken to be defined, so its conditions belong among the premises, ahead of it."""
 
-    def __init__(self, symbols: Symbols) -> None:
+    def __init__(self, symbols: Symbols, without: str = "") -> None:
+        """It can be made to do `without` a named inequality, to learn whether a step needs that."""
+        self._without = without
         self._root = Context(Table(symbols))
         self._contexts: dict[Claims, Context] = {}
         self._settled: dict[Claims, Context] = {}
@@ -70,12 +72,14 @@ class Prover:
             is_bound = isinstance(goal.statement, tree.Relation) and "=" not in goal.statement.operators
             signs = self._written_signs(base, (goal,)) if is_bound and not given else ()
             return Attempt(entails(*self._pose(base.assuming(signs), given, goal)))
-        base = base.assuming(self._written_signs(base, (*premises, *given, goal)))
+        base = base.assuming(
+            (*self._written_signs(base, (*premises, *given, goal)), *of_constant_terms(base))
+        )
         if self._by_cases(base, premises, given, goal, _MAX_SPLITS):
             return Attempt(True)
         if (each := _termwise(goal)) is not None and self._attempt(premises, given, each, effort).proved:
             return Attempt(True)
-        context, formula = with_lemmas(*self._pose(base, given, goal))
+        context, formula = with_lemmas(*self._pose(base, given, goal), self._without)
         answer = effort > 1 and over_the_reals(context, formula)
         topics = dict.fromkeys(atom.topic for atom in sorted(atoms_inside(formula)) if atom.topic)
         return Attempt(
@@ -88,7 +92,7 @@ class Prover:
         base.table.doubts = doubts
         with suppress(OutOfReach, ZeroDivisionError):
             context, formula = self._pose(self._reread(base, premises), given, goal)
-            if entails(context, formula) or entails(*with_lemmas(context, formula)):
+            if entails(context, formula) or entails(*with_lemmas(context, formula, self._without)):
                 return True
         usable = (
             d

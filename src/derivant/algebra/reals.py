@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from itertools import combinations, islice
+from itertools import combinations, islice, permutations
 
 from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, Atom, Form, constant
@@ -111,6 +111,9 @@ def _axioms(context: Context, atoms: list[Atom]) -> Iterator[Formula]:
                 yield Literal(atom.form - constant(near * (1 + Fraction(side, 10**12))), signs)
     for (a, exp_a), (b, exp_b) in islice(combinations(monotone.values(), 2), _MAX_PAIRS):
         yield same_sign(a - b, exp_a - exp_b)
+    logs = [pair for atom, pair in monotone.items() if isinstance(atom, Log) and atom.parts[0].atoms]
+    for (log_a, a), (log_b, b) in islice(permutations(logs, 2), _MAX_PAIRS):
+        yield literal(a - b - b * (log_a - log_b), NONNEGATIVE)  # log lies below its tangent at b
     for first, second in combinations((atom for atom in atoms if isinstance(atom, Unknown)), 2):
         if first.tag == second.tag:
             differ = (literal(a - b, NONZERO) for a, b in zip(first.parts, second.parts, strict=True))

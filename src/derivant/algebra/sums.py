@@ -11,6 +11,7 @@ from fractions import Fraction
 from itertools import permutations
 
 from derivant.algebra.alignment import realigned
+from derivant.algebra.binomial import binomial_sum
 from derivant.algebra.budget import OutOfReach, OverBudget
 from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, product, total
@@ -127,7 +128,7 @@ def _sum_of_term(context: Context, term: Form, index: Index, realign: bool) -> F
                 return ZERO
     if (count := (upper - lower).number) is not None and count < MAX_WRITTEN_OUT:
         return _terms_from(context, term, index, lower, int(count) + 1)
-    for closed_form in (_by_parts, _log_of_factorials):
+    for closed_form in (_by_parts, _log_of_factorials, binomial_sum):
         if (closed := closed_form(context, term, index)) is not None:
             return closed
     if realign and (moved := realigned(context, term, index)) is not None:

@@ -1,4 +1,4 @@
-"""Whether a step rests on independence or symmetry, which show only when the prover does without."""
+"""Whether a step rests on independence, symmetry or a named inequality: the prover tries without."""
 
 from __future__ import annotations
 
@@ -8,11 +8,13 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from derivant.algebra.claims import Claim
+from derivant.algebra.lemmas import NAMED
 from derivant.algebra.prover import Prover
 from derivant.check.setting import Hypothesis, Obligation, Setting, Tools
 from derivant.check.verdicts import Move
 from derivant.explain.outline import MATRIX, Piece, outliner_of
 from derivant.notation.symbols import Symbols
+from derivant.notation.tree import Node
 
 
 class _Doubt(NamedTuple):
@@ -54,3 +56,12 @@ def declarations_used(
                 if not is_spared and setting.attempt(obligation, 0, used).proved:
                     yield doubt.move
                     break
+
+
+def inequality_used(setting: Setting, link: Node, used: Sequence[Hypothesis]) -> str | None:
+    if setting.attempt(Obligation(link), 0, used).proved:
+        return None
+    for name in NAMED:
+        if not Prover(setting.tools.symbols, name).attempt(setting.premises(used), (), Claim(link), 2).proved:
+            return name if setting.attempt(Obligation(link), 2, used).proved else None
+    return None

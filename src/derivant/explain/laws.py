@@ -39,6 +39,7 @@ _TRIGONOMETRY = (
 # "outer inner" is a nesting and "outer" the operator itself. A row lists the ones that tell of its law.
 _TABLE: list[tuple[str, Law]] = [
     ("derivative sum, derivative add", Law("term-by-term", "differentiated term by term")),
+    ("sum binom", _both_ways("binomial", "the binomial theorem")),
     ("norm", _both_ways("norm", "a squared norm is an inner product")),
     ("log mul, log product", Law("log-product", "the log of a product is a sum", "joined the logs")),
     ("log div", Law("log-quotient", "the log of a quotient is a difference", "joined the logs")),
@@ -95,6 +96,7 @@ _PART_OF = {
     "log-product": _UNDER_LOGS,
     "log-power": _UNDER_LOGS,
     "range": ("exponents",),
+    "binomial": ("exponents", "factorial"),
     "norm": ("transpose-sum",),
 }
 _BRACKETING = ("mul", "div", "pow", "minus")
@@ -233,7 +235,7 @@ def _is_founded(nesting: str, having: _Side, lacking: _Side, outliner: Outliner)
     if nesting == "sum constant" and lacking.counts["sum"]:
         counts = (outliner(count).root.key for count in _repeats(having.own, outliner))
         return any(key in lacking.outline.pieces for key in counts)
-    if nesting in ("sum index", "sum sum"):
+    if nesting in ("sum index", "sum binom", "sum sum"):
         return not lacking.counts[nesting] and (
             inner == "sum" or lacking.counts["sum"] < having.counts["sum"]
         )
@@ -306,7 +308,7 @@ def _count_linear(operator: str, operand: Piece, varying: int, found: Counts) ->
     found[f"{operator} terms"] += terms - 1 if constant < terms else 0
     found[f"{operator} constant"] += constant
     found[f"{operator} scaled"] += terms - constant - bare
-    has_sum = has_index = False
+    has_sum = has_index = has_binomial = False
     inside = [operand]
     for part in inside:
         if part.depends & varying:
@@ -316,17 +318,20 @@ def _count_linear(operator: str, operand: Piece, varying: int, found: Counts) ->
                 inside += part.parts
             else:
                 has_sum |= part.kind == "sum"
+                has_binomial |= part.kind == "binom"
     if operand.kind != "sum":
         found[f"{operator} sum"] += has_sum
     if operator == "sum":
-        found["sum index"] += has_index
+        found["sum binom" if has_binomial else "sum index"] += has_index or has_binomial
 
 
 def _range_moves(gone: list[Piece], come: list[Piece]) -> list[Move]:
     old, new = ([p for p in pieces if isinstance(p.node, tree.Series)] for pieces in (gone, come))
     old_limits, new_limits = ({_limits(piece) for piece in pieces} for pieces in (old, new))
     if not new:
-        plain = all(piece.node.children[1] == tree.ONE and len(piece.parts) == 3 for piece in old)
+        plain = all(
+            piece.node.children[1] in (tree.ZERO, tree.ONE) and len(piece.parts) == 3 for piece in old
+        )
         telescopes = any(_has_offset_index(piece) for piece in old)
         return [] if plain and not telescopes else [Move("range", "wrote out the terms of the range")]
     if old_limits == new_limits:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from derivant.check.parts import CheckedStep
 from derivant.check.verdicts import Move
 from derivant.explain import names
-from derivant.explain.declarations import declarations_used
+from derivant.explain.declarations import declarations_used, inequality_used
 from derivant.explain.derivatives import worked
 from derivant.explain.forms import ask, gap
 from derivant.explain.laws import laws_between, width
@@ -24,6 +24,7 @@ _SUMMING = ("sum", "E")
 # After these, terms come and go for reasons other than being collected.
 _NOT_COUNTED = {"result", "assumption", "zero-sum", "mean", "range", "closed-form", "variance", "covariance"}
 _NOT_COUNTED |= {"sign", "both-sides", "cases", "trigonometry", "matrix", "determinant", "norm", "gradient"}
+_NOT_COUNTED |= {"binomial"}
 
 
 def moves_of(checked: CheckedStep) -> tuple[Move, ...]:
@@ -62,7 +63,10 @@ class _Step:
         if plain := self.sign_argument(pair):
             return [plain]
         pair, moves = names.opened(pair, self.outliner)
-        return [*moves, self.sign_argument(pair) or Move("sign", "the two sides differ by a known sign", 2)]
+        if plain := self.sign_argument(pair):
+            return [*moves, plain]
+        named = inequality_used(self.setting, link, self.used)
+        return [*moves, Move("sign", named or "the two sides differ by a known sign", 2)]
 
     def sign_argument(self, pair: Pair) -> Move | None:
         """Where one side is the other with further terms."""
@@ -203,6 +207,12 @@ class _Step:
         if kinds or (done.moves and is_swapped):
             return []
         changed = {piece.kind for piece in (*before.lacking_in(after), *after.lacking_in(before))}
+        if (
+            "sum" in changed
+            and (before.root.kind == "sum") != (after.root.kind == "sum")
+            and self.tools.has_matrices
+        ):
+            return [Move("matrix", "wrote the matrices by their entries")]
         if _is_renaming(before, after):
             return [Move("reorder", "renamed the index", 0)]
         if sorted(before.leaves) != sorted(after.leaves):
@@ -235,4 +245,4 @@ def _is_square(piece: Piece) -> bool:
 def _is_renaming(before: Outline, after: Outline) -> bool:
     old, new = ([piece.node for piece in outline.pieces.values()] for outline in (before, after))
     letters = [{node.index for node in nodes if isinstance(node, tree.Series)} for nodes in (old, new)]
-    return letters[0] != letters[1] and len(before.leaves) == len(after.leaves)
+    return all(letters) and letters[0] != letters[1] and len(before.leaves) == len(after.leaves)

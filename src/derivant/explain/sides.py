@@ -133,10 +133,14 @@ def function_applied(before: Outline, after: Outline) -> Operation | None:
             side = side.parts[0] if side.kind == "plusminus" else side
             if side.key in source.pieces:
                 continue
-            if side.kind in _FUNCTIONS and side.parts[0].key in source.pieces:
+            if side.kind in _FUNCTIONS and (
+                side.parts[0].key in source.pieces or side.parts[-1].key in sides
+            ):
                 words = _FUNCTIONS[side.kind][direction]
                 if side.kind == "pow" and side.node.children[1] == tree.TWO:
                     words = ("squared both sides", "took square roots of both sides")[direction]
+                elif side.kind == "pow" and side.parts[1].key in sides:
+                    words = _FUNCTIONS["exp"][direction]
                 if words and (side.parts[0].key in sides or direction):
                     wrapped = tuple(p for p in target.root.parts if p.parts and p.parts[0].key in sides)
                     return Operation([Move("both-sides", words)], wrapped)
@@ -154,6 +158,8 @@ def _matrix_applied(side: Piece, source: Outline, direction: int) -> Operation |
         (side.parts[-1], side.parts[:-1], "right"),
     ):
         if end.depends & MATRIX and {piece.key for piece in rest} in kept:
+            if direction and end.kind == "transpose" and end.parts[0].key in {piece.key for piece in rest}:
+                return Operation([Move("norm", "only 0 has length 0")], (side, end), True)
             inverse = end.parts[0].node if end.kind == "inverse" else tree.Pow(end.node, negated(tree.ONE))
             matrix = _quoted(inverse if direction else end.node) or "a matrix"
             move = Move("scale", f"multiplied both sides by {matrix} on the {where}")

@@ -7,21 +7,19 @@ from collections.abc import Sequence
 from derivant.notation.reading.cursor import Cursor
 from derivant.notation.reading.drafts import Ranged, Word, Written, letter_of
 from derivant.notation.reading.faults import Misread, limit_depth
+from derivant.notation.reading.folding import folded, tidied
 from derivant.notation.reading.offsets import joined, split
 from derivant.notation.tree import (
     ONE,
-    ZERO,
     Add,
-    Div,
-    Mul,
     Name,
     Neg,
     Node,
-    Number,
     Pow,
     Series,
     Sum,
     Symbol,
+    number,
     relation,
 )
 from derivant.notation.walk import map_children, walk
@@ -38,7 +36,7 @@ def filled(p: Cursor, kind: type[Series], items: Sequence[Node], span: tuple[int
         k = found.index(DOTS)
         end = found.index(DOTS, k + 1) if DOTS in found[k + 1 :] else len(found)
         before, after, index = found[:k], found[k + 1 : end], _unused_letter(p)
-        run = _run(before, after, index) if before and after else None
+        run = (_run(before, after, index) or _counted(before, after[0], index)) if before and after else None
         if run is None:
             sign = r"\sum" if kind is Sum else r"\prod"
             cure = f"write it with `{sign}`, or give the first two terms and the last in the same form"
@@ -71,7 +69,7 @@ def _run(before: list[Node], after: list[Node], index: Symbol) -> tuple[Node, No
 
     def extent(items: Sequence[Node], base: Node | None, offset: int, direction: int) -> int:
         count = 1
-        while count < len(items) and _tidied(items[count]) == _term(
+        while count < len(items) and tidied(items[count]) == _term(
             body, index, base, offset + count * direction
         ):
             count += 1
@@ -92,6 +90,21 @@ def _run(before: list[Node], after: list[Node], index: Symbol) -> tuple[Node, No
         return None
     lower, upper = joined(start, low), joined(stop, high)
     return (body, lower, upper, ahead, behind) if step == 1 else (body, upper, lower, ahead, behind)
+
+
+def _counted(before: list[Node], last: Node, index: Symbol) -> tuple[Node, Node, Node, int, int] | None:
+    """The last term is the general one, if its letter counts through the others: 1 + 3 + … + (2n − 1)."""
+    shown = [folded(item) for item in before]
+    runs = []
+    for letter in {node for node in walk(last) if letter_of(node)} if len(shown) > 1 else ():
+        for first in range(3):
+            if all(folded(_put(last, letter, number(k))) == term for k, term in enumerate(shown, first)):
+                runs.append((_put(last, letter, index), number(first), letter, len(shown), 1))
+    return runs[0] if len(runs) == 1 else None
+
+
+def _put(node: Node, letter: Node, value: Node) -> Node:
+    return value if node == letter else map_children(node, lambda child: _put(child, letter, value))
 
 
 def _unsigned(node: Node) -> Node:
@@ -153,17 +166,4 @@ def _term(body: Node, index: Symbol, base: Node | None, offset: int) -> Node:
         own, shift = split(node)
         return joined(base, offset + shift) if own is index else map_children(node, put)
 
-    return _tidied(put(body))
-
-
-def _tidied(node: Node) -> Node:
-    """Without the ones that nobody writes: r¹, r⁰, 1² and 1/1."""
-    node = map_children(node, _tidied)
-    if isinstance(node, Pow) and (node.exponent == ZERO or ONE in (node.base, node.exponent)):
-        return ONE if node.exponent == ZERO else node.base
-    if isinstance(node, Div) and node.denominator == ONE:
-        return node.numerator
-    if isinstance(node, Mul) and not all(isinstance(factor, Number) for factor in node.args):
-        rest = tuple(factor for factor in node.args if factor != ONE)
-        return rest[0] if len(rest) == 1 else Mul(rest)
-    return node
+    return tidied(put(body))

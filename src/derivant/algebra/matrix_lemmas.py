@@ -1,0 +1,97 @@
+"""What ties matrices to numbers: their entries, lengths and determinants."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from derivant.algebra.budget import OutOfReach
+from derivant.algebra.calculus import derivative
+from derivant.algebra.context import Context
+from derivant.algebra.forms import ONE, Atom, Form
+from derivant.algebra.formulas import Formula, Literal, literal
+from derivant.algebra.leaves import Value, fresh_index
+from derivant.algebra.matrices import (
+    Declared,
+    Trace,
+    determinant,
+    is_matrix,
+    multiply,
+    rank,
+    reverse,
+    trace,
+    transpose,
+    unreduced,
+    word,
+    words,
+)
+from derivant.algebra.signs import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, PRODUCT
+from derivant.algebra.sums import summed_over
+from derivant.notation.symbols import Family
+
+
+def of_inner_products(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
+    """Cauchy–Schwarz."""
+    for atom in sorted(atoms):
+        if isinstance(atom, Trace) and atom.tag[0].rows == ONE:
+            for k in range(1, len(atom.tag)):
+                row, column = atom.tag[:k], atom.tag[k:]
+                lengths = word(context, row + reverse(row)), word(context, reverse(column) + column)
+                if all(length.atoms <= atoms for length in lengths):
+                    yield literal(lengths[0] * lengths[1] - atom.form**2, NONNEGATIVE)
+
+
+def by_entries(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
+    """uᵀv is Σuᵢvᵢ, for the vectors and matrices whose entries are written."""
+    written = {atom.tag.name for atom in atoms if isinstance(atom, Value) and atom.parts}
+    for atom in sorted(atoms):
+        if isinstance(atom, Trace) and all(
+            isinstance(u.letter, Declared) and u.letter.tag in written for u in atom.tag
+        ):
+            joints = [None if use.rows == ONE else fresh_index(context, ONE, use.rows) for use in atom.tag]
+            term = ONE
+            for (letter, transposed), *ends in zip(atom.tag, joints, joints[1:] + joints[:1], strict=True):
+                assert isinstance(letter, Declared)
+                place = tuple(
+                    index.form for index in (ends[::-1] if transposed else ends) if index is not None
+                )
+                term *= context.make(Value, Family(letter.tag, len(place)), place).form
+            yield literal(atom.form - summed_over(context, term, [j for j in joints if j is not None]), NULL)
+
+
+def by_determinants(context: Context) -> Iterator[Formula]:
+    """Equal square matrices have one determinant, so AB = I makes both invertible."""
+    for fact in context.facts:
+        if isinstance(fact, Literal) and is_matrix(fact.form):
+            with suppress(OutOfReach, ZeroDivisionError):
+                terms = words(fact.form)
+                lead = max(terms, key=rank)
+                if lead and (size := lead[0].rows) == lead[-1].columns:
+                    side = terms[lead] * unreduced(context, lead)
+                    left, right = (determinant(context, form, size) for form in (side, side - fact.form))
+                    yield literal(left - right, NULL)
+                    if context.shows(right, NONZERO):
+                        yield literal(left, NONZERO)
+
+
+def by_lengths(context: Context, goal: Literal) -> Iterator[Formula]:
+    """Each is enough for the goal: a matrix is 0 if its length is, and uᵀPu is ‖Pu‖² for a projection."""
+    with suppress(OutOfReach, ZeroDivisionError):
+        if is_matrix(goal.form):
+            yield literal(_squared_length(context, goal.form), NULL)
+            return
+        vectors = [a for a in sorted(goal.form.inside) if isinstance(a, Declared) and a.shape[1] == ONE]
+        if vectors and goal.signs & NULL:
+            outer, core = context.known.core(goal.form)
+            for vector in vectors:
+                square = _squared_length(context, derivative(context, core, vector.form))
+                for factor, signs in ((4, POSITIVE), (-4, NEGATIVE)):
+                    if PRODUCT[outer][signs] & goal.signs:
+                        yield literal(core.scaled(factor) - square, NULL)
+
+
+def _squared_length(context: Context, matrix: Form) -> Form:
+    letters = max(words(matrix), key=rank, default=())
+    if not letters or not context.is_defined(matrix):
+        raise OutOfReach("the length of this matrix")
+    return trace(context, multiply(context, (transpose(context, matrix), matrix)), letters[-1].columns)
