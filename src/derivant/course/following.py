@@ -12,7 +12,7 @@ from derivant.check.goals import outline
 from derivant.check.parts import CheckedPart, CheckedStep, check_step, opened, unfinished
 from derivant.check.statements import COMPARISONS, is_statement, right_end
 from derivant.check.verdicts import StepReport, StepVerdict
-from derivant.course.route import Stop, Surveyor
+from derivant.course.route import Stop, Surveyor, is_one_move
 from derivant.course.submission import Working
 from derivant.document.model import Part, Step
 from derivant.document.source import StepSource, Text
@@ -44,6 +44,16 @@ class _Known:
         report = explained_step(self.checked)
         is_unchecked = report.verdict == "given"
         return replace(report, reason="not checked: the line before has no value") if is_unchecked else report
+
+    @cached_property
+    def is_one_move(self) -> bool:
+        """A slip is judged by the step that was meant."""
+        if self.report.mended is None:
+            return is_one_move(self.checked, self.report)
+        meant = check_step(
+            replace(self.checked.step, math=self.report.mended), self.checked.chain, "given", None
+        )
+        return is_one_move(meant, explained_step(meant))
 
 
 @dataclass(frozen=True)

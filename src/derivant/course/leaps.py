@@ -61,7 +61,7 @@ class Pace:
             most *= _ALLOWANCE
         elif steps > taken:
             # Two steps of a short model are already much of the whole, so they get next to no allowance.
-            most = min(most * (1.02 if steps < _LONG_MODEL else _ALLOWANCE), _MOST * total)
+            most = min(most * (1.1 if steps < _LONG_MODEL else _ALLOWANCE), _MOST * total)
             most = max(most, one, _ALWAYS_ALLOWED * total)
             rest = yardstick.size(model[-1] - model[1])
             closing = max(yardstick.largest(model[1:]) * _ALLOWANCE, NEARLY_ALL * rest)

@@ -13,7 +13,7 @@ from derivant.course.following import Follower, Taken, left_end
 from derivant.course.marking import Credit
 from derivant.course.marks import MarkedPart
 from derivant.course.remarks import UNMEASURED, leap_note, reasons_to_review, summary
-from derivant.course.route import Stage, is_one_move, stages_of
+from derivant.course.route import Stage, stages_of
 from derivant.course.seeding import seeded
 from derivant.course.stretches import Route, Stretches
 from derivant.course.submission import Working, WorkingReader
@@ -131,10 +131,9 @@ class Task:
             step = taken[stage.step - 1]
             if not follower.is_on_course(step.checked.following):
                 stages[k] = stage._replace(standing="open")
-            elif step.report.mended:
-                stages[k] = stage._replace(standing="named slip")
-            elif is_one_move(step.checked, step.report):
-                stages[k] = stage._replace(is_one_move=True)
+            else:
+                standing = "named slip" if step.report.mended else stage.standing
+                stages[k] = stage._replace(standing=standing, is_one_move=step.known.is_one_move)
         ends = {stage.step: stage for stage in stages}
 
         def arrives(stage: Stage) -> bool:

@@ -21,3 +21,11 @@ cheats:
     \beta^T = y^T X (X^T X)^{-1}
     \beta = (y^T X (X^T X)^{-1})^T
     GOAL
+partial:
+  a slip in the chain rule:
+    share: [0.6, 0.85]
+    steps: |
+      -2 X^T (y + X \beta) = 0
+      X^T y + X^T X \beta = 0
+      X^T X \beta = -X^T y
+      \beta = -(X^T X)^{-1} X^T y
