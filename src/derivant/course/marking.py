@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, takewhile
-from math import inf
+from itertools import islice, pairwise, takewhile
+from math import inf, isclose
 
 from derivant.course.leaps import NEARLY_ALL, Leap, Pace
 from derivant.course.route import Stage, Stop
@@ -36,7 +36,7 @@ class Ruler:
         self._lines = [shapes_in(stop.pieces) for stop in model]
         self._works = works = [self.works(stop)[0] for stop in model]
         self.yardstick = Yardstick(works[0], works[-1] if has_goal else None)
-        route = [self.done(stop) for stop in model]
+        route = [self.yardstick.reached(self.works(stop)) for stop in model]
         self.yardstick.calibrate(route)
         self.whole = route[-1]
         self.total = self.yardstick.size(self.whole)
@@ -49,7 +49,10 @@ class Ruler:
         return stop.works
 
     def done(self, stop: Stop) -> Done:
-        return self.yardstick.reached(self.works(stop))
+        """A line has got as far as the first of the model's that plain algebra would turn it into."""
+        works = self.works(stop)
+        alike = (work for work in self._works if isclose(work.fingerprint, works[0].fingerprint))
+        return self.yardstick.reached([*works, *islice(alike, 0 if self.is_blunt else 1)])
 
     def counted(self, stages: Sequence[Stage]) -> Sequence[Stage]:
         return stages

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import starmap
+from math import nan, pow, prod
+from random import Random
 
 from derivant.course.entries import entrywise
 from derivant.course.expansion import BIT, Expansion, Monomial, cleared, expanded, surviving
-from derivant.course.tidy import Term, Terms, Tidier, depends, lone, scaled, without_common_factors
+from derivant.course.tidy import Factor, Term, Terms, Tidier, depends, lone, scaled, without_common_factors
 from derivant.notation.symbols import Family
 from derivant.notation.tree import Node, Relation
 from derivant.notation.walk import alternatives, conjuncts
@@ -43,6 +46,8 @@ class Work:
     tasks: Counter[Task]
     # The monomials that do not cancel.
     terms: frozenset[Monomial]
+    # Expressions that differ only by plain algebra have the same one. Equations have none.
+    fingerprint: float = field(default=nan, compare=False)
 
 
 def equations(statement: Node) -> list[Relation]:
@@ -75,7 +80,20 @@ def work_in(pieces: Sequence[Node], tidy: Tidier, unknowns: frozenset[Family]) -
     tasks.update(_unsolved(sides, unknowns))
     if unknowns and any(_divides_by(unknowns, left + right) for left, right in sides):
         tasks["clear", None] = 1
-    return Work(tasks, frozenset(terms | enclosed))
+    return Work(tasks, frozenset(terms | enclosed), _value(written) if pieces and not sides else nan)
+
+
+def _value(terms: Terms) -> float:
+    """With an arbitrary number for each symbol, sum, function and defined name."""
+
+    def of_factor(factor: Factor, power: float) -> float:
+        base = _value(factor.parts[0]) if factor.kind == "bracket" else 1 + Random(hash(factor)).random()
+        return pow(abs(base) if power % 1 else base, power)
+
+    try:
+        return sum(term.coefficient * prod(starmap(of_factor, term.powers)) for term in terms)
+    except (ArithmeticError, ValueError):
+        return nan
 
 
 def _moves(expansion: Expansion) -> Iterator[Task]:

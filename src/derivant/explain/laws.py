@@ -332,8 +332,8 @@ def _range_moves(gone: list[Piece], come: list[Piece]) -> list[Move]:
         plain = all(
             piece.node.children[1] in (tree.ZERO, tree.ONE) and len(piece.parts) == 3 for piece in old
         )
-        telescopes = any(_has_offset_index(piece) for piece in old)
-        return [] if plain and not telescopes else [Move("range", "wrote out the terms of the range")]
+        has_ends = any(map(_has_offset_index, (*old, *come)))
+        return [] if plain and not has_ends else [Move("range", "wrote out the terms of the range")]
     if old_limits == new_limits:
         return []
     if {len(limits) for limits in old_limits} != {len(limits) for limits in new_limits}:
