@@ -27,3 +27,10 @@ def test_no_changed_step_is_both_proved_and_refuted():
     checked = [(text, step) for text in islice(files(seed=3), 300) for step in checked_steps(text)]
     assert {step.report.verdict for _, step in checked} >= {"proved", "wrong"}
     assert [text for text, step in checked if disagrees(step)] == []
+
+
+def test_an_entry_in_an_empty_sum_is_held_to_the_assumptions_by_both_engines():
+    lines = r"\sum_{i=2}^{n} x_k + |a|", r"\sum_{i=2}^{n} x_k + a"
+    step = checked_steps("assume: x_i^2 = a\nsteps:\n" + "".join(f"- {line}\n" for line in lines))[-1]
+    assert step.report.verdict == "proved"
+    assert not disagrees(step)

@@ -141,6 +141,7 @@ def test_a_line_that_need_only_follow_is_not_mended_by_any_weakening(last):
         (RANDOM, "E[X^2 Y]", "E[X^2] E[Y]", "`independent: [X, Y]`"),
         (MATRICES, "A^T u", "A u", "`symmetric: [A]`"),
         (MATRICES, "A u = A v", "u = v", r"\det"),
+        ("", r"\Sigma (x_i - \bar{x})", "0", r"`\sum`"),
         ("", "t^2 = 5t", "t = 5", ""),
         (RANDOM, "E[X^2]", "(E[X])^2", ""),
     ],

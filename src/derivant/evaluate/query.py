@@ -13,7 +13,7 @@ from derivant.evaluate.statements import FALSE, TRUE, Gap, Judge, index_letters
 from derivant.evaluate.world import Entry
 from derivant.notation.symbols import Family, Symbols, family
 from derivant.notation.tree import ZERO, Call, Node, Symbol, number, relation
-from derivant.notation.walk import walk
+from derivant.notation.walk import free_symbols, walk
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,8 @@ class Review:
         self.extras = [_UNKNOWN, _UNKNOWN]
         if not any(shortfall.size for shortfall in self.premises):
             self.goals = [self._fails(query.false), self._is_undefined(query.undefined)]
+            if query.assumed and query.false is not None and not self.goals[0].size:
+                self._read_entries(query.false)
             self.extras = [self._further_entries(query.assumed), self._uncorrelated()]
         self.shortfalls = [*self.premises, *self.extras, *self.goals]
         self.work = evaluation.budget.spent - spent
@@ -153,6 +155,13 @@ class Review:
         finally:
             self._evaluation.partial = None
         return Shortfall(1, [gap.opposite() for gap in self._domain_gaps(places[:20], TRUE)])
+
+    def _read_entries(self, tree: Node) -> None:
+        """An entry that is written counts for the assumptions, even inside a sum that is empty."""
+        facts = self._judge.facts
+        for symbol in dict.fromkeys(free_symbols(tree)):
+            if symbol.indices and set(facts.free(symbol)) <= set(facts.free(tree)):
+                self._defined(symbol)
 
     def _further_entries(self, assumed: Sequence[Node]) -> Shortfall:
         """Holds each assumption about data to every entry that anything else has read."""

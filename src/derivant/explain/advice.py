@@ -1,4 +1,4 @@
-"""What to add to the file so that a step holds. Nothing is advised until the step has been proved with it."""
+"""What to add to the file so that a step holds. An addition is advised once the step is proved with it."""
 
 from __future__ import annotations
 
@@ -74,6 +74,13 @@ def _holds_with(
 
 def _kinds(tools: Tools) -> list[type[Node]]:
     return [tree.Matrix] * tools.has_matrices + [tree.PlusMinus] * tools.has_signs
+
+
+def missing_sum(step: Comparison) -> str:
+    nodes = (node for line in (step.old, step.new) for node in written_nodes(line))
+    names = {node.name.base for node in nodes if isinstance(node, tree.Symbol | tree.Apply)}
+    is_letter = "Σ" in names and all(name.base != "Σ" for name in step.tools.symbols.shapes)
+    return "`\\Sigma` is read as a letter; for a sum, write `\\sum`" * is_letter
 
 
 def missing_arrow(checked: CheckedStep) -> str:

@@ -195,6 +195,7 @@ def test_two_readings_are_both_spelt_out(text, first, second):
         (x + 1]                          ]            does not match
         a + b +                          +            missing
         a = b \implies c = d             \implies     new step
+        x = 2 (dividing by 2)            dividing     why
         5% + 1                           %            0.05
         2 + 1e999999                     1e999999     digits
         \frac{dS}{da}                    S            depends on `a`

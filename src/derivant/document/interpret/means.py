@@ -32,6 +32,8 @@ class Means:
         data = unbarred(use.name)
         if data is None:
             return None
+        if is_grand := self._is_mean_of_groups(data):
+            data = unbarred(data) or data
         ranks = sorted(
             rank for name, rank in self._subscripts.data if name == data and rank > len(use.indices)
         )
@@ -43,10 +45,20 @@ class Means:
         family = Family(data, ranks[0])
         kept = self._kept(use, family)
         limits = [self._length(use, family, place, sources) for place in range(family.rank)]
+        if is_grand and any(at_entry(pair, _LETTERS[: family.rank]) != pair for pair in limits):
+            message = (
+                "with groups of unequal size, this could be the mean of all values or of the groups' means"
+            )
+            raise Misread(use.span, message, "say which under `define`")
         try:
             return _definition(use.name, data, tuple(kept), tuple(limits))
         except Misread as refusal:
             raise Misread(use.span, refusal.message, refusal.help) from None
+
+    def _is_mean_of_groups(self, name: Name) -> bool:
+        """As ȳᵢ is of yᵢⱼ, so that a second bar over it makes the grand mean."""
+        is_averaged = any(data == unbarred(name) and rank > 1 for data, rank in self._subscripts.data)
+        return is_averaged and Family(name, 1) not in self._subscripts.named
 
     def _of_first(self, use: Symbol, data: Name) -> Definition | None:
         """`x̄_n` is the mean of the first n values, and `x̄_{n+1}` takes one more."""

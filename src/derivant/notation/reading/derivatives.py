@@ -129,21 +129,34 @@ def _variable(p: Cursor) -> Node:
 def _variables(p: Cursor, order: int, *, is_stacked: bool) -> list[Node]:
     """In `∂σ²` the 2 counts derivatives if the order needs it, and otherwise squares the variable."""
     found: list[tuple[Node, int]] = []
+    transposed = 0
     while _is_differential(p, p.position) and (is_stacked or sum(power for _, power in found) < order):
         p.advance()
         power = _order(p) if p.accept("^") else 1
         variable = _variable(p)
-        if p.token.kind == "'" or (p.token.kind == "^" and {p.peek().text, p.peek(2).text} & {"T", "⊤"}):
-            raise Unchecked("derivatives by a transposed vector")
+        transposed += _accept_transpose(p)
         if p.accept("^"):
             power = _order(p)
             if p.token.kind == "_" and isinstance(variable, Written):
                 p.facts.values.discard(variable.name)
                 variable = names.noted(p, names.suffixed(p, variable))
         found.append((variable, power))
+    is_hessian = transposed == 1 and found == [(found[0][0], 1)] * 2
+    if transposed and not is_hessian:
+        raise Unchecked("derivatives by a transposed vector")
     if len(found) == order and all(power <= 2 for _, power in found):
         return [Pow(v, TWO, span=v.span) if power == 2 else v for v, power in found]
     return [variable for variable, power in found for _ in range(power)]
+
+
+def _accept_transpose(p: Cursor) -> bool:
+    if p.token.kind != "^":
+        return bool(p.accept("'"))
+    is_braced = p.peek().kind == "{"
+    if p.peek(1 + is_braced).text not in ("T", "⊤"):
+        return False
+    p.move_to(p.closing(p.position + 1) + 1 if is_braced else p.position + 2)
+    return True
 
 
 def _differentiated(p: Cursor, body: Node, variables: list[Node], start: int) -> Node:

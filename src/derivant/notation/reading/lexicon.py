@@ -59,6 +59,14 @@ KEYWORDS = {"or": "or", "and": "and", "for": "for", "forall": "for"}
 # In a remark, these open a condition on the line, and those a reason that runs to its end.
 CONDITION_WORDS = "for|if|when|whenever|where|provided|assuming|with|given"
 REASON_WORDS = "since|because|by|using|as|from"
+# Typed with no `\text`, these are passed over at the start of a line, and the others are refused.
+OPENING_WORDS = frozenset(["so", "thus", "hence", "then", "therefore"])
+_PROSE = (
+    "the since because using from where when which with gives giving get both sides divide dividing multiply "
+    "multiplying subtract subtracting adding expand expanding simplify simplifying substitute substituting "
+    "rearrange rearranging differentiate differentiating setting solving factoring taking"
+)
+PROSE = OPENING_WORDS.union(_PROSE.split()) - {"so"}
 
 _UNCHECKED_SIGNS = _by_spelling({
     "integrals": r"\int \iint \iiint \oint ∫ ∬ ∮",

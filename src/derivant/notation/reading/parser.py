@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import Any, cast
 
 from derivant.notation.reading import lexicon, sets
+from derivant.notation.reading.cursor import OPERANDS
 from derivant.notation.reading.drafts import DEFAULT_INDICES, Draft, Facts, N, Vocabulary, Written, letter_of
 from derivant.notation.reading.expressions import Expressions
 from derivant.notation.reading.faults import MAX_DEPTH, Misread, Unchecked, limit_depth, two_readings
@@ -50,6 +51,11 @@ class Parser(Expressions):
     def opener(self) -> Any:
         while self.token.kind == "remark" and self.token.text not in self.words:
             self.advance()
+        word = self.token.run
+        if word.lower() in lexicon.OPENING_WORDS and word not in self.words:
+            after = self.peek(len(word))
+            if after.kind in (",", ":") or (after.gap and after.kind in (*OPERANDS, "-", "|")):
+                self.advance(len(word) + (after.kind in (",", ":")))
         if self.token.kind in ("relation", "arrow", "to"):
             sign = self.advance()
             return "⇒" if sign.kind == "to" else sign.text

@@ -34,6 +34,9 @@ def spelling(p: Cursor) -> tuple[str, str, int]:
     is_whole = before.run[1:] != run or before.end != token.start or p.peek(-2).kind in ("^", "_")
     if is_whole and run in lexicon.KEYWORDS and (token.gap or not p.position or before.kind == ")"):
         return lexicon.KEYWORDS[run], run, len(run)
+    if is_whole and run[0].lower() + run[1:] in lexicon.PROSE:
+        cure = rf"put words in `\text{{..}}` or under `why`, or write the product as `{' '.join(run)}`"
+        raise Misread((token.start, token.start + len(run)), f"`{run}` is a word among the mathematics", cure)
     is_called = after.kind == "(" or (after.kind == "{" and not after.gap)
     if (
         run in UNCHECKED_FUNCTIONS
