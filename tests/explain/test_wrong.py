@@ -142,6 +142,8 @@ def test_a_line_that_need_only_follow_is_not_mended_by_any_weakening(last):
         (MATRICES, "A^T u", "A u", "`symmetric: [A]`"),
         (MATRICES, "A u = A v", "u = v", r"\det"),
         ("", r"\Sigma (x_i - \bar{x})", "0", r"`\sum`"),
+        ("", r"\sum (x_i - \bar{X})", "0", "what X̄ is"),
+        ("", r"\sum (x_i - \bar{x})^2", "S_{xx}", "`define`"),
         ("", "t^2 = 5t", "t = 5", ""),
         (RANDOM, "E[X^2]", "(E[X])^2", ""),
     ],

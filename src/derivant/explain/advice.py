@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from string import digits
 
 from derivant.algebra.claims import Claim
 from derivant.check.parts import CheckedPart, CheckedStep
@@ -13,14 +14,15 @@ from derivant.explain.comparison import Comparison
 from derivant.explain.solutions import cancelled_matrix, is_about_equations, scale_between
 from derivant.explain.trees import folded, is_call, written_nodes
 from derivant.notation import tree
-from derivant.notation.printing import to_latex
+from derivant.notation.printing import to_latex, to_unicode
 from derivant.notation.shapes import ShapeError
 from derivant.notation.symbols import Independence, Symbols, family
-from derivant.notation.tree import ZERO, Line, Node, relation
-from derivant.notation.walk import free_symbols
+from derivant.notation.tree import ZERO, Line, Name, Node, relation
+from derivant.notation.walk import free_symbols, walk
 
 _MAX_PARTS = 12
 _MAX_ASSUMPTIONS = 6
+_MAX_STRAYS = 3
 
 
 def missing_result(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> str:
@@ -76,11 +78,25 @@ def _kinds(tools: Tools) -> list[type[Node]]:
     return [tree.Matrix] * tools.has_matrices + [tree.PlusMinus] * tools.has_signs
 
 
-def missing_sum(step: Comparison) -> str:
-    nodes = (node for line in (step.old, step.new) for node in written_nodes(line))
-    names = {node.name.base for node in nodes if isinstance(node, tree.Symbol | tree.Apply)}
-    is_letter = "Σ" in names and all(name.base != "Σ" for name in step.tools.symbols.shapes)
-    return "`\\Sigma` is read as a letter; for a sum, write `\\sum`" * is_letter
+def missing_definition(step: Comparison) -> str:
+    """A name that one line alone has, and nothing explains, may be meant to stand for something."""
+    told = _telling_names(*(holds for h in step.checked.following.setting.hypotheses for holds in h.holds))
+    old, new = _telling_names(step.old), _telling_names(step.new)
+    lone = sorted((old.keys() ^ new.keys()) - told.keys() - step.tools.symbols.shapes.keys())
+    if any(name.base == "Σ" for name in lone):
+        return r"`\Sigma` is read as a letter; for a sum, write `\sum`"
+    names = " or ".join(to_unicode((old | new)[name]) for name in lone[:_MAX_STRAYS])
+    return f"nothing says what {names} is; if it stands for something, add that under `define`" * bool(lone)
+
+
+def _telling_names(*lines: Node) -> dict[Name, Node]:
+    """Unknown functions, words, and letters with a bar or a label, such as S_xx."""
+    found: dict[Name, Node] = {n.name: n for line in lines for n in walk(line) if isinstance(n, tree.Apply)}
+    for symbol in (symbol for line in lines for symbol in free_symbols(line)):
+        name = symbol.name
+        if name.base[1:] or name.base == "Σ" or "bar" in name.accents or name.label.strip(digits):
+            found[name] = symbol
+    return found
 
 
 def missing_arrow(checked: CheckedStep) -> str:

@@ -40,13 +40,14 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
         return report
     if example := report.counterexample:
         report = replace(report, counterexample=replace(example, working=tuple(_working(step))))
-    report = replace(report, fault=_span_in(checked, smallest_change(step)), advice=advice.missing_sum(step))
+    report = replace(report, fault=_span_in(checked, smallest_change(step)))
     if using := advice.missing_result(checked, earlier):
         return replace(report, reason="this step needs the result of another part", advice=using)
     search = Search(step)
     found = _diagnosed(search)
     if found is None:
-        missing = report.advice or advice.missing_assumption(step) or _IF_GIVEN * (checked.role == "claim")
+        missing = advice.missing_assumption(step) or _IF_GIVEN * (checked.role == "claim")
+        missing = missing or advice.missing_definition(step)
         return _with_difference(replace(report, advice=missing), search)
     if found.mistake.kind == "one-way":
         report = replace(report, advice=advice.missing_arrow(checked))

@@ -38,9 +38,11 @@ class Entry(NamedTuple):
 
 def unbarred(name: Name) -> Name | None:
     """The data that a name with a bar would be the mean of."""
-    if name.accents[-1:] != ("bar",):
+    accents = list(name.accents)
+    beside = [accents.pop() for _ in range(len(accents)) if accents[-1] in ("star", "prime")]  # as in x̄*
+    if accents[-1:] != ["bar"]:
         return None
-    return Name(name.base, name.accents[:-1], "" if "·" in name.label else name.label)
+    return Name(name.base, (*accents[:-1], *beside[::-1]), "" if "·" in name.label else name.label)
 
 
 def letters_in(nodes: Iterable[Node]) -> set[Name]:

@@ -45,8 +45,11 @@ def spelling(p: Cursor) -> tuple[str, str, int]:
     ):
         raise Unchecked(UNCHECKED_FUNCTIONS[run])
     takes_operand = after.kind in OPERANDS or after.kind in ("^", "_", "|", "‖")
-    if run in FUNCTIONS and (is_called or (run in OPEN_FUNCTIONS and takes_operand)):
+    is_open = run in OPEN_FUNCTIONS or (p.vocabulary.has_matrices and FUNCTIONS.get(run) in ("tr", "det"))
+    if run in FUNCTIONS and (is_called or (is_open and takes_operand)):
         return "function", FUNCTIONS[run], len(run)
+    if is_whole and after.text == "(" and run.istitle() and run.lower() in FUNCTIONS and not splits(p, run):
+        return "function", FUNCTIONS[run.lower()], len(run)
     if greek := (is_whole and WHOLE_GREEK.fullmatch(run)) or _LONG_GREEK.match(run):
         word = greek[greek.lastindex or 0]
         return "name", GREEK[word], len(word)
