@@ -58,6 +58,8 @@ def _is_evident(context: Context, goal: Formula) -> bool:
         return (all if isinstance(goal, All) else any)(_is_evident(context, part) for part in goal.parts)
     if not isinstance(goal, Literal):
         return False
+    if goal in context.facts:  # which spares factoring them all
+        return True
     if goal.signs != NULL:
         return not is_matrix(goal.form) and context.shows(goal.form, goal.signs)
     return any(
