@@ -111,7 +111,8 @@ class Conditions:
             return is_index or family(node) in symbols.integers or family(node) in symbols.counts
         if isinstance(node, tree.Sum):
             return self._is_whole(node.body, (*scope, node))
-        if isinstance(node, tree.Add | tree.Mul | tree.Neg | tree.Named):
+        is_product = isinstance(node, tree.Pow) and isinstance(node.exponent, tree.Number)
+        if is_product or isinstance(node, tree.Add | tree.Mul | tree.Neg | tree.Named):
             return all(self._is_whole(child, scope) for child in node.children)
         return isinstance(node, tree.Number) and node.value.denominator == 1
 

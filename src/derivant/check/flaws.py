@@ -13,6 +13,7 @@ from derivant.check.verdicts import StepVerdict
 from derivant.evaluate.search import Point
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
+from derivant.notation.reading.folding import folded
 from derivant.notation.substitute import substitute
 from derivant.notation.symbols import Family
 from derivant.notation.tree import Comparison, Node, Relation, relation
@@ -46,13 +47,27 @@ def defined_nowhere(setting: Setting, needed: Claims) -> Outcome | None:
             return Outcome("wrong", flaw="division by zero", culprit=claim.statement)
         so_far = setting._replace(conditions=setting.conditions[: setting.conditions.index(claim) + 1])
         if (culprit := _failing_term(so_far._replace(conditions=so_far.conditions[:-1]), claim)) is not None:
-            return Outcome(
+            return _whole_power(setting, (claim,)) or Outcome(
                 "wrong", flaw="undefined term", detail=to_unicode(culprit), culprit=claim.statement
             )
         if so_far.rules_out():
             alone = setting._replace(hypotheses=(), conditions=(claim,)).rules_out()
             flaw = "defined nowhere" if alone else "undefined with the rest"
-            return Outcome("wrong", flaw=flaw, culprit=claim.statement)
+            doubt = _whole_power(setting, (claim,) if alone else so_far.conditions)
+            return doubt or Outcome("wrong", flaw=flaw, culprit=claim.statement)
+    return None
+
+
+def _whole_power(setting: Setting, unmet: Claims) -> Outcome | None:
+    """(−1)ᵐ is asked for −1 > 0 unless m is known to be whole, yet it does have values."""
+    for node in (node for line in setting.defined for node in walk(line) if isinstance(node, tree.Pow)):
+        if any(
+            claim.statement == relation(node.base, sign, tree.ZERO) for claim in unmet for sign in (">", "≥")
+        ):
+            exponent = folded(node.exponent)
+            is_fraction = isinstance(exponent, tree.Number) and exponent.value.denominator != 1
+            if not is_fraction and not isinstance(node.exponent, tree.Number):
+                return Outcome("unproved", flaw="may be a whole power", culprit=node)
     return None
 
 
@@ -108,7 +123,10 @@ def lost_solutions(
 ) -> Outcome | None:
     """Whether what the line needs throws away all that solves the lines so far, or a value of an unknown."""
     if setting.requiring(line).excludes(*solved) and (point := setting.search(solved, undefined=line).point):
-        return Outcome("wrong", flaw="undefined at every solution", culprit=needed[-1].statement, point=point)
+        doubt = _whole_power(setting.requiring(line), needed)
+        return doubt or Outcome(
+            "wrong", flaw="undefined at every solution", culprit=needed[-1].statement, point=point
+        )
     others = tuple(claim for claim in needed if families(claim.statement).isdisjoint(unknowns))
     tools, premises = setting.tools, setting.premises() + others
     given = tuple(map(Claim, solved))

@@ -27,6 +27,8 @@ from derivant.notation.tree import Node, relation
 from derivant.notation.walk import every_node, free_symbols, walk
 
 _UNUSABLE = (Unreadable, TooLarge, ShapeError)
+# Flaws that leave the next line with nothing to be compared with, through no slip of the author.
+_UNCHECKED = ("unreadable", "our fault", "may be a whole power")
 Settle = Callable[[Setting, Part], Setting]
 
 
@@ -119,7 +121,7 @@ def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -
         outcome, following = Outcome("unproved", flaw="unreadable", detail=str(error)), None
     except Exception as error:
         outcome, following = Outcome("unproved", flaw="our fault", detail=repr(error)[:200]), None
-    if outcome.verdict == "given" and previous is not None and previous.flaw in ("unreadable", "our fault"):
+    if outcome.verdict == "given" and previous is not None and previous.flaw in _UNCHECKED:
         outcome = outcome._replace(verdict="unproved", flaw="after unreadable")
     report = step_report(step, outcome, None if chain.broken else chain.before)
     return CheckedStep(step, chain, following or chain._replace(broken=True), role, outcome, report)

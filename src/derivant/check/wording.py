@@ -33,6 +33,11 @@ FLAWS = {
         "",
         "this line needs {culprit}, and it is not shown that every solution so far meets that",
     ),
+    "may be a whole power": (
+        "",
+        "the base of {culprit} is not positive here, so its exponent must be plainly a whole number; "
+        "if it is one, list its letters under `declare` as `integer`",
+    ),
     "lists an excluded root": (
         "undefined",
         "an earlier line is undefined at {culprit}, so that is no solution",

@@ -70,6 +70,8 @@ def power(x: Value, exponent: Value, whole_by_form: bool = False) -> Value:
         exponent = simplest(exponent)
     if type(exponent) is int and (whole_by_form or _sign(x) > 0):
         return whole_power(x, exponent)
+    if type(exponent) is int and (_sign(x) < 0 or (_sign(x) == 0 and not exponent)):
+        raise Undefined(certain=False)  # It has a value, though none at the exponents around it.
     if _sign(x) <= 0:
         _require(_sign(x) == 0 and _sign(exponent) > 0)
         if type(x) is Dual and _sign(exponent - 1) >= 0:
