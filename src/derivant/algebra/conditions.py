@@ -157,7 +157,7 @@ _TOTAL = frozenset((tree.Add, tree.Mul, tree.Neg, Relation))
 
 def _is_squared_norm(node: tree.Pow) -> bool:
     even = isinstance(node.exponent, tree.Number) and node.exponent.value % 2 == 0
-    return even and isinstance(node.base, tree.Call) and node.base.function == "norm"
+    return even and isinstance(node.base, tree.Call) and node.base.function in ("norm", "abs")
 
 
 def _moves(node: Node, moving: frozenset[Name]) -> bool:

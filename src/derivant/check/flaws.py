@@ -47,27 +47,29 @@ def defined_nowhere(setting: Setting, needed: Claims) -> Outcome | None:
             return Outcome("wrong", flaw="division by zero", culprit=claim.statement)
         so_far = setting._replace(conditions=setting.conditions[: setting.conditions.index(claim) + 1])
         if (culprit := _failing_term(so_far._replace(conditions=so_far.conditions[:-1]), claim)) is not None:
-            return _whole_power(setting, (claim,)) or Outcome(
+            return _by_convention(setting, (claim,)) or Outcome(
                 "wrong", flaw="undefined term", detail=to_unicode(culprit), culprit=claim.statement
             )
         if so_far.rules_out():
             alone = setting._replace(hypotheses=(), conditions=(claim,)).rules_out()
             flaw = "defined nowhere" if alone else "undefined with the rest"
-            doubt = _whole_power(setting, (claim,) if alone else so_far.conditions)
+            doubt = _by_convention(setting, (claim,) if alone else so_far.conditions)
             return doubt or Outcome("wrong", flaw=flaw, culprit=claim.statement)
     return None
 
 
-def _whole_power(setting: Setting, unmet: Claims) -> Outcome | None:
-    """(−1)ᵐ is asked for −1 > 0 unless m is known to be whole, yet it does have values."""
-    for node in (node for line in setting.defined for node in walk(line) if isinstance(node, tree.Pow)):
-        if any(
-            claim.statement == relation(node.base, sign, tree.ZERO) for claim in unmet for sign in (">", "≥")
-        ):
-            exponent = folded(node.exponent)
-            is_fraction = isinstance(exponent, tree.Number) and exponent.value.denominator != 1
-            if not is_fraction and not isinstance(node.exponent, tree.Number):
-                return Outcome("unproved", flaw="may be a whole power", culprit=node)
+def _by_convention(setting: Setting, unmet: Claims) -> Outcome | None:
+    """Other books give (−1)ᵐ, (−8)^(1/3) and binom(n, n + 1) values, so to lack them is no slip."""
+    needs = {claim.statement for claim in unmet}
+    for node in (node for line in setting.defined for node in walk(line)):
+        match node:
+            case tree.Pow(base, exponent) if needs & {relation(base, s, tree.ZERO) for s in (">", "≥")}:
+                value = folded(exponent)
+                is_even_root = isinstance(value, tree.Number) and value.value.denominator % 2 == 0
+                if not is_even_root and not isinstance(exponent, tree.Number):
+                    return Outcome("unproved", flaw="base not positive", culprit=node)
+            case tree.Call("binom", (top, chosen)) if Relation((tree.ZERO, chosen, top), ("≤", "≤")) in needs:
+                return Outcome("unproved", flaw="binomial out of range", culprit=node)
     return None
 
 
@@ -123,7 +125,7 @@ def lost_solutions(
 ) -> Outcome | None:
     """Whether what the line needs throws away all that solves the lines so far, or a value of an unknown."""
     if setting.requiring(line).excludes(*solved) and (point := setting.search(solved, undefined=line).point):
-        doubt = _whole_power(setting.requiring(line), needed)
+        doubt = _by_convention(setting.requiring(line), needed)
         return doubt or Outcome(
             "wrong", flaw="undefined at every solution", culprit=needed[-1].statement, point=point
         )
@@ -142,8 +144,10 @@ def lost_solutions(
 
 def excluded_root(base: Setting, setting: Setting, line: Node) -> Outcome | None:
     """A value that the line lists although an earlier line, which narrowed `base`, is undefined there."""
-    for root in listed_roots(line) if setting.defined else ():
-        for earlier in setting.defined if setting.excludes(root) else ():
+    excluded = [root for root in listed_roots(line) if setting.defined and setting.excludes(root)]
+    for root in excluded:
+        for earlier in setting.defined:
             if point := base.search((root,), undefined=earlier).point:
                 return Outcome("wrong", flaw="lists an excluded root", culprit=root, point=point)
-    return None
+    doubt = next((root for root in excluded if not base.excludes(root)), None)
+    return None if doubt is None else Outcome("unproved", flaw="may list an excluded root", culprit=doubt)

@@ -28,7 +28,7 @@ from derivant.notation.walk import every_node, free_symbols, walk
 
 _UNUSABLE = (Unreadable, TooLarge, ShapeError)
 # Flaws that leave the next line with nothing to be compared with, through no slip of the author.
-_UNCHECKED = ("unreadable", "our fault", "may be a whole power")
+_UNCHECKED = ("unreadable", "our fault", "base not positive", "binomial out of range")
 Settle = Callable[[Setting, Part], Setting]
 
 

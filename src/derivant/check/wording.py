@@ -33,11 +33,13 @@ FLAWS = {
         "",
         "this line needs {culprit}, and it is not shown that every solution so far meets that",
     ),
-    "may be a whole power": (
+    "base not positive": (
         "",
         "the base of {culprit} is not positive here, so its exponent must be plainly a whole number; "
-        "if it is one, list its letters under `declare` as `integer`",
+        "list its letters under `declare` as `integer`, or write an odd root with `\\sqrt[3]`",
     ),
+    "binomial out of range": ("", "{culprit} is checked only where the lower number is from 0 to the upper"),
+    "may list an excluded root": ("", "it is not shown that the earlier lines are defined at {culprit}"),
     "lists an excluded root": (
         "undefined",
         "an earlier line is undefined at {culprit}, so that is no solution",

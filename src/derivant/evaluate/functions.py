@@ -70,8 +70,9 @@ def power(x: Value, exponent: Value, whole_by_form: bool = False) -> Value:
         exponent = simplest(exponent)
     if type(exponent) is int and (whole_by_form or _sign(x) > 0):
         return whole_power(x, exponent)
-    if type(exponent) is int and (_sign(x) < 0 or (_sign(x) == 0 and not exponent)):
-        raise Undefined(certain=False)  # It has a value, though none at the exponents around it.
+    is_odd_root = type(exponent) in RATIONALS and exponent.denominator % 2
+    if is_odd_root and (_sign(x) < 0 or _sign(x) == 0 == exponent):
+        raise Undefined(certain=False)  # Other books give it a value.
     if _sign(x) <= 0:
         _require(_sign(x) == 0 and _sign(exponent) > 0)
         if type(x) is Dual and _sign(exponent - 1) >= 0:

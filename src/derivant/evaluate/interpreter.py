@@ -245,8 +245,12 @@ class Evaluation:
         raise Unknown
 
     def _power_or_norm(self, node: tree.Pow, bound: Bound) -> Value:
-        """‖v‖² takes no root, so it is rational, and smooth at 0."""
-        if type(node.base) is tree.Call and node.base.function == "norm" and node.exponent == tree.TWO:
+        """‖v‖² and |x|² are rational, and smooth at 0."""
+        if (
+            type(node.base) is tree.Call
+            and node.base.function in ("norm", "abs")
+            and node.exponent == tree.TWO
+        ):
             vector = self.value(node.base.args[0], bound)
             if 1 in grids.size(vector):
                 return self._paid(sum(entry * entry for entry in grids.entries(vector)), 4)
