@@ -18,6 +18,8 @@ from derivant.algebra.polynomials import Terms, cofactor, order, primitive
 from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, NULL
 from derivant.algebra.sums import Moment, nestings, summed, summed_over
 
+_FEW_TERMS = 10
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -95,9 +97,8 @@ def _next_rule(context: Context, facts: list[Formula], goal: Formula) -> Rule | 
     for every, form in sorted(universal, key=lambda pair: bool(pair[0].guards)):
         if (rule := _solved(context, every, form, set()) or _oriented(context, every, form)) is not None:
             return rule
-    ground = sorted(
-        (pair for pair in equations if pair not in universal), key=lambda pair: len(pair[1].terms)
-    )
+    ground = [pair for pair in equations if pair not in universal]
+    ground.sort(key=lambda pair: (_is_large_count(pair[1]), len(pair[1].terms)))
     if not ground:
         return None
     buried = {inner for atom in atoms_inside(goal) for inner in atom.inside if inner is not atom}
@@ -105,6 +106,12 @@ def _next_rule(context: Context, facts: list[Formula], goal: Formula) -> Rule | 
         if (rule := _solved(context, fact, form, buried)) is not None:
             return rule
     return next(filter(None, (_oriented(context, fact, form) for fact, form in ground)), None)
+
+
+def _is_large_count(equation: Form) -> bool:
+    """n = 100 goes last, since it writes out every sum that the other equations have left."""
+    counts = all(isinstance(atom, Value) and atom.is_count for atom in equation.atoms)
+    return counts and max(equation.offset, -equation.offset) > _FEW_TERMS
 
 
 def vanishing_part(context: Context, form: Form) -> Form:

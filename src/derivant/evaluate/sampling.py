@@ -137,6 +137,13 @@ class Terrain:
         kinds = [[set(map(type, every_node([side]))) for side in sides] for sides in given]
         return sum(bool({Sum, Call} & (a | b)) and Symbol not in a & b for a, b in kinds)
 
+    @property
+    def least_size(self) -> int:
+        """The most entries that an assumption such as n = 100 asks of some data."""
+        counts = self._limits.keys() & self.query.symbols.counts
+        limits = (limit for count in counts for limit, signs in self._limits[count] if -1 not in signs)
+        return int(max(limits, default=1))
+
     @cached_property
     def far_pool(self) -> list[Value]:
         rationals = [value for value in self.landmarks if type(value) is not Real]

@@ -37,6 +37,7 @@ class _Effort(NamedTuple):
 _QUICK = _Effort(attempts=3, work_each=1500, work=1200, sure=1, most_work=3000)
 _FULL = _Effort(attempts=150, work_each=25_000, work=40_000, sure=14, most_work=120_000)
 _MOST_STAMINA = 5
+_USUAL_SIZE = 25  # of data, that the budgets allow for
 
 
 def search(query: Query, hints: Sequence[Mapping[Symbol, Fraction]] = (), effort: int = 1) -> Found:
@@ -47,6 +48,8 @@ def search(query: Query, hints: Sequence[Mapping[Symbol, Fraction]] = (), effort
     is_witness = query.false is None and query.undefined is None
     # Each given summary is one more equation to solve, and without a point no step can be proved.
     stamina = min(terrain.summaries, _MOST_STAMINA) or 1 if is_witness and effort else 1
+    if effort and not query.symbols.random:
+        stamina *= min(1 + terrain.least_size // _USUAL_SIZE, _MOST_STAMINA)
     spent = 0
     for start, values in _starts(terrain, hints, plan.attempts):
         if spent >= stamina * (plan.most_work if start.turn < plan.sure else plan.work):

@@ -133,7 +133,8 @@ class Ranges:
         wholes: list[Range] = []
         for lower, upper in ranges:
             (start, low), (stop, high) = split(lower), split(upper)
-            is_short = stop is not None and high < 0 and stop in tops
+            is_zero_based = (start, low, high) == (None, 0, -1) and (lower, stop) not in ranges
+            is_short = stop is not None and high < 0 and stop in tops and not is_zero_based
             _add(wholes, (ONE if start is None and low > 1 else lower, stop if is_short and stop else upper))
         return wholes
 
