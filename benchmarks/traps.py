@@ -18,6 +18,7 @@ _SHAPES = [
 _SERIES = [
     r"(\sum_{i=1}^{n} (@))", r"(\sum_{i=2}^{n} (@))", r"(\sum_{i=1}^{n-1} (@))", r"(\prod_{i=1}^{n} (@))",
     r"(\sum_{i=0}^{n} (@))", r"(\sum_{i=1, i \neq k}^{n} (@))", r"(\prod_{i=2}^{n} (@))",
+    r"(\sum_{i=m}^{n} (@))", r"(\sum_{i=-n}^{n} (@))", r"(\sum_{i=0}^{n-1} (@))",
 ]  # fmt: skip
 # Rules that hold only sometimes. P, Q and R are expressions; U and V are terms of a sum.
 _RULES = [
@@ -39,7 +40,8 @@ _RULES = [
     (r"\sum_{i=0}^{n} i \binom{n}{i} (P)^i", "n (P) (1 + (P))^{n-1}"),
     (r"\sum_{i=1}^{n} \binom{n}{i} (U)^i", "(1 + (P))^n - 1"),
     (r"\sum_{i=1}^{n} \log(U)", r"\le n \log(\frac{1}{n} \sum_{i=1}^{n} (V))"),
-    (r"(P) \log(\frac{Q}{P})", r"\le (Q) - (P)"),
+    (r"(P) \log(\frac{Q}{P})", r"\le (Q) - (P)"), (r"\sum_{i=m}^{n} (U)", r"\sum_{i=m+1}^{n} (U) + (P)"),
+    (r"\frac{d}{d x_k} \sum_{i=0}^{n} x_i (U)", "P"),
 ]  # fmt: skip
 _ASSUMPTIONS = [
     "a > 0", r"a \ge 0", "a < 0", r"b \neq 0", "b > 1", "a < b", "a = b", "x_i > 0", r"x_i \ge 0", "x_i = a",

@@ -29,6 +29,13 @@ def test_no_changed_step_is_both_proved_and_refuted():
     assert [text for text, step in checked if disagrees(step)] == []
 
 
+def test_an_entry_at_a_free_index_does_not_narrow_an_assumption():
+    lines = r"(\prod_{i=2}^{n} x_{i+1} y_i)^{\prod_{i=1}^{n} x_k} = 0", r"\prod_{i=2}^{n} x_{i+1} y_i = 0"
+    keys = "assume:\n- x_i = x_j\n- x_i < x_j \\text{ for } i < j\n"
+    step = checked_steps(keys + "steps:\n" + "".join(f"- {line}\n" for line in lines))[-1]
+    assert step.report.verdict == "unproved"
+
+
 def test_an_entry_in_an_empty_sum_is_held_to_the_assumptions_by_both_engines():
     lines = r"\sum_{i=2}^{n} x_k + |a|", r"\sum_{i=2}^{n} x_k + a"
     step = checked_steps("assume: x_i^2 = a\nsteps:\n" + "".join(f"- {line}\n" for line in lines))[-1]

@@ -25,6 +25,7 @@ from derivant.algebra.lemmas import (
     added_up,
     as_one_equation,
     of_the_same_sign,
+    pinched,
 )
 from derivant.algebra.matrices import is_matrix, words
 from derivant.algebra.matrix_lemmas import by_determinants, by_entries, by_lengths
@@ -120,7 +121,7 @@ def with_lemmas(context: Context, goal: Formula, without: str) -> tuple[Context,
     atoms = frozenset(atom for f in (goals, *ground) for piece in literals(f) for atom in piece.form.atoms)
     forms = list(dict.fromkeys(piece.form for piece in literals(goals) if not is_matrix(piece.form)))
     lemmas = [*about_means(context, forms, atoms, without), *added_up(context), *as_one_equation(context)]
-    lemmas += by_determinants(context)
+    lemmas += [*pinched(context), *by_determinants(context)]
     lemmas += by_entries(context, atoms_inside(All((goal, *ground))))
     lemmas += [same for fact in ground if isinstance(fact, Literal) for same in _restated(context, fact)]
     pieces = [

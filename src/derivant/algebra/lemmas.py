@@ -19,7 +19,7 @@ from derivant.algebra.matrices import is_matrix
 from derivant.algebra.matrix_lemmas import of_inner_products
 from derivant.algebra.normal import Normaliser
 from derivant.algebra.powers import Abs, Exp, Log, Root, exp, log
-from derivant.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NULL, POSITIVE, Signs
+from derivant.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs
 from derivant.algebra.sums import Moment, summed, summed_over
 from derivant.notation import tree
 from derivant.notation.tree import Node
@@ -175,6 +175,15 @@ def of_constant_terms(context: Context) -> Iterator[Formula]:
                 continue
             if (signs := sign.of_sum((fact.body.signs, context.signs(fixed - form)))) != ANY:
                 yield literal(fixed, signs)
+
+
+def pinched(context: Context) -> Iterator[Formula]:
+    """A whole number between two bounds may have one value left: j < 1 makes j = 0 if it runs from 0."""
+    for fact in context.facts:
+        if isinstance(fact, Literal) and fact.signs not in (NULL, NONZERO) and fact.form.integer:
+            gap = fact.form.shifted({NEGATIVE: 1, POSITIVE: -1}.get(fact.signs, 0))
+            if context.signs(gap) == NULL:
+                yield literal(gap, NULL)
 
 
 def as_one_equation(context: Context) -> Iterator[Formula]:

@@ -283,6 +283,6 @@ def _whole_power(context: Context, factor: Form, exponent: Form) -> Form:
 
 
 def _lowest(context: Context, term: Form) -> int | None:
-    if isinstance(term.atom, Index) and term.atom.lower.number == 0:
+    if isinstance(term.atom, Index) and not term.atom.is_arbitrary and term.atom.lower.number == 0:
         return 0
     return 1 if context.shows(term, POSITIVE) else 0 if context.shows(term, NONNEGATIVE) else None

@@ -133,6 +133,11 @@ def _sum_of_term(context: Context, term: Form, index: Index, realign: bool) -> F
             return closed
     if realign and (moved := realigned(context, term, index)) is not None:
         return summed(context, *moved, realign=False)
+    origin = lower.shifted(-lower.offset)
+    if origin and not context.shows(origin, NONNEGATIVE):
+        counter = fresh_index(context, lower - origin, upper - origin)
+        counted = substitution(context, {index: counter.form + origin})(term)
+        return summed(context, counted, counter, realign=False)
     return _prefix(context, term, index, upper) - _prefix(context, term, index, lower - ONE)
 
 
@@ -208,7 +213,7 @@ def _log_of_factorials(context: Context, term: Form, index: Index) -> Form | Non
 def _prefix(context: Context, term: Form, index: Index, limit: Form) -> Form:
     """The sum from 1 to the limit."""
     base = limit.shifted(-limit.offset) if limit.offset <= MAX_WRITTEN_OUT else limit
-    if base and not context.shows(base, NONNEGATIVE):
+    if base and not context.asks(base, NONNEGATIVE):
         base = limit
         if not context.shows(base, NONNEGATIVE):
             raise OutOfReach("a sum with a limit that may be negative")

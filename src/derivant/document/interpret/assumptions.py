@@ -23,6 +23,7 @@ def for_every_entry(
     A letter has one range in a part, so data of another length gets a letter of its own.
     """
     letters: dict[Name, Range] = {}
+    written = [entry for entry in written if letters_in(entry.indices).isdisjoint(symbols.ranges)]
     pieces = []
     for piece in conjuncts(statement):
         entries = Uses(piece).open_entries

@@ -54,7 +54,7 @@ class Reader:
         copying = [(text, s) for text, reading in readings.values() for s in reading.sums if s.copied]
         if copying:
             refuse_data_without_index(copying, facts, subscripts, problems)
-        self.ranges = Ranges(sums, subscripts.bound | _ALWAYS_INDICES, sizes)
+        self.ranges = Ranges(sums, subscripts.bound | _ALWAYS_INDICES, sizes, facts.subscripted)
         self._behind: dict[Section, list[Formula]] = {}
         self.definitions: dict[int, Definition] = {}  # by the identity of their formulas
         self.formulas: dict[tuple[View, int], Formula] = {}

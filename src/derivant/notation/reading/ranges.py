@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from operator import is_
 
-from derivant.notation.reading.drafts import Limit, N, letter_of
+from derivant.notation.reading.drafts import Limit, N, Written, letter_of
 from derivant.notation.reading.faults import Misread
 from derivant.notation.reading.offsets import joined, shifted, split
 from derivant.notation.reading.scope import letters_in
@@ -58,8 +58,15 @@ def hull(ranges: Sequence[Range]) -> Range:
 
 
 class Ranges:
-    def __init__(self, sums: Iterable[Summed], indices: frozenset[Name], sizes: Mapping[Axis, Node]) -> None:
+    def __init__(
+        self,
+        sums: Iterable[Summed],
+        indices: frozenset[Name],
+        sizes: Mapping[Axis, Node],
+        subscripted: Sequence[Written],
+    ) -> None:
         """`indices` are the letters that sums bind; `sizes` are those of declared vectors and matrices."""
+        self._subscripted = subscripted
         self._indices = indices
         self._of_letter: dict[Name, list[Range]] = defaultdict(list)
         # What the file sums each index of its data over, and what it reaches as in x_{i+1}.
@@ -129,7 +136,9 @@ class Ranges:
         ranges = self._summed.get(axis, [])
         if ranges == [ONE_TO_N]:
             return ranges
-        tops = [N, *(upper for _, upper in ranges)]
+        pieces = (piece for name in self._subscripted if name.stem == axis[0].name for piece in name.pieces)
+        # x_N shows that the data goes on to N.
+        tops = [N, *(upper for _, upper in ranges), *map(Symbol, letters_in(filter(letter_of, pieces)))]
         wholes: list[Range] = []
         for lower, upper in ranges:
             (start, low), (stop, high) = split(lower), split(upper)
