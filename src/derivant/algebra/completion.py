@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from derivant.algebra import matrices
 from derivant.algebra.context import Context
-from derivant.algebra.elimination import attempted, equation_of
+from derivant.algebra.elimination import attempted, eliminate, equation_of
 from derivant.algebra.forms import ZERO, Atom, Change, Form, total
-from derivant.algebra.formulas import TRUE, Formula, Literal, atoms_inside
+from derivant.algebra.formulas import TRUE, Formula, Literal, atoms_inside, literal
 from derivant.algebra.leaves import replacing
 from derivant.algebra.matrices import (
     Declared,
@@ -22,7 +22,7 @@ from derivant.algebra.matrices import (
     find,
     rank,
 )
-from derivant.algebra.signs import NONZERO, POSITIVE
+from derivant.algebra.signs import NONZERO, NULL, POSITIVE
 
 _MAX_RULES, _MAX_LENGTH = 30, 10
 
@@ -40,6 +40,8 @@ def complete(context: Context, goal: Formula, facts: list[Formula]) -> Formula:
     while queue and goal != TRUE and len(rules) < _MAX_RULES:
         form = _rewriter(context, rules)(queue.popleft())
         if not matrices.is_matrix(form):
+            # An overlap that is 1×1 is an equation between numbers, as (a − b)uᵀv = 0 is of two eigenvectors.
+            goal = eliminate(context.assuming([literal(form, NULL)]), goal)[1] if form else goal
             continue
         terms = matrices.words(form)
         lead = max(terms, key=rank)
