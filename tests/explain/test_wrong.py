@@ -120,6 +120,12 @@ def test_a_slip_that_this_line_does_not_show_is_named(last, keys, before, after,
     assert last(before, after, keys=keys).mistake.kind == kind
 
 
+def test_a_constant_factor_of_a_product_is_no_multiple(last):
+    mistake = last(r"\prod c x_i", r"n c \prod x_i").mistake
+    assert mistake.kind == "constant-sum"
+    assert "cⁿ" in mistake.message
+
+
 def test_no_mistake_is_guessed(last):
     report = last("a + b", "a + b + 7 c^3 - 4 a b c + 11")
     assert report.mistake is None

@@ -215,6 +215,11 @@ PARTICULAR = (
         (sums.constant_not_repeated,),
     ),
     Rule(
+        "constant-sum",
+        "in a product {was} is a factor {detail} times over, which makes {now} and not a multiple of it",
+        (sums.constant_times_count,),
+    ),
+    Rule(
         "mean-for-sum",
         _DIFFERENT + "the sum is {detail} times the mean",
         (sums.sum_as_mean, sums.mean_as_sum),

@@ -69,6 +69,13 @@ def constant_not_repeated(site: Site, step: Comparison) -> Iterator[Edit]:
         yield Edit(new, (unsigned(constant), _repeated(node, unsigned(constant))), length_of(node))
 
 
+def constant_times_count(site: Site, step: Comparison) -> Iterator[Edit]:
+    """∏ cxᵢ as nc ∏xᵢ."""
+    if isinstance(site.node, Product):
+        for edit in constant_not_repeated(site, step):
+            yield edit._replace(new=times(length_of(site.node), edit.new))
+
+
 def _repeated(series: Node, constant: Node) -> Node:
     assert isinstance(series, Series)
     return times(length_of(series), constant) if isinstance(series, Sum) else Pow(constant, length_of(series))
