@@ -46,7 +46,7 @@ _TABLE: list[tuple[str, Law]] = [
     ("log pow, log sqrt", Law("log-power", "brought an exponent out of a log", "put a factor into a log")),
     ("log exp, exp log", _both_ways("log-exp", "log and exp undo each other")),
     ("exp add, exp sum", Law("exponents", "split the exponent", "added the exponents")),
-    ("exponent add, exponent sum", Law("exponents", "split the exponent", "added the exponents")),
+    ("exponent add, exponent sum", _both_ways("exponents", "exponents add when powers are multiplied")),
     ("pow pow, pow exp", _both_ways("power-of-power", "a power of a power")),
     ("pow mul, pow div, sqrt mul, sqrt div", _both_ways("power-of-product", "a power of a product")),
     ("sqrt pow, pow sqrt, pow abs", _both_ways("root", "a root and a power undo each other")),
@@ -214,6 +214,8 @@ def _is_founded(nesting: str, having: _Side, lacking: _Side, outliner: Outliner)
         return lacking.has(sums, ("div", "named")) and not having.has(("add",), ("div",))
     if nesting == "pow add":
         return lacking.has(sums, ("mul", "div", "pow", "sum"))
+    if nesting == "exponent add":
+        return lacking.counts["pow"] >= having.counts["pow"]
     if nesting == "mul add":
         return _has_common_factor(having, lacking)
     if nesting in ("Var", "Cov"):
