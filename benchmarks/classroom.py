@@ -239,7 +239,7 @@ def main() -> None:
             write_class(folder / "class", size)
             walls.append(measure(folder, size))
             preamble = MODEL.read_text(encoding="utf-8").partition("parts:")[0]
-            sample = [preamble + submission(random.Random(seed), slips=False) for seed in range(15)]
+            sample = [preamble + submission(random.Random(seed), slips=False) for seed in range(100)]
             maxima = maxima_on_equations(sample) * STEPS * size
             print(f"  Maxima: {maxima:.0f} s for the bare steps, {maxima / walls[-1]:.1f} times as long")
             if len(walls) > 1:

@@ -108,7 +108,8 @@ def maxima(cases: list[Case], fragment: str) -> tuple[list[Case], float]:
 def maxima_on_equations(texts: list[str]) -> float:
     """CPU seconds for each step of these files, just to divide one equation by the other."""
     steps = [_maxima_step(lines, "equations") for text in texts for lines in _steps(text)]
-    return (_run_maxima(steps)[1] - _run_maxima([])[1]) / len(steps)
+    # The first run after heavy work can take twice as long.
+    return (min(_run_maxima(steps)[1] for _ in range(2)) - _run_maxima([])[1]) / len(steps)
 
 
 def _sympy(node: tree.Node):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import compileall
+import gc
 import os
 import statistics
 import subprocess
@@ -170,6 +171,7 @@ def main(seed: int = 0) -> None:
         for case in islice(true_steps(fragment, -1), 8):
             derivant.verify_text(case.text)
             derivant.verify_text(unprovable(case).text)
+    gc.set_threshold(20_000, 20, 50)  # as the command does
     sum_identities(seed)
     fragments(seed)
     slowest_library_step()

@@ -116,7 +116,8 @@ class _Worker:
         """In an environment on Windows, the process that we start only launches the real one."""
         try:
             process = psutil.Process(self._process.pid)
-            return sum(each.memory_info().rss for each in (process, *process.children()))
+            launched = process.children() if psutil.WINDOWS else []
+            return sum(each.memory_info().rss for each in (process, *launched))
         except psutil.Error:
             return 0
 

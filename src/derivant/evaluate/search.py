@@ -35,6 +35,7 @@ class _Effort(NamedTuple):
 
 
 _QUICK = _Effort(attempts=3, work_each=1500, work=1200, sure=1, most_work=3000)
+_LONGER = _Effort(attempts=3, work_each=6000, work=8000, sure=2, most_work=12_000)
 _FULL = _Effort(attempts=150, work_each=25_000, work=40_000, sure=14, most_work=120_000)
 _MOST_STAMINA = 5
 _USUAL_SIZE = 25  # of data, that the budgets allow for
@@ -42,13 +43,20 @@ _USUAL_SIZE = 25  # of data, that the budgets allow for
 
 def search(query: Query, hints: Sequence[Mapping[Symbol, Fraction]] = (), effort: int = 1) -> Found:
     """Tries the hints, which may leave symbols out, and then a fixed sequence of starting points."""
-    plan = _FULL if effort else _QUICK
     terrain = Terrain(query)
+    found = _search(terrain, hints, _FULL if effort else _QUICK)
+    # A quick look that met the premises nowhere says nothing of the goal.
+    is_blind = not effort and not found.tried and query.true and query.false is not None
+    return _search(terrain, hints, _LONGER) if is_blind else found
+
+
+def _search(terrain: Terrain, hints: Sequence[Mapping[Symbol, Fraction]], plan: _Effort) -> Found:
+    query, is_full = terrain.query, plan is _FULL
     tried: set[frozenset[object]] = set()
     is_witness = query.false is None and query.undefined is None
     # Each given summary is one more equation to solve, and without a point no step can be proved.
-    stamina = min(terrain.summaries, _MOST_STAMINA) or 1 if is_witness and effort else 1
-    if effort and not query.symbols.random:
+    stamina = min(terrain.summaries, _MOST_STAMINA) or 1 if is_witness and is_full else 1
+    if is_full and not query.symbols.random:
         stamina *= min(1 + terrain.least_size // _USUAL_SIZE, _MOST_STAMINA)
     spent = 0
     for start, values in _starts(terrain, hints, plan.attempts):

@@ -144,9 +144,11 @@ class Comparison:
 
     @cached_property
     def points(self) -> list[Point]:
-        """The counterexample, which is small and so hides much, and a point with room to differ."""
-        generic = roomy_point(self.setting, (self.old, self.new), () if self.operator else (self.old,))
-        return [point for point in (generic, self.checked.outcome.point) if point is not None]
+        """The counterexample is small and so hides much. Each statement also gets a roomy solution."""
+        lines = self.old, self.new
+        solved = [()] if self.operator else [(line,) for line in lines[: 1 if self.is_loose else 2]]
+        first, *others = (roomy_point(self.setting, lines, each) for each in solved)
+        return [point for point in (first, self.checked.outcome.point, *others) if point is not None]
 
     def plausible(self, old: Node, new: Node, operator: Operator | None = None) -> bool:
         """Whether the two agree at every point at hand, and have values at one at least."""
