@@ -12,7 +12,7 @@ from derivant.evaluate.limits import Bound, NoValue, Undefined, Unknown
 from derivant.evaluate.statements import FALSE, TRUE, Gap, Judge, index_letters
 from derivant.evaluate.world import Entry
 from derivant.notation.symbols import Family, Symbols, family
-from derivant.notation.tree import ZERO, Call, Node, Symbol, number, relation
+from derivant.notation.tree import ZERO, And, Call, Node, Symbol, number, relation
 from derivant.notation.walk import free_symbols, walk
 
 
@@ -63,7 +63,7 @@ class Review:
         self.premises = [
             *(self._holds(tree, {}) for tree in query.assumed),
             *(self._defined(tree) for tree in query.defined),
-            *(self._holds(tree) for tree in query.true),
+            *(self._holds(piece) for tree in query.true for piece in (tree, *self._unindexed(tree))),
             self._some_index(query.symbols.restrictions),
         ]
         self.goals = [_UNKNOWN, _UNKNOWN]
@@ -82,6 +82,12 @@ class Review:
         """Whether all but the goal is met, and the goal had a value."""
         is_allowed = not any(shortfall.size for shortfall in (*self.premises, *self.extras))
         return is_allowed and all(goal.size < HOPELESS for goal in self.goals)
+
+    def _unindexed(self, statement: Node) -> list[Node]:
+        """What a system says beside its indexed statements holds even if their range is empty."""
+        facts = self._judge.facts
+        pieces = statement.args if isinstance(statement, And) and index_letters(statement, facts) else ()
+        return [piece for piece in pieces if not index_letters(piece, facts)]
 
     def _without_value(self, failure: NoValue) -> Shortfall:
         if isinstance(failure, Undefined) and failure.place:
