@@ -23,13 +23,15 @@ def binomial_sum(context: Context, term: Form, index: Index) -> Form | None:
     if any(gap.number not in range(_MAX_LEFT_OUT) for gap in (before, after)):
         return None
     degree, k = term.monomial.count(index), fresh_index(context, first, last)
+    rest = term / index.form**degree
 
     def weight(value: Form) -> Form:
-        return substitution(context, {index: value})(term / index.form**degree)
+        return substitution(context, {index: value})(rest)
 
-    if not (context.is_defined(weight(k.form)) and context.shows(weight(k.form), NONZERO)):
+    at_k = weight(k.form)
+    if not (context.is_defined(at_k) and context.shows(at_k, NONZERO)):
         return None
-    z = weight(k.form + ONE) / weight(k.form) * (k.form + ONE - first) / (last - k.form)
+    z = weight(k.form + ONE) / at_k * (k.form + ONE - first) / (last - k.form)
     if k in z.inside or not context.is_defined(z) or (degree and not context.asks(ONE + z, NONZERO)):
         return None
     left_out = [first.shifted(j) for j in range(int(before.offset))]

@@ -20,13 +20,7 @@ from derivant.algebra.formulas import (
     literals,
 )
 from derivant.algebra.instances import instances
-from derivant.algebra.lemmas import (
-    about_means,
-    added_up,
-    as_one_equation,
-    of_the_same_sign,
-    pinched,
-)
+from derivant.algebra.lemmas import about_means, added_up, as_one_equation, of_the_same_sign, pinched
 from derivant.algebra.matrices import is_matrix, words
 from derivant.algebra.matrix_lemmas import by_determinants, by_entries, by_lengths
 from derivant.algebra.polynomials import divide

@@ -298,6 +298,10 @@ def trace(context: Context, form: Form, size: Form) -> Form:
     return total(c * (_ring(context, letters) if letters else size) for letters, c in words(form).items())
 
 
+def squared_length(context: Context, form: Form, columns: Form) -> Form:
+    return trace(context, multiply(context, (transpose(context, form), form)), columns)
+
+
 def inverse(context: Context, matrix: Form, size: Form) -> Form:
     """Taken to exist."""
     if not is_matrix(matrix):

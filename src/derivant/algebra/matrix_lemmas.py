@@ -16,11 +16,9 @@ from derivant.algebra.matrices import (
     Trace,
     determinant,
     is_matrix,
-    multiply,
     rank,
     reverse,
-    trace,
-    transpose,
+    squared_length,
     unreduced,
     word,
     words,
@@ -94,4 +92,4 @@ def _squared_length(context: Context, matrix: Form) -> Form:
     letters = max(words(matrix), key=rank, default=())
     if not letters or not context.is_defined(matrix):
         raise OutOfReach("the length of this matrix")
-    return trace(context, multiply(context, (transpose(context, matrix), matrix)), letters[-1].columns)
+    return squared_length(context, matrix, letters[-1].columns)

@@ -178,9 +178,7 @@ class Normaliser:
         context, form, shape = self.context, self.form(node), self.shape(node)
         if ONE not in shape:
             raise OutOfReach("the norm of a matrix")
-        return matrices.trace(
-            context, matrices.multiply(context, (matrices.transpose(context, form), form)), ONE
-        )
+        return matrices.squared_length(context, form, ONE)
 
     def _call(self, node: tree.Call) -> Form:
         context, arguments = self.context, [self.form(argument) for argument in node.args]

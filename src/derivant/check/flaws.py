@@ -13,7 +13,7 @@ from derivant.check.verdicts import StepVerdict
 from derivant.evaluate.search import Point
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
-from derivant.notation.reading.folding import folded
+from derivant.notation.reading.folding import calculated
 from derivant.notation.substitute import substitute
 from derivant.notation.symbols import Family
 from derivant.notation.tree import Comparison, Node, Relation, relation
@@ -64,7 +64,7 @@ def _by_convention(setting: Setting, unmet: Claims) -> Outcome | None:
     for node in (node for line in setting.defined for node in walk(line)):
         match node:
             case tree.Pow(base, exponent) if needs & {relation(base, s, tree.ZERO) for s in (">", "≥")}:
-                value = folded(exponent)
+                value = calculated(exponent)
                 is_even_root = isinstance(value, tree.Number) and value.value.denominator % 2 == 0
                 if not is_even_root and not isinstance(exponent, tree.Number):
                     return Outcome("unproved", flaw="base not positive", culprit=node)
@@ -124,8 +124,9 @@ def lost_solutions(
     setting: Setting, solved: tuple[Node, ...], line: Node, needed: Claims, unknowns: Set[Family]
 ) -> Outcome | None:
     """Whether what the line needs throws away all that solves the lines so far, or a value of an unknown."""
-    if setting.requiring(line).excludes(*solved) and (point := setting.search(solved, undefined=line).point):
-        doubt = _by_convention(setting.requiring(line), needed)
+    narrower = setting.requiring(line)
+    if narrower.excludes(*solved) and (point := setting.search(solved, undefined=line).point):
+        doubt = _by_convention(narrower, needed)
         return doubt or Outcome(
             "wrong", flaw="undefined at every solution", culprit=needed[-1].statement, point=point
         )

@@ -60,7 +60,7 @@ class Pace:
         if stride is not None:
             most *= _ALLOWANCE
         elif steps > taken:
-            # Two steps of a short model are already much of the whole, so they get next to no allowance.
+            # Two steps of a short model are already much of the whole, so they get less allowance.
             most = min(most * (1.1 if steps < _LONG_MODEL else _ALLOWANCE), _MOST * total)
             most = max(most, one, _ALWAYS_ALLOWED * total)
             rest = yardstick.size(model[-1] - model[1])

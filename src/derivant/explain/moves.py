@@ -22,9 +22,10 @@ from derivant.notation.walk import alternatives, conjuncts
 
 _SUMMING = ("sum", "E")
 # After these, terms come and go for reasons other than being collected.
-_NOT_COUNTED = {"result", "assumption", "zero-sum", "mean", "range", "closed-form", "variance", "covariance"}
-_NOT_COUNTED |= {"sign", "both-sides", "cases", "trigonometry", "matrix", "determinant", "norm", "gradient"}
-_NOT_COUNTED |= {"binomial"}
+_NOT_COUNTED = {
+    "result", "assumption", "zero-sum", "mean", "range", "closed-form", "binomial", "variance", "covariance",
+    "sign", "both-sides", "cases", "trigonometry", "matrix", "determinant", "norm", "gradient",
+}  # fmt: skip
 
 
 def moves_of(checked: CheckedStep) -> tuple[Move, ...]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from derivant.notation.reading.cursor import Cursor
 from derivant.notation.reading.drafts import Ranged, Word, Written, letter_of
 from derivant.notation.reading.faults import Misread, limit_depth
-from derivant.notation.reading.folding import folded, tidied
+from derivant.notation.reading.folding import calculated, tidied
 from derivant.notation.reading.offsets import joined, split
 from derivant.notation.tree import (
     ONE,
@@ -94,11 +94,11 @@ def _run(before: list[Node], after: list[Node], index: Symbol) -> tuple[Node, No
 
 def _counted(before: list[Node], last: Node, index: Symbol) -> tuple[Node, Node, Node, int, int] | None:
     """The last term is the general one, if its letter counts through the others: 1 + 3 + … + (2n − 1)."""
-    shown = [folded(item) for item in before]
+    shown = [calculated(item) for item in before]
     runs = []
     for letter in {node for node in walk(last) if letter_of(node)} if len(shown) > 1 else ():
         for first in range(3):
-            if all(folded(_put(last, letter, number(k))) == term for k, term in enumerate(shown, first)):
+            if all(calculated(_put(last, letter, number(k))) == term for k, term in enumerate(shown, first)):
                 runs.append((_put(last, letter, index), number(first), letter, len(shown), 1))
     return runs[0] if len(runs) == 1 else None
 

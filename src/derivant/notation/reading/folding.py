@@ -1,4 +1,4 @@
-"""Terms as a person writes them once a number is put in, for comparing those around dots."""
+"""Trees as a person writes them once their plain arithmetic is done."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def tidied(node: Node) -> Node:
     return node
 
 
-def folded(node: Node) -> Node:
+def calculated(node: Node) -> Node:
     """Tidied, with its plain arithmetic done."""
 
     def worked_out(node: Node) -> Node:

@@ -136,16 +136,20 @@ class Ranges:
         ranges = self._summed.get(axis, [])
         if ranges == [ONE_TO_N]:
             return ranges
-        pieces = (piece for name in self._subscripted if name.stem == axis[0].name for piece in name.pieces)
-        # x_N shows that the data goes on to N.
-        tops = [N, *(upper for _, upper in ranges), *map(Symbol, letters_in(filter(letter_of, pieces)))]
+        tops = [N, *(upper for _, upper in ranges)]
         wholes: list[Range] = []
         for lower, upper in ranges:
             (start, low), (stop, high) = split(lower), split(upper)
             is_zero_based = (start, low, high) == (None, 0, -1) and (lower, stop) not in ranges
-            is_short = stop is not None and high < 0 and stop in tops and not is_zero_based
+            is_short = stop is not None and high < 0 and not is_zero_based
+            is_short = is_short and (stop in tops or stop in self._lone_subscripts(axis[0].name))
             _add(wholes, (ONE if start is None and low > 1 else lower, stop if is_short and stop else upper))
         return wholes
+
+    def _lone_subscripts(self, data: Name) -> set[Node]:
+        """x_N shows that the data goes on to N."""
+        pieces = (piece for name in self._subscripted if name.stem == data for piece in name.pieces)
+        return {Symbol(letter) for piece in pieces if (letter := letter_of(piece))}
 
     def _of_data(self, letter: Name, entries: Iterable[Symbol], *, is_whole: bool) -> list[Range]:
         """The ranges of the data that the letter indexes among these entries."""

@@ -38,11 +38,12 @@ class Entry(NamedTuple):
 
 def unbarred(name: Name) -> Name | None:
     """The data that a name with a bar would be the mean of."""
-    accents = list(name.accents)
-    beside = [accents.pop() for _ in range(len(accents)) if accents[-1] in ("star", "prime")]  # as in x̄*
-    if accents[-1:] != ["bar"]:
+    accents = name.accents
+    # A star or prime stands beside the bar, as in x̄*.
+    top = max((k for k, accent in enumerate(accents) if accent not in ("star", "prime")), default=None)
+    if top is None or accents[top] != "bar":
         return None
-    return Name(name.base, (*accents[:-1], *beside[::-1]), "" if "·" in name.label else name.label)
+    return Name(name.base, accents[:top] + accents[top + 1 :], "" if "·" in name.label else name.label)
 
 
 def letters_in(nodes: Iterable[Node]) -> set[Name]:
