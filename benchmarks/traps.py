@@ -14,6 +14,7 @@ _TERMS += ["x_{i-1}", "x_k"]
 _SHAPES = [
     "(#) + (#)", "(#) - (#)", "(#)(#)", r"\frac{#}{#}", "(#)^2", "(#)^3", "-(#)", r"\sqrt{#}", "abs(#)",
     r"\log(#)", "e^{#}", "(#)^{n}", "(#)^{n-1}", "(#)^{a}", r"\sqrt[3]{#}", "(#)^{3/2}", r"\cos(#)", "(#)!",
+    "sign(#)", "max(#, #)", r"\mathbf{1}(# = #)",
 ]  # fmt: skip
 _SERIES = [
     r"(\sum_{i=1}^{n} (@))", r"(\sum_{i=2}^{n} (@))", r"(\sum_{i=1}^{n-1} (@))", r"(\prod_{i=1}^{n} (@))",
@@ -41,7 +42,9 @@ _RULES = [
     (r"\sum_{i=1}^{n} \binom{n}{i} (U)^i", "(1 + (P))^n - 1"),
     (r"\sum_{i=1}^{n} \log(U)", r"\le n \log(\frac{1}{n} \sum_{i=1}^{n} (V))"),
     (r"(P) \log(\frac{Q}{P})", r"\le (Q) - (P)"), (r"\sum_{i=m}^{n} (U)", r"\sum_{i=m+1}^{n} (U) + (P)"),
-    (r"\frac{d}{d x_k} \sum_{i=0}^{n} x_i (U)", "P"),
+    (r"\frac{d}{d x_k} \sum_{i=0}^{n} x_i (U)", "P"), ("(1 + (P))^n", r"\ge 1 + n (P)"), ("2^n", "> P"),
+    (r"\sum_{i=1}^{2n} (U)", r"\ge \sum_{i=1}^{n} (V)"), (r"\sum_{i=1}^{n} \frac{1}{U}", r"\le P"),
+    (r"\sum_{i=1}^{n} (U) \mathbf{1}(i = P)", "Q"), ("sign((P)(Q))", "sign(P)"), ("(P) sign(Q)", "abs(P)"),
 ]  # fmt: skip
 _ASSUMPTIONS = [
     "a > 0", r"a \ge 0", "a < 0", r"b \neq 0", "b > 1", "a < b", "a = b", "x_i > 0", r"x_i \ge 0", "x_i = a",
@@ -76,12 +79,13 @@ RANDOM = Family(
         (r"\sum_i \sum_j Cov(U, W_j)", r"\sum_i Cov(U, W_i)"), (r"E[\prod_i (U)]", r"\prod_i E[U]"),
         (r"E[(P) e^{\sum_i (U)}]", r"E[P] \prod_i E[e^{U}]"), ("e^{E[P]}", r"\le E[e^{Q}]"),
         (r"E[(P) \prod_{i=2}^{n} (U)]", r"E[P] E[\prod_{i=2}^{n} (U)]"), (r"E[\log(P)]", r"\le \log(E[P])"),
+        ("SD(a (P))", "a SD(P)"), ("Corr(P, Q)", "1"), (r"E[\mathbf{1}(P = 1)]", "E[P]"),
     ],
     assumptions=[
         "E[X] = 0", "E[Y] = a", "Var(X) = 1", "Var(Y) = 0", "Cov(X, Y) = 0", "X > 0", "X Y = 0", "X^2 = X",
         "Y = a X", "E[W_i] = 0", "E[W_i] = x_i", "Var(W_i) = a", "W_i > 0", "E[W_1] = 1", "Cov(X, W_i) = 0",
         r"Cov(W_i, W_j) = a \text{ for } i \neq j", "E[W_{i+1}] = E[W_i]", r"X \le Y", "k > 1",
-        r"X \in \{0, 1\}", r"W_i \in \{-1, a\}", r"X = 0 \lor Y = 0",
+        r"X \in \{0, 1\}", r"W_i \in \{-1, a\}", r"X = 0 \lor Y = 0", "SD(W_i) = a",
     ],
     leaves=["X", "Y", "X", "Y", "a", "1", "W_1", "W_2", "W_n", "W_k", r"\bar{W}", "E[X]"],
     shapes=["(#) + (#)", "(#) - (#)", "(#)(#)", "(#)^2", "a (#)", "abs(#)", r"\frac{1}{#}", "e^{#}", "E[#]"],
@@ -103,13 +107,17 @@ MATRICES = Family(
         ("P = Q", r"\implies (R) u = 0"), ("(u^T v) (P) u = 0", "(P) u = 0"), ("(P)^2", "P"),
         (r"\nabla_u u^T (P) u", "2 (P) u"), ("(P)(Q) = I", "(Q)(P) = I"), ("u^T (P) u = 0", "(Q) u = 0"),
         ("(P)^T (P) = 0", "Q = 0"), ("P = Q", r"\implies \det(R) \neq 0"), ("u^T (P) u", r"\le u^T u"),
+        (r"\mathbf{1}^T (P) u", r"n \sum u_i"), (r"\|P\|_F^2", r"\langle P, Q \rangle"),
     ],
     assumptions=[
         "A B = B A", "A^2 = A", "A^T A = I", "A B = 0", "A = B^T", "A u = c u", "u^T v = 0", "u^T u = 1",
         "c > 0", "B v = 0", "A + B = I", "X^T u = 0", r"\det(A) \neq 0", "A^T = -A", "n = 2",
         "A = A^T", "A B = c I", "X X^T = I", "X^T X = I",
     ],
-    leaves=["A", "B", "A", "B", "A^T", "X X^T", "u v^T", "u u^T", "(A - I)", "X (X^T X)^{-1} X^T"],
+    leaves=[
+        "A", "B", "A", "B", "A^T", "X X^T", "u v^T", "u u^T", "(A - I)", "X (X^T X)^{-1} X^T",
+        r"\mathbf{1} \mathbf{1}^T",
+    ],
     shapes=["(#) + (#)", "(#) - (#)", "(#)(#)", "(#)(#)", "(#)^T", "(#)^{-1}", "c (#)", "(#)^2"],
     terms=["1"],
     series=[],

@@ -11,7 +11,7 @@ from derivant.evaluate.scalars import Dual
 
 ORACLES = {
     name: getattr(mpmath, name.replace("arc", "a").replace("ar", "a"))
-    for name in FUNCTIONS.keys() - {"root", "binom", "abs", "arcosh"}
+    for name in FUNCTIONS.keys() - {"root", "binom", "abs", "arcosh", "sign", "equal"}
 } | {"abs": abs, "arcosh": mpmath.acosh}
 
 

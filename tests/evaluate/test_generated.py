@@ -19,7 +19,7 @@ RICH = Symbols(
     random=frozenset({Family(R.name)}),
     shapes={A.name: (n, n), v.name: (n, ONE)},
 )
-ONE_ARGUMENT = sorted(FUNCTIONS.keys() - {"root", "binom"})
+ONE_ARGUMENT = sorted(FUNCTIONS.keys() - {"root", "binom", "equal"})
 
 
 def expression(chance, depth, symbols):

@@ -149,7 +149,13 @@ def test_a_line_that_need_only_follow_is_not_mended_by_any_weakening(last):
         (MATRICES, "A u = A v", "u = v", r"\det"),
         ("", r"\Sigma (x_i - \bar{x})", "0", r"`\sum`"),
         ("", r"\sum (x_i - \bar{X})", "0", "what X̄ is"),
-        ("", r"\sum (x_i - \bar{x})^2", "S_{xx}", "`define`"),
+        ("", r"\sum (x_i - \bar{x})^2", "T_{xx}", "what T_{xx} is"),
+        ("", "f(t) = t^2", "f'(t) = 2t", "move it under `define`"),
+        ("", "2t = 4", r"\hat{t} = 2", r"`at: t = \hat{t}`"),
+        ("", r"\frac{d}{dz} \sigma(z)", r"\sigma(z)(1 - \sigma(z))", "σ times z"),
+        ("", "t^2 = -1", r"t = \pm i", "√−1"),
+        ("", r"\sqrt{2}", "1.414", "rounded"),
+        ("", r"\sqrt{2}", "1.415", ""),
         ("", "t^2 = 5t", "t = 5", ""),
         (RANDOM, "E[X^2]", "(E[X])^2", ""),
     ],
@@ -160,6 +166,30 @@ def test_advice_says_what_to_add(last, keys, before, after, advice):
     assert bool(report.advice) == bool(advice)
     if "`assume" in report.advice:
         assert last(before, after, keys=keys + report.advice.split("`")[1] + "\n").verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("keys", "before", "after", "count"),
+    [
+        ("", r"\sum y_i^2 - n\bar{y}^2", "(n - 1) s^2", 1),
+        ("", r"\sum y_i^2 - n\bar{y}^2", "n s_y^2", 1),
+        ("", r"\frac{S_{xy}}{S_{xx}}", r"\frac{\sum (x_i - \bar{x}) y_i}{S_{xx}}", 1),
+        ("", r"\sum_j \delta_{ij} w_j", "w_i", 1),
+        ("", "B(a + 1, b) (a + b)", "a B(a, b)", 1),
+        (RANDOM, "E[Y^2]", r"\sigma^2 + \mu^2", 2),
+        (RANDOM, "Cov(X, Y)", r"\rho \sigma_X \sigma_Y", 3),
+        ("", r"\sum y_i^2 - n\bar{y}^2", "(n + 1) s^2", 0),
+    ],
+)
+def test_a_customary_name_gets_the_definition_that_it_lacks(last, keys, before, after, count):
+    texts = [text for text in last(before, after, keys=keys).advice.split("`")[1::2] if "=" in text]
+    assert len(texts) == count
+    keys += "".join(f"define: |\n  {texts[0]}\n" if text is texts[0] else f"  {text}\n" for text in texts)
+    assert last(before, after, keys=keys).verdict == ("proved" if count else "wrong")
+
+
+def test_numbered_roots_are_mended(last):
+    assert to_unicode(last("t^2 - 5t + 6 = 0", "t_1 = 2, t_2 = 3").mended) == "t = 2 or t = 3"
 
 
 PARTS = """

@@ -46,6 +46,23 @@ def test_unicode_is_as_a_textbook_has_it(typed, shown):
     assert to_unicode(read(typed)) == shown
 
 
+@PRINTERS
+@pytest.mark.parametrize(
+    "typed",
+    [
+        r"\langle u, A u \rangle^2 - \|A\|_F^2",
+        r"\mathbf{1}_n^T u \mathbf{1} \cdot (a + b)",
+        r"\mathbb{1}[a = b] \operatorname{sgn}(a) \max\{a, b\}^2",
+        "Corr(Y, Y) sd(Y)",
+    ],
+)
+def test_shorthands_read_back(printer, typed):
+    source = load("declare: {vector: {u: n}, matrix: {A: [n, n]}, random: Y}\nsteps: [1]")
+    line = read_in(source, 0, typed)
+    assert not isinstance(line.body, tree.Unsupported)
+    assert read_in(source, 0, printer(line)) == line
+
+
 def test_latex_has_limits_and_grows_only_the_brackets_that_need_it():
     assert to_latex(read("(Σxᵢ)²(a + 1)")) == r"\left( \sum_{i=1}^n x_i \right)^2(a + 1)"
 

@@ -131,8 +131,10 @@ class Conditions:
                 return [relation(last, ">", ZERO), relation(first, above, ZERO)]
             case "sqrt":
                 return [relation(first, above, ZERO)]
-            case "abs" if not smooth:
+            case "abs" | "sign" if not smooth:
                 return [relation(first, "≠", ZERO)]
+            case "equal" if _moves(node, moving):
+                return [relation(first, "≠", last)]
             case "norm":
                 return [relation(tree.Pow(node, tree.TWO), above, ZERO)]
             case "factorial":

@@ -118,6 +118,15 @@ def with_lemmas(context: Context, goal: Formula, without: str) -> tuple[Context,
     lemmas += [*pinched(context), *by_determinants(context)]
     lemmas += by_entries(context, atoms_inside(All((goal, *ground))))
     lemmas += [same for fact in ground if isinstance(fact, Literal) for same in _restated(context, fact)]
+    lemmas += [
+        Every(fact.indices, same)
+        for fact in context.facts
+        if isinstance(fact, Every)
+        and isinstance(fact.body, Literal)
+        and not fact.guards
+        and fact.body.signs == NULL
+        for same in _restated(context, fact.body)
+    ]
     pieces = [
         disjunction([p, *_restated(context, p), *by_lengths(context, p)]) if isinstance(p, Literal) else p
         for p in conjuncts(goal)

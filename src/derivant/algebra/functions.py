@@ -10,8 +10,9 @@ from derivant.algebra.budget import OutOfReach, OverBudget
 from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, constant, product, total
 from derivant.algebra.fractions_apart import apart
+from derivant.algebra.leaves import delta
 from derivant.algebra.powers import absolute, exp, log, power, root
-from derivant.algebra.signs import ANY, POSITIVE, Signs
+from derivant.algebra.signs import ANY, NONZERO, NULL, POSITIVE, Signs
 
 _HALF = Fraction(1, 2)
 _MAX_FACTORIAL, _MAX_SHIFT = 5000, 50
@@ -179,6 +180,42 @@ def _arc(context: Context, name: str, form: Form) -> Form:
     return context.make(Arc, name, (form,)).form
 
 
+class Sign(Atom):
+    """−1, 0 or 1, of something that may be 0."""
+
+    integer = True
+    topic = "signs"
+
+    def rebuilt(self, context: Context, change: Change) -> Form:
+        return _sign(context, change(self.parts[0]))
+
+    def derivative(self, context: Context, derive: Change) -> Form:
+        return ZERO
+
+    def signs(self, context: Context) -> Signs:
+        return context.signs(self.parts[0])
+
+    def bounds(self) -> tuple[Form, ...]:
+        return ONE - self.form, ONE + self.form
+
+
+def _sign(context: Context, form: Form) -> Form:
+    if context.shows(form, NULL):
+        return ZERO
+    scale, factors = form.factors()
+    return product(
+        (absolute(context, f) / f if context.asks(f, NONZERO) else context.make(Sign, None, (f,)).form)
+        ** (2 - k % 2)
+        for f, k in factors.items()
+    ).scaled(1 if scale > 0 else -1)
+
+
+def _equal(context: Context, first: Form, second: Form) -> Form:
+    if not (first.integer and second.integer):
+        return ONE - _sign(context, first - second) ** 2
+    return delta(context, first - second)
+
+
 def _root(context: Context, form: Form, degree: Form) -> Form:
     value = degree.number
     if value is None or value.denominator != 1 or value < 1:
@@ -204,6 +241,8 @@ _FUNCTIONS: dict[str, Callable[..., Form]] = {
     "sqrt": lambda c, u: root(c, u, 2),
     "root": _root,
     "abs": absolute,
+    "sign": _sign,
+    "equal": _equal,
     "factorial": factorial,
     "gamma": lambda c, u: factorial(c, u - ONE),
     "binom": binomial,

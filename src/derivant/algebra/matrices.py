@@ -100,6 +100,15 @@ class Declared(Letter):
         return POSITIVE if self.tag in context.symbols.positive_definite else ANY
 
 
+class Ones(Letter):
+    """The column of ones. The parts are its length and 1."""
+
+    def set_up(self, context: Context) -> None:
+        super().set_up(context)
+        self.shape = self.parts[0], ONE
+        self.inside = frozenset((self,))
+
+
 class Unit(Letter):
     """The column with 1 in one place: the tag is that place, and the length."""
 
@@ -268,6 +277,8 @@ def _ring(context: Context, letters: Letters) -> Form:
             return total(c * (_ring(context, new) if new else ring[0].rows) for new, c in simpler.items())
     if len(letters) == 2 and all(isinstance(use.letter, Unit) for use in letters):
         return ONE if letters[0].letter is letters[1].letter else ZERO
+    if len(letters) == 2 and all(isinstance(use.letter, Ones | Unit) for use in letters):
+        return letters[0].letter.shape[0] if letters[0].letter is letters[1].letter else ONE
     ring = min(rings)
     return context.make(Trace, ring, tuple(use.letter.form for use in ring)).form
 

@@ -13,6 +13,7 @@ from derivant.algebra.formulas import Formula, Literal, literal
 from derivant.algebra.leaves import Value, fresh_index
 from derivant.algebra.matrices import (
     Declared,
+    Ones,
     Trace,
     determinant,
     is_matrix,
@@ -44,12 +45,14 @@ def by_entries(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
     written = {atom.tag.name for atom in atoms if isinstance(atom, Value) and atom.parts}
     for atom in sorted(atoms):
         if isinstance(atom, Trace) and all(
-            isinstance(u.letter, Declared) and u.letter.tag in written for u in atom.tag
+            isinstance(letter, Ones) or (isinstance(letter, Declared) and letter.tag in written)
+            for letter, _ in atom.tag
         ):
             joints = [None if use.rows == ONE else fresh_index(context, ONE, use.rows) for use in atom.tag]
             term = ONE
             for (letter, transposed), *ends in zip(atom.tag, joints, joints[1:] + joints[:1], strict=True):
-                assert isinstance(letter, Declared)
+                if not isinstance(letter, Declared):
+                    continue
                 place = tuple(
                     index.form for index in (ends[::-1] if transposed else ends) if index is not None
                 )

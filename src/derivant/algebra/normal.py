@@ -19,7 +19,7 @@ from derivant.algebra.signs import NONZERO, NULL
 from derivant.algebra.sums import summed
 from derivant.notation import tree
 from derivant.notation.shapes import shape_of
-from derivant.notation.symbols import family
+from derivant.notation.symbols import ONES, family
 from derivant.notation.tree import Name, Node
 
 _MAX_MATRIX_POWER = 20
@@ -126,8 +126,9 @@ class Normaliser:
             limits = tuple(map(Normaliser(context, role=self.role).form, symbols.ranges[name]))
             return context.make(Index, (self.role, name), limits).form
         if name in symbols.shapes and (shape := tuple(map(self.form, symbols.shapes[name]))) != (ONE, ONE):
-            return context.make(matrices.Declared, name, shape).form
-        return context.make(Value, family(node)).form
+            kind, tag = (matrices.Ones, None) if name.base == ONES else (matrices.Declared, name)
+            return context.make(kind, tag, shape).form
+        return ONE if name.base == ONES else context.make(Value, family(node)).form
 
     def _constant(self, node: tree.Constant) -> Form:
         return exp(self.context, ONE) if node.name == "e" else functions.pi(self.context)
@@ -272,6 +273,7 @@ _FORMS: dict[type[Node], Callable[[Normaliser, Any], Form]] = {
     tree.Pow: Normaliser._power,
     tree.Call: Normaliser._call,
     tree.Apply: Normaliser._apply,
+    tree.Shorthand: Normaliser._apply,
     tree.Sum: Normaliser.cached,
     tree.Product: Normaliser._series_product,
     tree.Derivative: Normaliser._derivative,

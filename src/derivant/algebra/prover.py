@@ -17,6 +17,7 @@ from derivant.algebra.leaves import Bound, Value, indices_of
 from derivant.algebra.lemmas import as_written, of_constant_terms
 from derivant.algebra.normal import Normaliser
 from derivant.algebra.reals import Model
+from derivant.algebra.reductions import inductions, termwise
 from derivant.notation import tree
 from derivant.notation.symbols import Symbols
 
@@ -48,7 +49,8 @@ class Prover:
     def attempt(self, premises: Claims, given: Claims, goal: Claim, effort: int) -> Attempt:
         """Whether the goal follows from the premises, which last, and from what is given for this step.
 
-        Effort 0 is the normal form, signs and elimination. 1 adds lemmas and cases, and 2 adds z3.
+        Effort 0 is the normal form, signs and elimination. 1 adds lemmas and cases, 2 adds z3, and
+        3 adds induction.
         """
         try:
             with allowing(STEP_WORK):
@@ -77,10 +79,14 @@ class Prover:
         )
         if self._by_cases(base, premises, given, goal, _MAX_SPLITS):
             return Attempt(True)
-        if (each := _termwise(goal)) is not None and self._attempt(premises, given, each, effort).proved:
+        if (each := termwise(goal)) is not None and self._attempt(premises, given, each, effort).proved:
             return Attempt(True)
         context, formula = with_lemmas(*self._pose(base, given, goal), self._without)
         answer = effort > 1 and over_the_reals(context, formula)
+        if answer is not True and effort > 2 and not given:
+            for tasks in inductions(base.symbols, premises, goal):
+                if all(any(self._attempt(*task, less).proved for less in (0, 2)) for task in tasks):
+                    return Attempt(True)
         topics = dict.fromkeys(atom.topic for atom in sorted(atoms_inside(formula)) if atom.topic)
         return Attempt(
             answer is True, topics=tuple(topics), hint=_hint(answer) if isinstance(answer, dict) else {}
@@ -145,15 +151,6 @@ class Prover:
             if not claim.scope and not isinstance(claim.statement, tree.ForAll):
                 as_written(Normaliser(context), claim.statement, found)
         return found
-
-
-def _termwise(goal: Claim) -> Claim | None:
-    """Sums over one range are equal, or in order, if their terms are."""
-    match goal.statement:
-        case tree.Relation((tree.Sum() as left, tree.Sum() as right), ("=" | "≤" | "≥" as operator,)):
-            if left.index == right.index and left.children[1:] == right.children[1:]:
-                return Claim(tree.relation(left.body, operator, right.body), (*goal.scope, left))
-    return None
 
 
 def _is_about_the_goal(doubt: Literal) -> bool:

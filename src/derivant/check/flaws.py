@@ -59,7 +59,7 @@ def defined_nowhere(setting: Setting, needed: Claims) -> Outcome | None:
 
 
 def _by_convention(setting: Setting, unmet: Claims) -> Outcome | None:
-    """Other books give (−1)ᵐ, (−8)^(1/3) and binom(n, n + 1) values, so to lack them is no slip."""
+    """Other books give (−1)ᵐ, (−8)^(1/3), Γ(−½) and binom(n, n + 1) values, so to lack them is no slip."""
     needs = {claim.statement for claim in unmet}
     for node in (node for line in setting.defined for node in walk(line)):
         match node:
@@ -70,6 +70,9 @@ def _by_convention(setting: Setting, unmet: Claims) -> Outcome | None:
                     return Outcome("unproved", flaw="base not positive", culprit=node)
             case tree.Call("binom", (top, chosen)) if Relation((tree.ZERO, chosen, top), ("≤", "≤")) in needs:
                 return Outcome("unproved", flaw="binomial out of range", culprit=node)
+            case tree.Call("gamma" | "factorial", (value,)) if any(n.children[:1] == (value,) for n in needs):
+                if any(isinstance(n, tree.Div) or getattr(n, "value", 0) % 1 for n in walk(value)):
+                    return Outcome("unproved", flaw="gamma of a negative", culprit=node)
     return None
 
 

@@ -28,7 +28,7 @@ from derivant.notation.walk import every_node, free_symbols, walk
 
 _UNUSABLE = (Unreadable, TooLarge, ShapeError)
 # Flaws that leave the next line with nothing to be compared with, through no slip of the author.
-_UNCHECKED = ("unreadable", "our fault", "base not positive", "binomial out of range")
+_UNCHECKED = ("unreadable", "our fault", "base not positive", "binomial out of range", "gamma of a negative")
 Settle = Callable[[Setting, Part], Setting]
 
 
@@ -105,7 +105,7 @@ def opened(
     first = part.steps[0].math.body if role == "naming" and part.steps[0].math else None
     if isinstance(first, tree.Relation) and defines(first) and (definition := definition_by(first)):
         named[family(definition.head)] = definition
-        tools = Tools(part.symbols, {**named, **part.definitions}, kinds)
+        tools = tools.changed(more=named)
     base = (settle or consistent)(Setting(tools, hypotheses), part)
     return Chain(base, base, frozenset(family(free_symbols(node)[0]) for node in part.solve_for)), role, named
 

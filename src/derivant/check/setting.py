@@ -15,10 +15,10 @@ from derivant.document.model import Definitions
 from derivant.document.unfold import Unfolder
 from derivant.evaluate.search import Found, Point, Query, search
 from derivant.notation import tree
-from derivant.notation.shapes import fit_shapes
-from derivant.notation.symbols import Symbols
+from derivant.notation.shapes import ShapeError, fit_shapes
+from derivant.notation.symbols import ONES, Symbols
 from derivant.notation.tree import Node
-from derivant.notation.walk import conjuncts, links, sign_choices
+from derivant.notation.walk import conjuncts, links, sign_choices, walk
 
 
 class Unreadable(Exception):
@@ -73,11 +73,21 @@ class Tools:
         self.prover = Prover(symbols)
         self.conditions = Conditions(symbols, lambda claim: self.prover.attempt((), (), claim, 0).proved)
 
+    def changed(self, symbols: Symbols | None = None, more: Definitions | None = None) -> Tools:
+        """With other symbols, or further definitions."""
+        kinds = [tree.Matrix] * self.has_matrices + [tree.PlusMinus] * self.has_signs
+        return Tools(symbols or self.symbols, {**(more or {}), **self.definitions}, kinds)
+
     def prepared(self, node: Node) -> Node:
         """Unfolded, with its shapes fitted. Raises Unreadable, TooLarge or ShapeError."""
         if isinstance(node, tree.Unsupported):
             raise Unreadable(node.reason)
-        return self.fitted(self.unfold(node))
+        try:
+            return self.fitted(self.unfold(node))
+        except ShapeError as error:
+            if tree.Symbol(tree.Name(ONES)) in walk(error.node):
+                raise Unreadable(f"{error.message}; if 𝟏 has another length than n, write it below") from None
+            raise
 
     def fitted(self, node: Node) -> Node:
         return fit_shapes(node, self.symbols) if self.has_matrices else node
@@ -207,7 +217,7 @@ class Setting(NamedTuple):
                 return Decision(verdict, tuple(h for h in self.hypotheses if h in used))
         k, attempt = next(iter(pending.items()))
         unsound = tuple(hypothesis for hypothesis in self.hypotheses if not hypothesis.sound)
-        needs_them = unsound and self.attempt(obligations[k], 2, self.hypotheses).proved
+        needs_them = unsound and self.attempt(obligations[k], 3, self.hypotheses).proved
         blocked_by = unsound if needs_them else unknown
         return Decision(
             "unproved", open=obligations[k], attempt=attempt, tried=tried.get(k, 0), blocked_by=blocked_by
@@ -231,6 +241,6 @@ def _stages(obligations: Sequence[Obligation]) -> Iterator[tuple[int, int]]:
     yield 0, 0
     statements = (node for o in obligations for root in (o.goal, *o.given) for node in conjuncts(root))
     if all(isinstance(node, tree.Relation) and node.operators == ("=",) for node in statements):
-        yield from ((1, 1), (2, 0))
+        yield from ((1, 1), (3, 0))
     else:
-        yield 2, 1
+        yield 3, 1

@@ -39,6 +39,7 @@ FLAWS = {
         "list its letters under `declare` as `integer`, or write an odd root with `\\sqrt[3]`",
     ),
     "binomial out of range": ("", "{culprit} is checked only where the lower number is from 0 to the upper"),
+    "gamma of a negative": ("", "{culprit} is checked only where its argument is positive"),
     "may list an excluded root": ("", "it is not shown that the earlier lines are defined at {culprit}"),
     "lists an excluded root": (
         "undefined",

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Mapping
 
 from derivant.document.model import Definition, Definitions
 from derivant.notation.shapes import ShapeError, shape_of
+from derivant.notation.shorthands import MEANINGS, applies
 from derivant.notation.substitute import FreeFamilies, root_of, substitute, varied_symbol
 from derivant.notation.symbols import Family, Symbols, family
 from derivant.notation.tree import (
@@ -20,6 +21,7 @@ from derivant.notation.tree import (
     Node,
     Number,
     Pow,
+    Shorthand,
     Symbol,
     Unsupported,
     number,
@@ -38,7 +40,7 @@ class TooLarge(Exception):
 _TOO_DEEP = f"with its definitions written out, this is nested more than {MAX_DEPTH} deep"
 _TOO_LONG = f"with its definitions written out, this has more than {MAX_SIZE:,} symbols and operations"
 
-_MAY_BE_DEFINED = frozenset({Symbol, Apply, Pow, Derivative, Named})
+_MAY_BE_DEFINED = frozenset({Symbol, Apply, Shorthand, Pow, Derivative, Named})
 
 
 class Unfolder:
@@ -59,8 +61,6 @@ class Unfolder:
         self._added = 0  # nodes that definitions have put into the tree in hand
 
     def __call__(self, tree: Node) -> Node:
-        if not self._definitions:
-            return tree
         self._added = 0
         unfolded = self._unfold(tree, 0)
         if self._added > _SURELY_SMALL:
@@ -88,6 +88,8 @@ class Unfolder:
 
     def _defined(self, node: Node, depth: int) -> Node | None:
         """What the node stands for, where that is more than unfolding its children."""
+        if type(node) is Shorthand:
+            return self._written_out(node, depth)
         if isinstance(node, (Symbol, Apply)):
             if node.name not in self._names:
                 return None
@@ -101,6 +103,14 @@ class Unfolder:
             self._added += MAX_SIZE
             return self._by_defined_name(node, depth)
         return node if isinstance(node, Named) else None
+
+    def _written_out(self, use: Shorthand, depth: int) -> Node:
+        args = tuple(self._unfold(arg, depth + 1) for arg in use.args)
+        takes, meaning = MEANINGS[use.name.base]
+        if not applies(Shorthand(use.name, args), self._symbols):
+            return Unsupported(use.name.base, f"the {use.name.base} of anything but {takes} is not checked")
+        self._added += MAX_SIZE
+        return Named(use, meaning(*args), use.span)
 
     def _definition(self, use: Symbol | Apply) -> Definition | None:
         return self._definitions.get(family(use) if isinstance(use, Symbol) else Family(use.name))
@@ -160,6 +170,12 @@ class Unfolder:
     def _even_power(self, node: Pow, depth: int) -> Node | None:
         """An even power of a name whose square is defined, which needs no root."""
         base, exponent = node.base, node.exponent
+        if type(base) is Shorthand:
+            match self._written_out(base, depth):
+                case Named(_, Call("sqrt", (square,))) if exponent == TWO:
+                    return Named(node, square, node.span)
+                case unfolded:
+                    return Pow(unfolded, self._unfold(exponent, depth + 1), node.span)
         if (
             not isinstance(base, (Symbol, Apply))
             or base.name not in self._names

@@ -113,6 +113,10 @@ def absolute(x: Value) -> Value:
     return x * direction if direction else _corner(x)
 
 
+def signum(x: Value) -> Value:
+    return _sign(x) or _corner(x)
+
+
 def exp(x: Value) -> Value:
     if type(x) is Dual:
         value = exp(x.value)
@@ -198,6 +202,8 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "sqrt": sqrt,
     "root": root,
     "abs": absolute,
+    "sign": signum,
+    "equal": lambda a, b: 1 - signum(a - b) ** 2,
     "factorial": _factorial,
     "binom": _binomial,
     "gamma": gamma,

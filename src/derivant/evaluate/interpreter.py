@@ -16,7 +16,7 @@ from derivant.evaluate.scalars import Dual, Random, covariance, expectation, poi
 from derivant.evaluate.world import Indices, World
 from derivant.notation import tree
 from derivant.notation.substitute import varied_symbol
-from derivant.notation.symbols import Family, family
+from derivant.notation.symbols import ONES, Family, family
 from derivant.notation.tree import ONE, ZERO, Name, Node, Symbol
 
 Reader = Callable[[Indices], Value]
@@ -95,6 +95,8 @@ class Evaluation:
         return self.world.entry(name, indices) if local is None else local(indices)
 
     def _reader(self, name: Name, rank: int, bound: Bound) -> Reader:
+        if name.base == ONES:
+            return lambda _: 1
         local: Reader | None = bound.get(self.facts.key(Family(name, rank)))
         return local or (lambda indices: self.world.entry(name, indices))
 

@@ -8,7 +8,7 @@ from string import digits
 
 from derivant.algebra.claims import Claim
 from derivant.check.parts import CheckedPart, CheckedStep
-from derivant.check.setting import Hypothesis, Setting, Tools
+from derivant.check.setting import Hypothesis, Setting
 from derivant.check.statements import families
 from derivant.explain.comparison import Comparison
 from derivant.explain.solutions import cancelled_matrix, is_about_equations, scale_between
@@ -63,7 +63,7 @@ def _holds_with(
         return setting._replace(tools=tools, hypotheses=(*setting.hypotheses, *more))
 
     chain, tools = checked.chain, checked.chain.setting.tools
-    tools = tools if symbols is None else Tools(symbols, tools.definitions, _kinds(tools))
+    tools = tools if symbols is None else tools.changed(symbols)
     trial, obligations = widened(checked.following.setting), checked.outcome.obligations
     if not all(any(trial.attempt(o, e).proved for e in sorted({0, effort})) for o in obligations):
         return False
@@ -74,17 +74,11 @@ def _holds_with(
     return chain.then(checked.step.math, checked.step.at, checked.role)[0].verdict == "proved"
 
 
-def _kinds(tools: Tools) -> list[type[Node]]:
-    return [tree.Matrix] * tools.has_matrices + [tree.PlusMinus] * tools.has_signs
-
-
 def missing_definition(step: Comparison) -> str:
     """A name that one line alone has, and nothing explains, may be meant to stand for something."""
     told = _telling_names(*(holds for h in step.checked.following.setting.hypotheses for holds in h.holds))
     old, new = _telling_names(step.old), _telling_names(step.new)
     lone = sorted((old.keys() ^ new.keys()) - told.keys() - step.tools.symbols.shapes.keys())
-    if any(name.base == "Σ" for name in lone):
-        return r"`\Sigma` is read as a letter; for a sum, write `\sum`"
     names = " or ".join(to_unicode((old | new)[name]) for name in lone[:_MAX_STRAYS])
     return f"nothing says what {names} is; if it stands for something, add that under `define`" * bool(lone)
 
@@ -94,7 +88,7 @@ def _telling_names(*lines: Node) -> dict[Name, Node]:
     found: dict[Name, Node] = {n.name: n for line in lines for n in walk(line) if isinstance(n, tree.Apply)}
     for symbol in (symbol for line in lines for symbol in free_symbols(line)):
         name = symbol.name
-        if name.base[1:] or name.base == "Σ" or "bar" in name.accents or name.label.strip(digits):
+        if name.base[1:] or "bar" in name.accents or name.label.strip(digits):
             found[name] = symbol
     return found
 
@@ -103,6 +97,23 @@ def missing_arrow(checked: CheckedStep) -> str:
     assert checked.step.math is not None
     outcome, _ = checked.chain.then(Line(checked.step.math.body, "⇒"), checked.step.at)
     return "if one direction is all you need, open the line with `\\implies`" * (outcome.verdict == "proved")
+
+
+def missing_substitution(checked: CheckedStep) -> str:
+    """The solution of an equation in λ is often called λ̂."""
+    line = checked.step.math
+    name = line.body.args[0] if line and isinstance(line.body, tree.Relation) else None
+    name = name.base if isinstance(name, tree.Pow) else name
+    if not (line and isinstance(name, tree.Symbol)) or checked.chain.broken or checked.chain.of_expressions:
+        return ""
+    known = families(checked.chain.before)
+    for label in (name.name.label, "") if name.name.accents[-1:] in (("hat",), ("star",), ("tilde",)) else ():
+        plain = tree.Symbol(Name(name.name.base, name.name.accents[:-1], label))
+        if family(plain) in known and family(name) not in known:
+            outcome, _ = checked.chain.then(line, (*checked.step.at, (plain, name)))
+            words = f"`at: {to_latex(plain)} = {to_latex(name)}`"
+            return f"to give the solution that name, add {words} to this step" * (outcome.verdict == "proved")
+    return ""
 
 
 def missing_assumption(step: Comparison) -> str:

@@ -61,7 +61,9 @@ def declarations_used(
 def inequality_used(setting: Setting, link: Node, used: Sequence[Hypothesis]) -> str | None:
     if setting.attempt(Obligation(link), 0, used).proved:
         return None
+    if not setting.attempt(Obligation(link), 2, used).proved:
+        return "by induction"
     for name in NAMED:
         if not Prover(setting.tools.symbols, name).attempt(setting.premises(used), (), Claim(link), 2).proved:
-            return name if setting.attempt(Obligation(link), 2, used).proved else None
+            return name
     return None

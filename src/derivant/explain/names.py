@@ -53,6 +53,10 @@ def _sum_of(letter: str, body: Node) -> tree.Sum | None:
 
 
 def definition_move(node: Named) -> Move:
+    called = node.use.base if isinstance(node.use, tree.Pow) else node.use
+    if isinstance(called, tree.Shorthand):
+        name = called.name.base
+        return Move("definition", f"the definition of {'the ' * (' ' in name)}{name}")
     use = tree.Symbol(node.use.name) if isinstance(node.use, tree.Apply) else node.use
     return Move("definition", f"the definition of {to_unicode(use)}")
 

@@ -64,6 +64,11 @@ STRAY_SYMBOLS = (
         "this line has {was} for {now}, and they are different symbols{detail}",
         mends=(symbols.marks_restored,),
     ),
+    Rule(
+        "wrong-symbol",
+        "a numbered letter is a symbol of its own, so list the roots as {now}",
+        mends=(symbols.roots_unnumbered,),
+    ),
 )
 
 _TERM_BY_TERM = (

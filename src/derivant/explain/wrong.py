@@ -9,7 +9,7 @@ from derivant.algebra.claims import Claim
 from derivant.algebra.prover import Prover
 from derivant.check.parts import CheckedPart, CheckedStep
 from derivant.check.verdicts import Mistake, StepReport
-from derivant.explain import advice
+from derivant.explain import advice, customs, readings
 from derivant.explain.comparison import Comparison, comparison_of, sites
 from derivant.explain.difference import aligned, shortfalls, smallest_change
 from derivant.explain.rewrites.matrices import commuting
@@ -43,14 +43,19 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
     report = replace(report, fault=_span_in(checked, smallest_change(step)))
     if using := advice.missing_result(checked, earlier):
         return replace(report, reason="this step needs the result of another part", advice=using)
+    if custom := customs.missing_meaning(step):
+        return replace(report, reason="a name in this step has not been given its meaning", advice=custom)
+    report = replace(report, advice=readings.unintended(step))
     search = Search(step)
     found = _diagnosed(search)
     if found is None:
-        missing = advice.missing_assumption(step) or _IF_GIVEN * (checked.role == "claim")
-        missing = missing or advice.missing_definition(step)
+        missing = report.advice or advice.missing_assumption(step) or _IF_GIVEN * (checked.role == "claim")
+        missing = missing or customs.line_as_definition(step) or advice.missing_definition(step)
         return _with_difference(replace(report, advice=missing), search)
     if found.mistake.kind == "one-way":
         report = replace(report, advice=advice.missing_arrow(checked))
+    elif found.mistake.kind == "wrong-symbol":
+        report = replace(report, advice=report.advice or advice.missing_substitution(checked))
     elif found.mistake.kind in _TRUE_AT_TIMES:
         report = replace(report, advice=advice.missing_assumption(step))
     mended = found.mended if found.mended and _stands(checked, found.mended) else None

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from derivant.notation.tree import Name, Node, Symbol
 
 Shape = tuple[Node, Node]
+# The base of a name that is a column of ones. Its label is its length, where that is written.
+ONES = "𝟏"
 
 
 class Family(NamedTuple):

@@ -191,7 +191,7 @@ class Pow(Node):
 
 
 Function = Literal[
-    "exp", "log", "sqrt", "root", "abs", "factorial", "binom", "gamma",
+    "exp", "log", "sqrt", "root", "abs", "sign", "equal", "factorial", "binom", "gamma",
     "sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan",
     "sinh", "cosh", "tanh", "coth", "arsinh", "arcosh", "artanh",
     "E", "Var", "Cov", "transpose", "tr", "det", "norm",
@@ -200,7 +200,10 @@ Function = Literal[
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
 class Call(Node):
-    """A known function. `log` may take a base and `root` takes a degree, as second argument."""
+    """A known function. `log` may take a base and `root` takes a degree, as second argument.
+
+    `equal` is 1 where its two arguments are equal, and otherwise 0.
+    """
 
     function: Final[Function]
     args: Final[tuple[Node, ...]]
@@ -229,7 +232,13 @@ class Apply(Node):
         self.children, self.span, self._hash = args, span, None
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Apply(self.name, tuple(children), self.primes, self.span)
+        return type(self)(self.name, tuple(children), self.primes, self.span)
+
+
+class Shorthand(Apply):
+    """A function of `shorthands.py`, whatever else the file may call by its name."""
+
+    __slots__ = ()
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)

@@ -14,7 +14,8 @@ from derivant.document.source import Text
 from derivant.notation.reading.drafts import N
 from derivant.notation.reading.ranges import ONE_TO_N, Ranges
 from derivant.notation.reading.scope import Scope, letters_in
-from derivant.notation.symbols import Family, Independence, Shape, Symbols, family
+from derivant.notation.shorthands import MEANINGS
+from derivant.notation.symbols import ONES, Family, Independence, Shape, Symbols, family
 from derivant.notation.tree import (
     ONE,
     Add,
@@ -29,7 +30,9 @@ from derivant.notation.tree import (
     Number,
     Pow,
     Series,
+    Shorthand,
     Symbol,
+    number,
 )
 from derivant.notation.walk import conjuncts
 
@@ -47,7 +50,7 @@ class Uses:
         # Entries with an index that no sum binds.
         self.open_entries: list[Symbol] = []
         self.calls: list[Apply] = []
-        self.moments: list[Call] = []
+        self.moments: list[Call | Shorthand] = []
         self._visit((root,), ())
         # The first use of each.
         first: dict[tuple[Name, int], Symbol] = {}
@@ -88,7 +91,9 @@ class Uses:
                     self.placed |= _outermost(self._new((node.lower, *node.excluded), bound))
                 self.in_upper_limits |= _outermost(self._new((node.upper,), bound))
             elif node.children:
-                if isinstance(node, Apply):
+                if isinstance(node, Shorthand):
+                    self.moments += [node] * (MEANINGS[node.name.base].takes == "random variables")
+                elif isinstance(node, Apply):
                     self.calls.append(node)
                 elif isinstance(node, Call) and node.function in ("E", "Var", "Cov"):
                     self.moments.append(node)
@@ -148,6 +153,11 @@ def declared(
         ]
     for name in list(shapes):
         shapes |= {m: shapes[name] for m in scope.matrices if m not in shapes and _estimates(m, name, scope)}
+    for ones in (name for name in scope.matrices if name.base == ONES):
+        shapes[ones] = (
+            number(int(ones.label)) if ones.label.isdigit() else Symbol(Name(ones.label or "n")),
+            ONE,
+        )
     for listed in (kinds["random"], kinds["constant"]):  # a vector is of the kind of its entries
         listed |= {Family(found.name): text for found, text in listed.items() if found.name in shapes}
     for found in (f for group in independence for unit in group.units for f in unit):

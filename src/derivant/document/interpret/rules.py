@@ -15,7 +15,7 @@ from derivant.notation.reading.faults import two_readings
 from derivant.notation.reading.scope import USUAL_DATA, Scope, Subscripts, unbarred
 from derivant.notation.reading.series import Summed
 from derivant.notation.symbols import Family, family
-from derivant.notation.tree import STATEMENTS, Name, Relation, Symbol, Unsupported
+from derivant.notation.tree import STATEMENTS, Call, Name, Relation, Symbol, Unsupported
 
 
 def _shown(symbol: Symbol) -> str:
@@ -94,8 +94,9 @@ def check_moments(
     Capitals and `suspects` must be among them.
     """
     for moment in found.moments:
+        operator = moment.function if isinstance(moment, Call) else moment.name.base
         if settled is None:
-            message = f"`{moment.function}` is used, but nothing is declared random"
+            message = f"`{operator}` is used, but nothing is declared random"
             problems.add(
                 text, moment.span, message, "list the random variables under `declare`, as in `random: [X]`"
             )
@@ -122,7 +123,7 @@ def check_moments(
                     if name == family(symbol)
                     else Symbol(name.name, tuple(Symbol(Name(c)) for c in "ijkl"[: name.rank]))
                 )
-                message = f"nothing says whether `{shown}` is random, and it is inside `{moment.function}`"
+                message = f"nothing says whether `{shown}` is random, and it is inside `{operator}`"
                 problems.add(
                     text,
                     symbol.span,

@@ -9,7 +9,7 @@ from derivant.document.interpret.drafting import SHAPED_KINDS, View
 from derivant.document.interpret.outline import Defining, Section
 from derivant.notation.reading.drafts import Draft, Facts, Ranged, Written, letter_of, unsquared
 from derivant.notation.reading.scope import Entry, Scope, Subscripts, index_letters, letters_in, survey
-from derivant.notation.symbols import Family
+from derivant.notation.symbols import ONES, Family
 from derivant.notation.tree import Matrix, Name, Node, Pow, Relation
 from derivant.notation.walk import walk
 
@@ -80,6 +80,8 @@ class Scopes:
                 estimate = name.accented(accent)
                 if Family(estimate) not in defined:
                     matrices.setdefault(estimate, rank)
+        sizes = {size.value for d, _ in declared for size in d.sizes}
+        matrices |= {n: 1 for n in self.facts.values if n.base == ONES and (n.label or "n") in sizes}
         if view.vocabulary.has_matrices:
             drafts = ((d.head.name, self.draft(s, d.text, [view])) for s, d in definitions)
             _spread(matrices, [*((name, draft.line.body) for name, draft in drafts if draft), *named])

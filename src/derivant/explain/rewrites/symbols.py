@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
+from typing import cast
 
 from derivant.explain.comparison import Comparison, Site, sites
 from derivant.explain.rewrites import Edit
@@ -12,7 +13,7 @@ from derivant.explain.trees import replaced, shifted, written_nodes
 from derivant.notation.printing import to_unicode
 from derivant.notation.substitute import FreeFamilies
 from derivant.notation.symbols import family
-from derivant.notation.tree import Add, Named, Neg, Node, Symbol
+from derivant.notation.tree import Add, And, Named, Neg, Node, Or, Relation, Symbol
 from derivant.notation.walk import walk
 
 _MAX_CHOICES = 24
@@ -56,7 +57,8 @@ def lookalikes(root: Node, step: Comparison) -> Iterator[tuple[Node, dict[Node, 
         alike = [node for node in _known(step) if node not in strays and _distance(stray, node) < 8]
         options.append([*sorted(alike, key=lambda node: _distance(stray, node))[:2], stray])
     for choice in islice(product(*options), _MAX_CHOICES):
-        if changes := {stray: node for stray, node in zip(strays, choice, strict=True) if stray is not node}:
+        changes = {stray: node for stray, node in zip(strays, choice, strict=True) if stray is not node}
+        if changes and len(set(changes.values())) == len(changes):
             yield replaced(root, changes.get), changes
 
 
@@ -79,6 +81,16 @@ def indices_restored(site: Site, step: Comparison) -> Iterator[Edit]:
 
 def marks_restored(site: Site, step: Comparison) -> Iterator[Edit]:
     return _all_at_once(site, step, False)
+
+
+def roots_unnumbered(site: Site, step: Comparison) -> Iterator[Node]:
+    """`x₁ = 2, x₂ = 3` as `x = 2 or x = 3`."""
+    cases = site.node.children if isinstance(site.node, And | Or) else ()
+    if cases and all(isinstance(case, Relation) and isinstance(case.args[0], Symbol) for case in cases):
+        letters = {cast(Symbol, case.children[0]).name._replace(label="") for case in cases}
+        if len(letters) == 1 and not any(step.in_old(case.children[0]) for case in cases):
+            unknown = Symbol(letters.pop())
+            yield Or(tuple(case.rebuilt([unknown, *case.children[1:]]) for case in cases))
 
 
 def index_dropped(site: Site, _: Comparison) -> Iterator[Node]:

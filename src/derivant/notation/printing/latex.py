@@ -19,9 +19,9 @@ _SIGNS = {
     "−": "-", "′": "'", "±": r"\pm ", "∓": r"\mp ", "·": r"\cdot ", "×": r"\times ", "•": r"\bullet ",
     "≠": r"\neq ", "≤": r"\le ", "≥": r"\ge ", "⇒": r"\implies ", "⇔": r"\iff ", "⊤": r"\top ",
     "Σ": r"\sum ", "∑": r"\sum ", "∏": r"\prod ", "∂": r"\partial ", "∫": r"\int ", "∞": r"\infty ",
-    "→": r"\to ", "≈": r"\approx ", "∝": r"\propto ", "∈": r"\in ", "√": r"\surd ",
+    "→": r"\to ", "≈": r"\approx ", "∝": r"\propto ", "∈": r"\in ", "√": r"\surd ", "𝟏": r"\mathbf{1}",
 }  # fmt: skip
-_OPERATORS = re.compile("exp|log|det|sec|csc|(sin|cos|tan|cot)h?|arc(sin|cos|tan)")
+_OPERATORS = re.compile("exp|log|det|max|min|sec|csc|(sin|cos|tan|cot)h?|arc(sin|cos|tan)")
 _IN_TEXT = {
     **{special: "\\" + special for special in "#$%&_{}"},
     **{character: rf"\ensuremath{{{sign.strip()}}}" for character, sign in _SIGNS.items()},
@@ -116,6 +116,7 @@ class Latex(Spelling):
 
     def fenced(self, fences: str, inside: str, *, tall: bool) -> str:
         bars = {"||": (r"\lvert ", r"\rvert"), "‖‖": (r"\lVert ", r"\rVert"), " |": (".", "|")}
+        bars["⟨⟩"] = r"\langle ", r"\rangle"
         left, right = bars.get(fences, (fences[0], fences[1]))
         if tall:
             return rf"\left{left.strip()} {inside} \right{right}"

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from derivant.notation import tree
 from derivant.notation.printing.doubts import Surroundings, ends_in_twin_sums, free_names, shown
 from derivant.notation.printing.spelling import Spelling
+from derivant.notation.symbols import ONES
 from derivant.notation.tree import TWO, Line, Name, Node, Span, Symbol
 
 
@@ -39,6 +40,7 @@ _ALWAYS_BRACKETED = {
     "Cov": "Cov",
     "tr": "tr",
     "det": "det",
+    "sign": "sign",
 }
 
 
@@ -116,6 +118,16 @@ class Layout:
         head = self.symbol(Symbol(node.name)).text + self.spell.sign("′") * node.primes
         return self._arguments(head, node.args, Binding.ATOM)
 
+    def shorthand(self, node: tree.Shorthand) -> Piece:
+        if node.name.base == "inner product":
+            inside = self._list(node.args, ",", Binding.GUARDED)
+            return Piece(self.spell.fenced("⟨⟩", inside.text, tall=inside.tall), tall=inside.tall)
+        if node.name.base == "Frobenius norm":
+            inside = self.piece(node.args[0])
+            norm = self.spell.fenced("‖‖", inside.text, tall=inside.tall)
+            return Piece(self.spell.scripts(norm, self.spell.label("F")), tall=inside.tall)
+        return self._arguments(self.spell.function(node.name.base), node.args, Binding.ATOM)
+
     # Arithmetic
 
     def signed(self, node: tree.Neg | tree.PlusMinus) -> Piece:
@@ -171,7 +183,7 @@ class Layout:
             return False
         base = left.name.base
         like_function = base in "fghℓ" or base[0].isupper() or len(base) > 1
-        return base in "EΓ" or (like_function and left.name not in self.around.plain_values)
+        return base in ("E", "Γ", ONES) or (like_function and left.name not in self.around.plain_values)
 
     def quotient(self, node: tree.Div) -> Piece:
         if self.spell.stacked:
@@ -201,6 +213,10 @@ class Layout:
             return piece._replace(text=piece.text + spell.sign("!"), binding=Binding.POWER)
         if function == "binom":
             return Piece(spell.binomial(self.piece(arg).text, self.piece(others[0]).text), tall=True)
+        if function == "equal":
+            return self._arguments(
+                spell.letters(Name(ONES)), [tree.relation(arg, "=", *others)], Binding.CALL
+            )
         if function in ("sqrt", "root"):
             return self._root(arg, others)
         if function in ("abs", "norm"):
@@ -320,6 +336,7 @@ _LAYOUTS: dict[type[Node], Callable[[Layout, Any], Piece]] = {
     tree.Identity: lambda layout, node: layout.symbol(Symbol(Name("I"))),
     tree.Symbol: Layout.symbol,
     tree.Apply: Layout.apply,
+    tree.Shorthand: Layout.shorthand,
     tree.Named: lambda layout, node: layout.piece(node.use),
     tree.Unsupported: lambda layout, node: Piece(layout.spell.verbatim(node.text), Binding.QUOTIENT),
     tree.Neg: Layout.signed,

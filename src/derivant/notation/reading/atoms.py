@@ -5,11 +5,11 @@ from __future__ import annotations
 from abc import ABC
 from itertools import pairwise
 
-from derivant.notation.reading import derivatives, names, operators, words
+from derivant.notation.reading import derivatives, marginal, names, operators, words
 from derivant.notation.reading.cursor import OPERANDS, Cursor
 from derivant.notation.reading.drafts import Written
 from derivant.notation.reading.faults import Misread, Unchecked, two_readings
-from derivant.notation.reading.lexicon import FUNCTIONS, SUMMARIES, UNCHECKED_FUNCTIONS
+from derivant.notation.reading.lexicon import FUNCTIONS
 from derivant.notation.reading.tokens import Token
 from derivant.notation.tree import TWO, Call, Div, Matrix, Name, Node, Product, Sum, number
 
@@ -108,6 +108,10 @@ class Atoms(Cursor, ABC):
             return derivatives.gradient(self)
         if kind == "begin":
             return self._matrix()
+        if kind == "⟨":
+            return marginal.inner_product(self)
+        if kind == "𝟏":
+            return marginal.bold_one(self)
         raise self.missing_operand()
 
     def _word(self, token: Token) -> Node:
@@ -116,9 +120,8 @@ class Atoms(Cursor, ABC):
             takes_operand = self.peek().kind in (*OPERANDS, "^", "_", "|")
             if takes_operand and (word in FUNCTIONS or word == "E"):
                 return operators.function(self, FUNCTIONS.get(word, word), 1)
-            follows = ("(", "{") if word in SUMMARIES else ("(", "{", "_")
-            if word in UNCHECKED_FUNCTIONS and self.peek().kind in follows:
-                raise Unchecked(UNCHECKED_FUNCTIONS[word])
+            if words.is_unchecked_call(self, word, 1):
+                return operators.function(self, word, 1)
         return names.name(self)
 
     def _has_limits(self) -> bool:

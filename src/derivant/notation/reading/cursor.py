@@ -16,10 +16,10 @@ from derivant.notation.tree import Node, Span
 CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", "{": "}"}
 OPERANDS = frozenset(
     {"letter", "number", "word", "function", "accent", "(", "{", "frac", "binom", "root", "series", "∂", "∇"}
-    | {"begin"}
+    | {"begin", "⟨", "𝟏"}
 )
 SIGNS = frozenset("+-±∓")
-_DEEPER = {"(": 1, "{": 1, "begin": 1, ")": -1, "}": -1, "close": -1}
+_DEEPER = {"(": 1, "{": 1, "⟨": 1, "begin": 1, ")": -1, "}": -1, "⟩": -1, "close": -1}
 
 
 @lru_cache(maxsize=64)
@@ -173,6 +173,8 @@ class Cursor(ABC):
         shown, span = self.shown(token), (token.start, token.end)
         if token.kind == "|":
             return Unchecked("conditional probabilities and expectations")
+        if token.kind == "⟩":
+            return Unchecked("angle brackets of this form")
         if token.kind == "to":
             return Unchecked("limits")
         if token.kind == "unknown":

@@ -6,7 +6,7 @@ from abc import ABC
 from functools import lru_cache
 from typing import cast
 
-from derivant.notation.reading import derivatives, names, operators
+from derivant.notation.reading import derivatives, marginal, names, operators
 from derivant.notation.reading.atoms import Atoms
 from derivant.notation.reading.cursor import SIGNS
 from derivant.notation.reading.drafts import (
@@ -21,7 +21,7 @@ from derivant.notation.reading.drafts import (
 from derivant.notation.reading.faults import MAX_DEPTH, MAX_ORDER, Misread, Unchecked, too_deep, two_readings
 from derivant.notation.reading.lexicon import FUNCTIONS, GREEK, SUMMARIES, UNCHECKED_FUNCTIONS
 from derivant.notation.reading.tokens import Token
-from derivant.notation.tree import TWO, Call, Name, Neg, Node, Number, PlusMinus, Pow, number
+from derivant.notation.tree import Call, Name, Neg, Node, Number, PlusMinus, Pow, number
 
 _E, _T, _TOP, _GAMMA = map(Name, "ET⊤Γ")
 _POSTFIX = frozenset("^_!'⊤") | {"mark"}
@@ -263,8 +263,7 @@ class Factors(Atoms, ABC):
                 node = Marked((node,), "⊤", span=self.since(start))
             elif kind == "_" and _is_norm(node.base if isinstance(node, Pow) else node):
                 self.advance()
-                if self.script() != TWO:
-                    raise Unchecked("norms other than the Euclidean one")
+                node = marginal.subscripted_norm(self, node, start)
             elif kind == "_" and self.peek(-1).kind in (")", "}", "|", "close"):
                 raise Unchecked("subscripts on brackets")
             else:

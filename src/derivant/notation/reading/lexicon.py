@@ -43,17 +43,28 @@ FUNCTIONS = OPEN_FUNCTIONS | _by_spelling({
 INVERSES = {name: ("ar" if name.endswith("h") else "arc") + name
             for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}  # fmt: skip
 UNCHECKED_FUNCTIONS = _by_spelling({
-    "maxima and minima": "max min Max Min sup inf argmax argmin arg",
+    "maxima and minima, other than `max(a, b)` and `min(a, b)`,": "max min Max Min sup inf argmax argmin arg",
     "limits": "lim limsup liminf plim limit Limit",
     "integrals": "int integrate Integral",
     "probabilities": "Pr Prob",
-    "signs, floors and remainders": "sign sgn floor ceil mod gcd",
+    "floors, remainders and signs with no bracket": "sign sgn floor ceil mod gcd",
     "ranks and diagonals": "rank diag dim ker adj",
     "special functions": "logit expit sigmoid softmax erf lg arccot arcsec arccsc sech csch",
-    "summaries other than E, Var and Cov": "Corr corr Cor cor sd SD std se SE Bias bias median",
+    "summaries other than the E, Var, Cov, SD and Corr of random variables":
+        "Corr corr Cor cor sd SD std se SE Bias bias median",
 })  # fmt: skip
 # Those that may also be names with a label, as `SE_x` is.
 SUMMARIES = frozenset(word for word, what in UNCHECKED_FUNCTIONS.items() if what.startswith("summaries"))
+# Those that are checked after all, as functions of this many plain arguments in a bracket.
+AT_TIMES_CHECKED = {
+    word: (function, count)
+    for function, count, words in (
+        ("max", 2, "max Max"), ("min", 2, "min Min"), ("sign", 1, "sign sgn"), ("logit", 1, "logit"),
+        ("expit", 1, "expit"), ("sech", 1, "sech"), ("csch", 1, "csch"),
+        ("Corr", 2, "Corr corr Cor cor"), ("SD", 1, "SD sd std"),
+    )
+    for word in words.split()
+}  # fmt: skip
 ACCENT_WORDS = ("hat", "bar", "tilde", "star")
 KEYWORDS = {"or": "or", "and": "and", "for": "for", "forall": "for"}
 # In a remark, these open a condition on the line, and those a reason that runs to its end.
@@ -76,8 +87,7 @@ _UNCHECKED_SIGNS = _by_spelling({
     "statements about distributions": r"\sim ∼ \perp ⊥",
     "conditional probabilities and expectations": r"\mid",
     "sets": r"\in \notin \subset \subseteq \cup \cap \setminus \emptyset \bigcup \bigcap ∈ ∉ ⊂ ⊆ ∪ ∩ ℝ ℕ ℤ",
-    "signs, floors and remainders": r"\lfloor \rfloor \lceil \rceil \bmod \pmod ⌊ ⌋ ⌈ ⌉",
-    "inner products in angle brackets": r"\langle \rangle ⟨ ⟩",
+    "floors and remainders": r"\lfloor \rfloor \lceil \rceil \bmod \pmod ⌊ ⌋ ⌈ ⌉",
     "Kronecker and elementwise products and compositions": r"\otimes \odot \circ \oplus ⊗ ⊙ ∘",
     "orderings of matrices": r"\succ \succeq \prec \preceq ≻ ⪰",
     "updates and maps": r"\leftarrow \gets \mapsto \xrightarrow ← ↦",
@@ -85,7 +95,6 @@ _UNCHECKED_SIGNS = _by_spelling({
     "implications from right to left": r"\impliedby \Leftarrow \Longleftarrow ⇐",
     "double factorials": "!!",
     "pseudoinverses": r"\dagger †",
-    "indicators and vectors of ones": "𝟙 𝟏",
     "probabilities": "ℙ",
 })  # fmt: skip
 
@@ -94,7 +103,11 @@ SIGNS: dict[str, Sign] = {
     **{"\\" + name: ("letter", letter) for name, letter in GREEK.items()},
     **{"\\" + name: ("function", function) for name, function in FUNCTIONS.items()},
     **{"\\" + name: ("unchecked", what) for name, what in UNCHECKED_FUNCTIONS.items()},
+    **{"\\" + name: ("function", name) for name in AT_TIMES_CHECKED},
     **{sign: ("unchecked", what) for sign, what in _UNCHECKED_SIGNS.items()},
+    **_each("𝟙 𝟏", "𝟏"),
+    **_each(r"\langle ⟨ 〈", "⟨"),
+    **_each(r"\rangle ⟩ 〉", "⟩"),
     **_each("- − – — ‐ ‑ ‒ ﹣", "-"),
     **_each(r"\pm ± +/-", "±"),
     **_each(r"\mp ∓ -/+", "∓"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import cast
 
-from derivant.notation.reading import derivatives, names, words
+from derivant.notation.reading import derivatives, marginal, names, words
 from derivant.notation.reading.cursor import SIGNS, Cursor
 from derivant.notation.reading.drafts import (
     DEFAULT_INDICES,
@@ -16,7 +16,7 @@ from derivant.notation.reading.drafts import (
     letter_of,
 )
 from derivant.notation.reading.faults import Misread, Unchecked, two_readings
-from derivant.notation.reading.lexicon import INVERSES
+from derivant.notation.reading.lexicon import INVERSES, UNCHECKED_FUNCTIONS
 from derivant.notation.reading.tokens import WIDE, Token
 from derivant.notation.tree import (
     Add,
@@ -48,6 +48,8 @@ def function(p: Cursor, name: str, length: int) -> Node:
     if name in ("hat", "bar", "tilde"):
         return names.accented(p, name)
     first = p.advance(length)
+    if name in UNCHECKED_FUNCTIONS:
+        return marginal.function(p, name, first)
     if name in ("sum", "prod"):
         kind = Sum if name == "sum" else Product
         return _plain_series(p, kind, first) if p.token.text == "(" else series(p, kind, first)

@@ -68,7 +68,7 @@ class Parser(Expressions):
         if self.vocabulary.functions and not kinds.isdisjoint(("|", "unchecked")):
             self._separate_arguments(self.vocabulary.functions)
         for token in self.tokens[self.position :] if "unchecked" in kinds else ():
-            if token.kind == "unchecked" and not self._is_label(token.start):
+            if token.kind == "unchecked":
                 if self.shown(token) in sets.IN:
                     return sets.membership(self)
                 raise Unchecked(token.text)
@@ -108,12 +108,6 @@ class Parser(Expressions):
                 bars = [j for j in self.level(k + 2) if self.shown(self.tokens[j]) in _GIVEN]
                 if len(bars) == 1:
                     self.tokens[bars[0]] = self.tokens[bars[0]]._replace(kind=",")
-
-    def _is_label(self, start: int) -> bool:
-        r"""`x_{\max}` takes no maximum."""
-        return self.text[:start].rstrip(" {").endswith("_") and self.text.startswith(
-            (r"\max", r"\min"), start
-        )
 
     def _refuse_doubtful_factorial(self) -> None:
         for token, after in zip(self.tokens, self.tokens[1:], strict=False):

@@ -23,7 +23,7 @@ from derivant.notation.reading.drafts import (
 from derivant.notation.reading.faults import Misread, Unchecked, limit_depth, two_readings
 from derivant.notation.reading.scope import DIAGONAL, Scope, unbarred
 from derivant.notation.reading.series import Summed, Sums
-from derivant.notation.symbols import Family, family
+from derivant.notation.symbols import ONES, Family, family
 from derivant.notation.tree import (
     STATEMENTS,
     Add,
@@ -155,6 +155,8 @@ class _Resolver(Sums):
             if node.lexeme and type(found) is Symbol and len(found.indices) in (0, len(node.pieces)):
                 self.symbols[node.lexeme] = found.name, bool(found.indices)
             return found
+        if name.base == ONES and name not in scope.matrices:
+            raise Unchecked("vectors of ones whose length is no declared size, as in `\\mathbf{1}_n`,")
         if name not in (_E, _PI, _I) and not scope.unknown_functions.get(name):
             if node.lexeme:
                 self.symbols[node.lexeme] = name, False

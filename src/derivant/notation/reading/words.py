@@ -7,7 +7,7 @@ import re
 from derivant.notation.reading import lexicon
 from derivant.notation.reading.cursor import OPERANDS, Cursor
 from derivant.notation.reading.drafts import Word, Written
-from derivant.notation.reading.faults import Misread, Unchecked
+from derivant.notation.reading.faults import Misread
 from derivant.notation.reading.lexicon import FUNCTIONS, GREEK, OPEN_FUNCTIONS, UNCHECKED_FUNCTIONS
 from derivant.notation.reading.tokens import Token
 from derivant.notation.tree import Name
@@ -38,12 +38,8 @@ def spelling(p: Cursor) -> tuple[str, str, int]:
         cure = rf"put words in `\text{{..}}` or under `why`, or write the product as `{' '.join(run)}`"
         raise Misread((token.start, token.start + len(run)), f"`{run}` is a word among the mathematics", cure)
     is_called = after.kind == "(" or (after.kind == "{" and not after.gap)
-    if (
-        run in UNCHECKED_FUNCTIONS
-        and is_whole
-        and (after.text == "(" or (after.kind == "_" and len(run) > 2 and run not in lexicon.SUMMARIES))
-    ):
-        raise Unchecked(UNCHECKED_FUNCTIONS[run])
+    if is_whole and is_unchecked_call(p, run, len(run)):
+        return "function", run, len(run)
     takes_operand = after.kind in OPERANDS or after.kind in ("^", "_", "|", "‖")
     is_open = run in OPEN_FUNCTIONS or (p.vocabulary.has_matrices and FUNCTIONS.get(run) in ("tr", "det"))
     if run in FUNCTIONS and (is_called or (is_open and takes_operand)):
@@ -54,6 +50,18 @@ def spelling(p: Cursor) -> tuple[str, str, int]:
         word = greek[greek.lastindex or 0]
         return "name", GREEK[word], len(word)
     return _spelling_of_run(p, token, after, is_whole)
+
+
+def is_unchecked_call(p: Cursor, word: str, length: int) -> bool:
+    """Whether a word of that many tokens is a function here. `SE_x` and `SD^2 n` have it for a name."""
+    if word not in UNCHECKED_FUNCTIONS:
+        return False
+    after, is_upright = p.peek(length), length == 1
+    if after.text == "(" or (is_upright and after.kind in ("(", "{")):
+        return True
+    if word in lexicon.SUMMARIES:
+        return p.vocabulary.has_random and after.kind == "^" and p.peek(length + 2).kind == "("
+    return (len(word) > 2 and after.kind in ("_", "^")) or (is_upright and after.kind in (*OPERANDS, "_"))
 
 
 def _spelling_of_run(p: Cursor, token: Token, after: Token, is_whole: bool) -> tuple[str, str, int]:

@@ -1,0 +1,61 @@
+"""Other claims that together prove a goal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from derivant.algebra.claims import Claim
+from derivant.notation import tree
+from derivant.notation.substitute import substitute
+from derivant.notation.symbols import Symbols, family
+from derivant.notation.tree import ONE, Node, Symbol
+from derivant.notation.walk import free_symbols, walk
+
+
+class Task(NamedTuple):
+    premises: tuple[Claim, ...]
+    given: tuple[Claim, ...]
+    goal: Claim
+
+
+def termwise(goal: Claim) -> Claim | None:
+    """Sums over one range are equal, or in order, if their terms are."""
+    match goal.statement:
+        case tree.Relation((tree.Sum() as left, tree.Sum() as right), ("=" | "≤" | "≥" as operator,)):
+            if left.index == right.index and left.children[1:] == right.children[1:]:
+                return Claim(tree.relation(left.body, operator, right.body), (*goal.scope, left))
+    return None
+
+
+def inductions(symbols: Symbols, premises: tuple[Claim, ...], goal: Claim) -> Iterator[list[Task]]:
+    """For each count n of the goal: it holds at 1, and at n + 1 if at n.
+
+    That needs the goal at every n, so nothing may be assumed of n, and each condition on it must be proved.
+    """
+    said = goal.statement
+    if goal.scope or symbols.shapes or symbols.restrictions or not isinstance(said, tree.Relation):
+        return
+    if _has_free_index(said, symbols):
+        return
+    repeats = [node.upper for node in walk(said) if isinstance(node, tree.Series)]
+    repeats += [node.exponent for node in walk(said) if isinstance(node, tree.Pow)]
+    for n in dict.fromkeys(symbol for node in repeats for symbol in free_symbols(node)):
+        if family(n) in symbols.counts and not n.indices:
+            about_n = tuple(claim for claim in premises if _depends(claim, n, symbols))
+            others = tuple(claim for claim in premises if claim not in about_n)
+            first, following = (Claim(substitute(said, {n: value})) for value in (ONE, tree.Add((n, ONE))))
+            needs = (Task(others + about_n[:k], (), claim) for k, claim in enumerate(about_n))
+            if not any(claim.anywhere for claim in about_n):
+                yield [*needs, Task(others, (goal,), following), Task(others, (), first)]
+
+
+def _has_free_index(node: Node, symbols: Symbols) -> bool:
+    return any(symbol.name in symbols.ranges for symbol in free_symbols(node))
+
+
+def _depends(claim: Claim, n: Symbol, symbols: Symbols) -> bool:
+    """A free index may run to n."""
+    return _has_free_index(claim.statement, symbols) or any(
+        n in walk(node) for node in (claim.statement, *claim.scope)
+    )

@@ -1,0 +1,141 @@
+"""Names that books use without defining them. A meaning is advised once the step is proved with it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice, product
+
+from derivant.check.opening import definition_by
+from derivant.check.setting import Obligation, Setting, Unreadable
+from derivant.check.statements import families
+from derivant.document.interpret import read
+from derivant.document.model import Definition
+from derivant.document.unfold import TooLarge
+from derivant.explain.comparison import Comparison
+from derivant.explain.trees import folded
+from derivant.notation import tree
+from derivant.notation.printing import to_latex, to_unicode
+from derivant.notation.shapes import ShapeError
+from derivant.notation.symbols import Family, family
+from derivant.notation.tree import Name, Node, Symbol
+from derivant.notation.walk import walk
+
+_MAX_CHOICES, _MAX_TRIALS = 200, 32
+_MAX_LETTERS = 3
+
+# <x> and <y> are any data of the step, and <X> and <Y> any of its random variables.
+_SQUARES = r"\sum (<x>_i - \bar{<x>})^2"
+_PRODUCTS = r"\sum (<x>_i - \bar{<x>})(<y>_i - \bar{<y>})"
+_RESIDUAL = r"<y>_i - \hat{<y>}_i"
+# By the letter of the name: its spellings, and what they stand for.
+_CUSTOMS = {
+    "S": [
+        ("S_{<x><x>}", _SQUARES),
+        ("S_{<x><y>}", _PRODUCTS),
+        ("S^2, S_{<x>}^2", rf"\frac{{1}}{{n-1}} {_SQUARES}"),
+    ],
+    "s": [
+        ("s^2, s_{<x>}^2", rf"\frac{{1}}{{n-1}} {_SQUARES}"),
+        ("s^2, s_{<x>}^2", rf"\frac{{1}}{{n}} {_SQUARES}"),
+        ("s_{<x><y>}", rf"\frac{{1}}{{n-1}} {_PRODUCTS}"),
+        ("s_{<x><y>}", rf"\frac{{1}}{{n}} {_PRODUCTS}"),
+    ],
+    "σ": [
+        (r"\hat\sigma^2", rf"\frac{{1}}{{n}} {_SQUARES}"),
+        (r"\sigma^2, \sigma_{<X>}^2", "Var(<X>)"),
+        (r"\sigma_{<X><Y>}", "Cov(<X>, <Y>)"),
+    ],
+    "μ": [(r"\mu, \mu_{<X>}", "E[<X>]")],
+    "ρ": [(r"\rho, \rho_{<X><Y>}", r"\frac{Cov(<X>, <Y>)}{\sqrt{Var(<X>) Var(<Y>)}}")],
+    "e": [(r"e_i, \hat{e}_i", _RESIDUAL)],
+    "ε": [(r"\hat\epsilon_i", _RESIDUAL)],
+    "u": [(r"\hat{u}_i", _RESIDUAL)],
+    "q": [("q", "1 - p")],
+    "δ": [(r"\delta_{ij}", r"\mathbf{1}\{i = j\}")],
+    "C": [("C(n, k)", r"\binom{n}{k}")],
+    "B": [("B(a, b)", r"\frac{\Gamma(a) \Gamma(b)}{\Gamma(a + b)}")],
+}
+_MEAN = r"\bar{<x>} = \frac{1}{n} \sum <x>_i"
+
+
+def missing_meaning(step: Comparison) -> str:
+    setting = step.checked.following.setting
+    taken = families(*(holds for hypothesis in setting.hypotheses for holds in hypothesis.holds))
+    nodes = [node for line in (step.old, step.new) for node in walk(line)]
+    names = dict.fromkeys(
+        family(node) if isinstance(node, Symbol) else Family(node.name)
+        for node in nodes
+        if isinstance(node, Symbol | tree.Apply) and node.name.base in _CUSTOMS
+    )
+    free = [name for name in names if name not in taken and name.name not in step.tools.symbols.shapes]
+    if not free:
+        return ""
+    holes = _fillings(nodes, free, step)
+    means = [_MEAN.replace("<x>", letter) for letter in holes["x"]]
+    choices = islice(product(*([*_meanings(name, holes), ""] for name in free)), _MAX_CHOICES)
+    for texts in sorted((list(filter(None, choice)) for choice in choices), key=len)[:_MAX_TRIALS]:
+        if texts and _holds_by(step, list(map(_definition, texts + means)), step.checked.outcome.obligations):
+            added = " and ".join(f"`{text}`" for text in texts)
+            return f"if it is so, add {added} under `define`, and this step holds"
+    return ""
+
+
+def line_as_definition(step: Comparison) -> str:
+    """`f(x) = x²` and then `f′(x) = 2x`."""
+    old = step.old
+    is_function = isinstance(old, tree.Relation) and isinstance(old.args[0], tree.Apply)
+    definition = definition_by(old) if isinstance(old, tree.Relation) and is_function else None
+    if definition is None or not _holds_by(step, [definition], [Obligation(step.new)]):
+        return ""
+    name = to_unicode(definition.head)
+    return f"if the line before defines {name}, move it under `define`, and this one holds"
+
+
+def _fillings(nodes: Sequence[Node], free: Sequence[Family], step: Comparison) -> dict[str, list[str]]:
+    """The letters for each hole. Data may be written only in a label, as x is in S_xx."""
+    symbols = [node for node in nodes if isinstance(node, Symbol) and node.name.base.isalpha()]
+    data = [s.name.base for s in symbols if len(s.indices) == 1 and family(s) not in free]
+    data += [letter for name in free for letter in name.name.label if letter in "xyz"]
+    random = [s.name.base for s in symbols if not s.indices and family(s) in step.tools.symbols.random]
+    lower, upper = (
+        [to_latex(Symbol(Name(letter))) for letter in dict.fromkeys(letters)][:_MAX_LETTERS]
+        for letters in (data, random)
+    )
+    return {"x": lower, "y": lower, "X": upper, "Y": upper}
+
+
+def _meanings(name: Family, holes: dict[str, list[str]]) -> Iterator[str]:
+    for spellings, body in _CUSTOMS[name.name.base]:
+        for head in spellings.split(", ") if "(" not in spellings else [spellings]:
+            template = f"{head} = {body}"
+            used = [hole for hole in holes if f"<{hole}>" in template]
+            for letters in product(*(holes[hole] for hole in used)):
+                text = template
+                for hole, letter in zip(used, letters, strict=True):
+                    text = text.replace(f"<{hole}>", letter)
+                if family(_definition(text).head) == name:
+                    yield text
+
+
+@lru_cache(maxsize=256)
+def _definition(text: str) -> Definition:
+    line = read(text).body
+    definition = definition_by(line) if isinstance(line, tree.Relation) else None
+    assert definition is not None
+    return definition
+
+
+def _holds_by(step: Comparison, definitions: Sequence[Definition], obligations: Sequence[Obligation]) -> bool:
+    tools = step.tools.changed(more={family(definition.head): definition for definition in definitions})
+    setting = Setting(tools, step.setting.hypotheses)
+    try:
+        for goal, given in obligations:
+            lines = [tools.prepared(folded(line)) for line in (goal, *given)]
+            for line in lines:
+                setting = setting.requiring(line)
+            if not setting.attempt(Obligation(lines[0], tuple(lines[1:])), 0).proved:
+                return False
+    except (ShapeError, TooLarge, Unreadable):
+        return False
+    return setting.search(tuple(lines[1:])).point is not None
