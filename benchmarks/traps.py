@@ -45,6 +45,8 @@ _RULES = [
     (r"\frac{d}{d x_k} \sum_{i=0}^{n} x_i (U)", "P"), ("(1 + (P))^n", r"\ge 1 + n (P)"), ("2^n", "> P"),
     (r"\sum_{i=1}^{2n} (U)", r"\ge \sum_{i=1}^{n} (V)"), (r"\sum_{i=1}^{n} \frac{1}{U}", r"\le P"),
     (r"\sum_{i=1}^{n} (U) \mathbf{1}(i = P)", "Q"), ("sign((P)(Q))", "sign(P)"), ("(P) sign(Q)", "abs(P)"),
+    ("(P)^2", r"\le \sum_{i=1}^{n} (U)^2"), (r"\sum_i x_i \log(U)", r"\le \log(\sum_i x_i (U))"),
+    (r"\sum_i \sum_j w_{ij} (U) x_j", r"\sum_i \sum_j w_{ji} (V) x_j"), (r"\log(P)", r"\ge 1 - \frac{1}{Q}"),
 ]  # fmt: skip
 _ASSUMPTIONS = [
     "a > 0", r"a \ge 0", "a < 0", r"b \neq 0", "b > 1", "a < b", "a = b", "x_i > 0", r"x_i \ge 0", "x_i = a",
@@ -53,6 +55,7 @@ _ASSUMPTIONS = [
     "x_1 = 0", "x_i = i", "x_i = x_j", r"x_i = 0 \text{ for } i > 1", r"x_i x_j = 0 \text{ for } i \neq j",
     "k > 1", "k < n", r"x_i < x_j \text{ for } i < j", r"x_i > 0 \text{ for } i \neq k", "x_i y_i = 1",
     "x_k = 0", "i x_i = 1", r"x_i \in \{0, a\}", "e^{x_i} = a", "x_i^2 < b",
+    "w_{ij} = w_{ji}", "w_{ij} = a w_{ji}", r"\sum x_i = 1",
 ]  # fmt: skip
 
 
@@ -107,6 +110,10 @@ MATRICES = Family(
         ("P = Q", r"\implies (R) u = 0"), ("(u^T v) (P) u = 0", "(P) u = 0"), ("(P)^2", "P"),
         (r"\nabla_u u^T (P) u", "2 (P) u"), ("(P)(Q) = I", "(Q)(P) = I"), ("u^T (P) u = 0", "(Q) u = 0"),
         ("(P)^T (P) = 0", "Q = 0"), ("P = Q", r"\implies \det(R) \neq 0"), ("u^T (P) u", r"\le u^T u"),
+        (r"\det(c I + (P)(Q))", r"\det(c I + (Q)(R))"), (r"\det(A + u v^T (P))", r"\det(A) + v^T (Q) u"),
+        (r"\det(c I + X^T (P) X)", r"\det(c I + (P) X X^T)"), (r"(P) u \neq 0", r"\implies u^T (Q) u > 0"),
+        ("(u - v)^T (P) (u - v)", r"\ge 0"), ("(u^T v)^2", r"\le (u^T (P) u)(v^T (Q)^{-1} v)"),
+        ("u^T (P) u - 2 v^T u", r"\ge -v^T (Q)^{-1} v"),
         (r"\mathbf{1}^T (P) u", r"n \sum u_i"), (r"\|P\|_F^2", r"\langle P, Q \rangle"),
     ],
     assumptions=[

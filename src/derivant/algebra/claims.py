@@ -22,7 +22,7 @@ from derivant.algebra.formulas import (
 )
 from derivant.algebra.leaves import indices_of
 from derivant.algebra.normal import Normaliser, TwoValued
-from derivant.algebra.signs import NONNEGATIVE, NONZERO, NULL, OF_COMPARISON
+from derivant.algebra.signs import NONNEGATIVE, NONZERO, NULL, OF_COMPARISON, POSITIVE
 from derivant.notation import tree
 from derivant.notation.shapes import shape_of
 from derivant.notation.tree import Node
@@ -131,6 +131,13 @@ def _link(reader: Normaliser, left: Node, operator: str, right: Node) -> Formula
     difference, signs = first - second, OF_COMPARISON[operator]
     if not (context.table.has_words and (matrices.is_matrix(first) or matrices.is_matrix(second))):
         return literal(difference, signs)
+    if signs == NONZERO and difference:
+        return literal(
+            matrices.squared_length(
+                context, difference, reader.shape(left if matrices.is_matrix(first) else right)[1]
+            ),
+            POSITIVE,
+        )
     if signs != NULL:
         raise OutOfReach("an inequality between matrices")
     shaped = (side for side in (left, right) if shape_of(side, context.symbols) is not None)

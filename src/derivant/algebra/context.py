@@ -45,6 +45,7 @@ class Context:
         self._known: KnownSigns | None = None
         self._forms: dict[Hashable, tuple[Form, dict[Literal, None]]] = {}
         self._instantiated: set[frozenset[Atom]] = set()
+        self._in_hand: list[Every] = []
 
     def assuming(self, formulas: Iterable[Formula]) -> Context:
         new = dict.fromkeys(p for formula in formulas for p in conjuncts(formula) if p not in self.facts)
@@ -155,17 +156,22 @@ class Context:
             return
         self._instantiated.add(form.inside)
         for fact in universal:
-            if isinstance(fact.body, Literal):
+            # An instance may open a sum over new indices, which would ask for instances without end.
+            if isinstance(fact.body, Literal) and fact not in self._in_hand:
+                self._in_hand.append(fact)
                 try:
-                    found = instances(self, fact, form.inside)
-                except (OutOfReach, ZeroDivisionError):
-                    continue
-                for instance in found:
-                    if isinstance(instance, Literal):
-                        self._learn_instance(instance, form)
+                    self._learn_instances(fact, form)
+                finally:
+                    self._in_hand.pop()
 
-    def _learn_instance(self, instance: Literal, form: Form) -> None:
+    def _learn_instances(self, fact: Every, form: Form) -> None:
+        try:
+            found = instances(self, fact, form.inside)
+        except (OutOfReach, ZeroDivisionError):
+            return
         indices = indices_of(form.inside)
-        # An instance with no index left in it may still have come from one.
-        supposed = {index for index in indices & instance.form.inside or indices if not index.has_a_value}
-        self.known.learn(instance, supposed)
+        for instance in found:
+            if isinstance(instance, Literal):
+                # An instance with no index left in it may still have come from one.
+                own = indices & instance.form.inside or indices
+                self.known.learn(instance, {index for index in own if not index.has_a_value})

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import reduce
 
 from derivant.algebra.budget import OutOfReach, spend
@@ -150,8 +151,15 @@ def _solved(context: Context, fact: Formula, form: Form, buried: set[Atom]) -> R
         if context.asks(coefficients[1], NONZERO):
             value = -coefficients.get(0, ZERO) / coefficients[1]
             if value.integer or not atom.integer:
+                if indices and any(_is_mirror_image(atom, other) for other in value.atoms):
+                    value = (atom.form + value).scaled(Fraction(1, 2))
                 return Rule(atom.form, value, fact)
     return None
+
+
+def _is_mirror_image(first: Atom, second: Atom) -> bool:
+    """aᵢⱼ → aⱼᵢ would only swap the two, whereas their mean is the same for both."""
+    return isinstance(first, Value) and first.tag == second.tag and first.parts == second.parts[::-1]
 
 
 def _weight(atom: Atom) -> int:
@@ -194,6 +202,8 @@ def _rewriter(context: Context, rule: Rule) -> Change:
         if not isinstance(atom, Moment):
             return atom.rebuilt(context, rewrite)
         indices, term = atom.opened(context)
+        if not indices[1:] and rewrite(indices[0].upper) != indices[0].upper:
+            return atom.rebuilt(context, rewrite)
         for outer, *rest in {nesting[0]: nesting for nesting in nestings(indices)}.values():
             summand = summed_over(context, term, rest)
             if (rewritten := rewrite(summand)) != summand:

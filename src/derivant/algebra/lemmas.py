@@ -14,8 +14,8 @@ from derivant.algebra.context import Context
 from derivant.algebra.expectation import Expected, expectation
 from derivant.algebra.forms import ONE, ZERO, Atom, Form, product, total
 from derivant.algebra.formulas import Either, Every, Formula, Literal, literal, literals
-from derivant.algebra.leaves import Index, fresh_index, indices_of, substitution
-from derivant.algebra.matrices import is_matrix
+from derivant.algebra.leaves import Index, Value, delta, fresh_index, in_range, indices_of, substitution
+from derivant.algebra.matrices import definiteness, is_matrix, multiply, word
 from derivant.algebra.matrix_lemmas import of_inner_products
 from derivant.algebra.normal import Normaliser
 from derivant.algebra.powers import Abs, Exp, Log, Root, exp, log
@@ -37,6 +37,9 @@ def as_written(reader: Normaliser, node: Node, found: list[Formula]) -> Signs:
         signs = _of_sum(reader, node, found)
     else:
         signs = _combined(node, [as_written(reader, child, found) for child in node.children])
+    if is_quadratic := bool(reader.context.symbols.shapes) and isinstance(node, tree.Mul):
+        with suppress(OutOfReach, ZeroDivisionError):
+            signs &= _of_quadratic_form(reader, node.children)
     if isinstance(node, tree.Call) and node.function == "log" and len(node.args) == 1:
         with suppress(OutOfReach, ZeroDivisionError):
             signs = reader.context.signs(reader.cached(node.args[0]) - ONE)
@@ -46,7 +49,7 @@ def as_written(reader: Normaliser, node: Node, found: list[Formula]) -> Signs:
             if is_matrix(form):
                 return ANY
             core = node.base if isinstance(node, tree.Pow) and isinstance(node.base, tree.Call) else node
-            if signs != ANY and isinstance(core, tree.Sum | tree.Call | tree.Add):
+            if signs != ANY and (is_quadratic or isinstance(core, tree.Sum | tree.Call | tree.Add)):
                 found.append(literal(form, signs))
             is_product = isinstance(node, tree.Mul | tree.Div | tree.Pow | tree.Sum | tree.Named)
             if signs not in (NEGATIVE, POSITIVE) and len(form.terms) < (2 if is_product else 5):
@@ -64,6 +67,18 @@ def _of_sum(reader: Normaliser, node: tree.Sum, found: list[Formula]) -> Signs:
         never_empty = not node.excluded and reader.context.shows(index.upper - index.lower, NONNEGATIVE)
         return sign.of_average(each) | (0 if never_empty else NULL)
     return ANY
+
+
+def _of_quadratic_form(reader: Normaliser, factors: tuple[Node, ...]) -> Signs:
+    """cuᵀMu, where M may be left out."""
+    context, last = reader.context, factors[-1]
+    transposed = tree.Call("transpose", (last,))
+    if transposed not in factors or reader.shape(last)[1] != ONE:
+        return ANY
+    start = factors.index(transposed)
+    before = reader.forms(factors[:start])
+    middle = multiply(context, [word(context, ()), *before, *reader.forms(factors[start + 1 : -1])])
+    return ANY if any(map(is_matrix, before)) else definiteness(context, middle) | NULL
 
 
 def _combined(node: Node, children: list[Signs]) -> Signs:
@@ -113,22 +128,43 @@ def about_means(
             if len(parts) > 1 and not form.random and (signs := sign.of_average(context.signs(under))) != ANY:
                 yield literal(form, signs)
         if without != CAUCHY_SCHWARZ:
-            squares = [term for term in means if context.shows(term, NONNEGATIVE)]
-            yield from _minors(squares, means.__getitem__, _geometric_means(squares, list(means)))
+            more = means if count is None else means | _single_terms(context, means, indices[count], atoms)
+            squares = [term for term in more if context.shows(term, NONNEGATIVE)]
+            yield from _minors(squares, more.__getitem__, _geometric_means(squares, list(more)))
         if without != JENSEN and any(isinstance(inner, Exp | Log) for atom in atoms for inner in atom.inside):
-            yield from _jensen(context, means, None if count is None else indices[count])
+            yield from _jensen(context, means, None if count is None else indices[count], atoms)
     if without != CAUCHY_SCHWARZ:
         yield from of_inner_products(context, atoms)
 
 
-def _jensen(context: Context, means: dict[Form, Form], index: Index | None) -> Iterator[Formula]:
-    """No mean is below the geometric mean."""
-    for term, mean in means.items():
-        if term != ONE and context.shows(term, POSITIVE):
-            with suppress(OutOfReach, ZeroDivisionError):
-                each = log(context, term)
-                logs = expectation(context, each) if index is None else summed(context, each, index)
-                yield literal(mean - means[ONE] * exp(context, logs / means[ONE]), NONNEGATIVE)
+def _single_terms(
+    context: Context, means: dict[Form, Form], index: Index, atoms: frozenset[Atom]
+) -> dict[Form, Form]:
+    """xₖ is the sum of δᵢₖxᵢ, for the entries that are written."""
+    found = {}
+    for place in dict.fromkeys(
+        part for atom in sorted(atoms) if isinstance(atom, Value) for part in atom.parts
+    ):
+        if in_range(context, place, *index.parts):
+            for term in means:
+                if (value := substitution(context, {index: place})(term)).atoms <= atoms:
+                    found[delta(context, index.form - place) * term] = value
+    return found
+
+
+def _jensen(
+    context: Context, means: dict[Form, Form], index: Index | None, atoms: frozenset[Atom]
+) -> Iterator[Formula]:
+    """No mean is below the geometric mean, with any positive weights."""
+    positive = [term for term in means if context.shows(term, POSITIVE)]
+    weights = [term for term in positive if not any(isinstance(atom, Exp | Log) for atom in term.inside)]
+    pairs = ((weight, term) for weight in weights for term in positive if term != weight)
+    for weight, term in islice(pairs, _MAX_MINORS):
+        with suppress(OutOfReach, ZeroDivisionError):
+            each = weight * log(context, term / weight)
+            logs = expectation(context, each) if index is None else summed(context, each, index)
+            if weight == ONE or all(any(atom in outer.inside for outer in atoms) for atom in logs.atoms):
+                yield literal(means[term] - means[weight] * exp(context, logs / means[weight]), NONNEGATIVE)
 
 
 def _geometric_means(squares: list[Form], terms: list[Form]) -> dict[tuple[Form, Form], Form]:

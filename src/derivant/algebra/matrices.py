@@ -136,7 +136,7 @@ class Inverse(Letter):
         return -multiply(context, (self.form, derive(self.parts[0]), self.form))
 
     def definiteness(self, context: Context) -> Signs:
-        return POSITIVE if _definiteness(context, self.parts[0]) == POSITIVE else ANY
+        return POSITIVE if definiteness(context, self.parts[0]) == POSITIVE else ANY
 
     def cancellations(self, context: Context, transposed: bool) -> list[tuple[Letters, dict[Letters, Form]]]:
         """With M = cW + rest, the words M⁻¹W and WM⁻¹, and what each comes to."""
@@ -167,7 +167,13 @@ class Trace(Atom):
         return trace(context, _product_rule(context, self.tag, derive), self.tag[0].rows)
 
     def signs(self, context: Context) -> Signs:
-        return NONNEGATIVE if any(_gram(context, ring) != ANY for ring in rotations(self.tag)) else ANY
+        ring = next((ring for ring in rotations(self.tag) if _gram(context, ring) != ANY), None)
+        if ring is None:
+            return ANY
+        half = len(ring) // 2
+        if half and len(ring) % 2 and ring[half].letter.definiteness(context) == POSITIVE:
+            return context.signs(_ring(context, ring[:half] + ring[half + 1 :])) & NONNEGATIVE
+        return NONNEGATIVE
 
 
 class Determinant(Atom):
@@ -187,11 +193,11 @@ class Determinant(Atom):
         )
 
     def signs(self, context: Context) -> Signs:
-        signs = _definiteness(context, self.parts[0])
+        signs = definiteness(context, self.parts[0])
         return signs if signs in (POSITIVE, NONNEGATIVE) else ANY
 
 
-def _definiteness(context: Context, matrix: Form) -> Signs:
+def definiteness(context: Context, matrix: Form) -> Signs:
     return of_sum(
         of_product((context.signs(c), _gram(context, letters))) for letters, c in words(matrix).items()
     )
@@ -343,6 +349,8 @@ def determinant(context: Context, matrix: Form, size: Form) -> Form:
         if len(terms) > 1 and not others and first[0].columns == size:
             rest = total(c * word(context, letters[1:]) for letters, c in terms.items())
             return determinant(context, word(context, first), size) * determinant(context, rest, size)
+    if (turned := _turned(context, words(matrix), size)) is not None:
+        return turned
     scale, blocks = _blocks(context, matrix, size)
     return power(context, scale, size) * product(
         ONE / determinant(context, block.atom.parts[0], size)
@@ -350,6 +358,26 @@ def determinant(context: Context, matrix: Form, size: Form) -> Form:
         else context.make(Determinant, None, (block, size)).form
         for block, _ in blocks
     )
+
+
+def _turned(context: Context, terms: dict[Letters, Form], size: Form) -> Form | None:
+    """det(cI + UV) is det(cI + VU), up to a power of c. Of those spellings the least is kept."""
+    if len(terms) != 2:
+        return None
+    (first, c), (letters, d) = sorted(terms.items(), key=lambda term: rank(term[0]))
+    if first:  # det(A + W) is det(A) det(I + A⁻¹W)
+        outer = determinant(context, word(context, first), size)
+        if all(use.columns != ONE for use in letters) or not context.shows(outer, NONZERO):
+            return None
+        inner = between(context, (), inverse(context, word(context, first), size), letters)
+        return outer * determinant(context, c * word(context, ()) + d * inner, size)
+    rings = [ring for ring in rotations(letters) if ring[0].rows in (size, ONE) or context.shows(c, NONZERO)]
+    ring = min(rings, key=lambda ring: (ring[0].rows != ONE, not _cancellation(context, ring), ring))
+    rows = ring[0].rows
+    if ring in (letters, reverse(letters)):
+        return None
+    identity = ONE if rows == ONE else word(context, ())
+    return power(context, c, size - rows) * determinant(context, c * identity + d * word(context, ring), rows)
 
 
 def _blocks(context: Context, matrix: Form, size: Form) -> tuple[Form, list[tuple[Form, bool]]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 
 from derivant.algebra.budget import OutOfReach
 from derivant.algebra.calculus import derivative
@@ -13,18 +14,23 @@ from derivant.algebra.formulas import Formula, Literal, literal
 from derivant.algebra.leaves import Value, fresh_index
 from derivant.algebra.matrices import (
     Declared,
+    Letter,
     Ones,
     Trace,
+    between,
     determinant,
+    inverse,
     is_matrix,
+    multiply,
     rank,
     reverse,
     squared_length,
+    transpose,
     unreduced,
     word,
     words,
 )
-from derivant.algebra.signs import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, PRODUCT
+from derivant.algebra.signs import NONNEGATIVE, NONZERO, NULL, POSITIVE, PRODUCT, of_number
 from derivant.algebra.sums import summed_over
 from derivant.notation.symbols import Family
 
@@ -35,9 +41,14 @@ def of_inner_products(context: Context, atoms: frozenset[Atom]) -> Iterator[Form
         if isinstance(atom, Trace) and atom.tag[0].rows == ONE:
             for k in range(1, len(atom.tag)):
                 row, column = atom.tag[:k], atom.tag[k:]
-                lengths = word(context, row + reverse(row)), word(context, reverse(column) + column)
-                if all(length.atoms <= atoms for length in lengths):
-                    yield literal(lengths[0] * lengths[1] - atom.form**2, NONNEGATIVE)
+                for metric in _metrics(context, atoms, column[0].rows):
+                    dual = inverse(context, metric, column[0].rows)
+                    lengths = (
+                        between(context, row, metric, reverse(row)),
+                        between(context, reverse(column), dual, column),
+                    )
+                    if all(length.atoms <= atoms for length in lengths):
+                        yield literal(lengths[0] * lengths[1] - atom.form**2, NONNEGATIVE)
 
 
 def by_entries(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
@@ -76,7 +87,9 @@ def by_determinants(context: Context) -> Iterator[Formula]:
 
 
 def by_lengths(context: Context, goal: Literal) -> Iterator[Formula]:
-    """Each is enough for the goal: a matrix is 0 if its length is, and uᵀPu is ‖Pu‖² for a projection."""
+    """Each is enough for the goal: a matrix is 0 if its length is, and a quadratic form may be a square
+    of its own gradient, as uᵀPu is ‖Pu‖² for a projection and uᵀAu is (Au)ᵀA⁻¹(Au).
+    """
     with suppress(OutOfReach, ZeroDivisionError):
         if is_matrix(goal.form):
             yield literal(_squared_length(context, goal.form), NULL)
@@ -84,11 +97,26 @@ def by_lengths(context: Context, goal: Literal) -> Iterator[Formula]:
         vectors = [a for a in sorted(goal.form.inside) if isinstance(a, Declared) and a.shape[1] == ONE]
         if vectors and goal.signs & NULL:
             outer, core = context.known.core(goal.form)
-            for vector in vectors:
-                square = _squared_length(context, derivative(context, core, vector.form))
-                for factor, signs in ((4, POSITIVE), (-4, NEGATIVE)):
-                    if PRODUCT[outer][signs] & goal.signs:
-                        yield literal(core.scaled(factor) - square, NULL)
+            for square in (s for vector in vectors for s in _squares_of_gradient(context, core, vector)):
+                ratios = {c / Fraction(core.terms[m]) for m, c in square.terms.items() if m in core.terms}
+                for ratio in sorted(ratios | {Fraction(4), Fraction(-4)}):
+                    if PRODUCT[outer][of_number(ratio)] & goal.signs:
+                        yield literal(core.scaled(ratio) - square, NULL)
+
+
+def _squares_of_gradient(context: Context, form: Form, vector: Letter) -> Iterator[Form]:
+    slope = derivative(context, form, vector.form)
+    if slope and context.is_defined(slope):
+        for metric in _metrics(context, form.atoms, vector.shape[0]):
+            yield multiply(context, (transpose(context, slope), metric, slope))
+
+
+def _metrics(context: Context, atoms: frozenset[Atom], size: Form) -> Iterator[Form]:
+    """I, and the inverse of each positive definite matrix of that size."""
+    yield word(context, ())
+    for atom in sorted(frozenset().union(*(atom.inside for atom in atoms))):
+        if isinstance(atom, Letter) and atom.shape[0] == size and atom.definiteness(context) == POSITIVE:
+            yield inverse(context, atom.form, size)
 
 
 def _squared_length(context: Context, matrix: Form) -> Form:

@@ -105,7 +105,8 @@ class Prover:
             for d in doubts
             if not d.form.random and {d, d.negated()}.isdisjoint(base.facts) and _is_about_the_goal(d)
         )
-        doubt = next(usable, None) if splits else None
+        # Where an index lies decides the shape of a sum, so that goes first.
+        doubt = min(usable, key=lambda d: not d.form.integer, default=None) if splits else None
         return doubt is not None and all(
             self._by_cases(base.assuming([case]), premises, given, goal, splits - 1)
             for case in (doubt, doubt.negated())

@@ -112,6 +112,8 @@ def _axioms(context: Context, atoms: list[Atom]) -> Iterator[Formula]:
     for (a, exp_a), (b, exp_b) in islice(combinations(monotone.values(), 2), _MAX_PAIRS):
         yield same_sign(a - b, exp_a - exp_b)
     logs = [pair for atom, pair in monotone.items() if isinstance(atom, Log) and atom.parts[0].atoms]
+    for log_a, a in logs:
+        yield literal(a * log_a - a + ONE, NONNEGATIVE)
     for (log_a, a), (log_b, b) in islice(permutations(logs, 2), _MAX_PAIRS):
         yield literal(a - b - b * (log_a - log_b), NONNEGATIVE)  # log lies below its tangent at b
     for first, second in combinations((atom for atom in atoms if isinstance(atom, Unknown)), 2):

@@ -123,7 +123,8 @@ class PartReader:
             if seen in (self.reader.top, self.section):
                 assumptions.append(Assumption(statement, assumption.source))
         added = (ranges[letter][1] for letter in ranges.keys() - symbols.ranges.keys())
-        counts = symbols.counts | {Family(name) for name in letters_in(added)} - self.definitions.keys()
+        more = {Family(name) for name in letters_in(added)} | _equal_to_counts(assumptions, symbols)
+        counts = symbols.counts | more - self.definitions.keys()
         return replace(symbols, ranges=ranges, counts=counts, restrictions=tuple(restrictions)), tuple(
             assumptions
         )
@@ -267,6 +268,17 @@ def _plain_entry(entry: Entry, span: Span | None) -> Symbol:
         cure = "use a different letter for each index; a recurrence belongs under `assume`"
         raise Misread(span, "the indices here must be plain letters", cure)
     return Symbol(entry.name, tuple(map(Symbol, letters)), span=span)
+
+
+def _equal_to_counts(assumptions: Iterable[Assumption], symbols: Symbols) -> set[Family]:
+    """Groups of size `n_i = m` make m a count."""
+    found = set()
+    for piece in (piece for assumption in assumptions for piece in conjuncts(assumption.statement)):
+        match piece:
+            case Relation((Symbol(_, (_,)) as size, Symbol(name, ())), ("=",)):
+                if family(size) in symbols.counts and name not in symbols.ranges:
+                    found.add(Family(name))
+    return found
 
 
 def _is_size(root: Node) -> bool:

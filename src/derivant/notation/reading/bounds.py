@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from derivant.notation.reading.drafts import DEFAULT_INDICES, Mean, Ranged, letter_of
+from derivant.notation.reading.drafts import DEFAULT_INDICES, Limit, Mean, Ranged, letter_of
 from derivant.notation.reading.faults import MAX_ORDER, Misread, Unchecked
 from derivant.notation.reading.offsets import shifted
 from derivant.notation.reading.scope import Subscripts, letters_in
@@ -13,6 +13,7 @@ from derivant.notation.tree import ONE, Name, Node, Relation, Series, Symbol
 from derivant.notation.walk import walk
 
 _I, _J = Name("i"), Name("j")
+_LATER = frozenset(map(Name, "kl"))
 _MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "=": "=", "≠": "≠"}
 
 
@@ -67,7 +68,7 @@ class Bounds(ABC):
             elif not isinstance(condition, Relation):
                 raise Unchecked("sums with conditions of this form")
             elif len(condition.args) > 2:
-                ranges += self._chain(condition)
+                ranges += self._chain(node, condition)
             else:
                 self._condition(node, condition, ranges)
         if node.above is not None:
@@ -82,15 +83,19 @@ class Bounds(ABC):
                 raise Misread(node.span, message, "use another letter for the index")
         return ranges
 
-    def _chain(self, chain: Relation) -> list[Sweep]:
-        """`1 ≤ i ≤ n`, `1 ≤ i < j ≤ n` and `1 ≤ i ≠ j ≤ n`."""
+    def _chain(self, node: Ranged, chain: Relation) -> list[Sweep]:
+        """`1 ≤ i ≤ n`, `1 ≤ i < j ≤ n`, `i < j < k` and `1 ≤ i ≠ j ≤ n`."""
         sides, signs = chain.args, chain.operators
         letters = [letter for side in sides[1:-1] if (letter := letter_of(side))]
         is_known = signs[0] in "<≤" and signs[-1] in "<≤" and all(sign in "<≤≠" for sign in signs)
         if len(letters) != len(sides) - 2 or not is_known or (len(letters) > 2 and "≠" in signs):
             raise Unchecked("sums with conditions of this form")
-        if letter_of(sides[0]) in DEFAULT_INDICES - {*self.bound, *self.given}:
-            return self._chain(Relation((ONE, *sides), ("≤", *signs)))  # i < j ≤ n
+        outside, last = {*self.bound, *self.given}, letter_of(sides[-1])
+        if letter_of(sides[0]) in DEFAULT_INDICES - outside:  # i < j ≤ n
+            if last in _LATER - outside and (signs[-1] == "<" or last in letters_in([node.body])):
+                self.paired.add(last)
+                sides, signs = (*sides, Limit(_I, True)), (*signs, "≤")
+            return self._chain(node, Relation((ONE, *sides), ("≤", *signs)))
         lower = shifted(self.expression(sides[0]), signs[0] == "<")
         upper = shifted(self.expression(sides[-1]), -(signs[-1] == "<"))
         ranges = [Sweep(letters[-1], lower, upper)]
