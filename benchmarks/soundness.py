@@ -8,7 +8,6 @@ each line changed in turn.
 
 from __future__ import annotations
 
-import gc
 import random
 import sys
 from collections import Counter
@@ -19,6 +18,7 @@ from pathlib import Path
 from benchmarks.steps import LAWS, mutated, true_steps
 from benchmarks.traps import trap
 from derivant.check.parts import CheckedStep, check
+from derivant.collector import collect_less_often
 from derivant.document.interpret import interpret
 from derivant.document.load import load
 from derivant.document.source import InvalidFile
@@ -94,5 +94,5 @@ def main(count: int, seed: int = 0) -> int:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(20_000, 20, 50)
+    collect_less_often()
     sys.exit(main(*map(int, sys.argv[1:])))

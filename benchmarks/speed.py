@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import compileall
-import gc
 import os
 import statistics
 import subprocess
@@ -28,6 +27,7 @@ from benchmarks.steps import (
     worked_sums,
 )
 from derivant.check.parts import check, check_part, check_step
+from derivant.collector import collect_less_often
 from derivant.document.interpret import interpret
 from derivant.document.load import load
 from derivant.explain import explained_step
@@ -171,7 +171,7 @@ def main(seed: int = 0) -> None:
         for case in islice(true_steps(fragment, -1), 8):
             derivant.verify_text(case.text)
             derivant.verify_text(unprovable(case).text)
-    gc.set_threshold(20_000, 20, 50)  # as the command does
+    collect_less_often()
     sum_identities(seed)
     fragments(seed)
     slowest_library_step()

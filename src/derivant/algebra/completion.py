@@ -7,13 +7,13 @@ from collections.abc import Iterator
 
 from derivant.algebra import matrices
 from derivant.algebra.context import Context
+from derivant.algebra.determinants import Determinant
 from derivant.algebra.elimination import attempted, eliminate, equation_of
 from derivant.algebra.forms import ZERO, Atom, Change, Form, total
 from derivant.algebra.formulas import TRUE, Formula, Literal, atoms_inside, literal
 from derivant.algebra.leaves import replacing
 from derivant.algebra.matrices import (
     Declared,
-    Determinant,
     Inverse,
     Letters,
     Trace,

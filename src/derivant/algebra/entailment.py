@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+
+from derivant.algebra.averages import NAMED, averages_among, signs_kept
 from derivant.algebra.completion import complete
 from derivant.algebra.context import Context
 from derivant.algebra.elimination import eliminate, equation_of, vanishing_part
@@ -20,7 +23,7 @@ from derivant.algebra.formulas import (
     literals,
 )
 from derivant.algebra.instances import instances
-from derivant.algebra.lemmas import about_means, added_up, as_one_equation, of_the_same_sign, pinched
+from derivant.algebra.lemmas import added_up, as_one_equation, of_the_same_sign, pinched
 from derivant.algebra.matrices import is_matrix, words
 from derivant.algebra.matrix_lemmas import by_determinants, by_entries, by_lengths
 from derivant.algebra.polynomials import divide
@@ -108,24 +111,23 @@ def _choice(context: Context) -> tuple[Formula, ...] | None:
     return None
 
 
-def with_lemmas(context: Context, goal: Formula, without: str) -> tuple[Context, Formula]:
+def with_lemmas(context: Context, goal: Formula, inequalities: Iterable[str]) -> tuple[Context, Formula]:
     """More facts that hold anyway, and the goal or anything that is enough for it."""
     ground = [fact for fact in _with_instances(context, goal).facts if not isinstance(fact, Every)]
     goals = All((goal, eliminate(context, goal)[1]))
     atoms = frozenset(atom for f in (goals, *ground) for piece in literals(f) for atom in piece.form.atoms)
     forms = list(dict.fromkeys(piece.form for piece in literals(goals) if not is_matrix(piece.form)))
-    lemmas = [*about_means(context, forms, atoms, without), *added_up(context), *as_one_equation(context)]
-    lemmas += [*pinched(context), *by_determinants(context)]
-    lemmas += by_entries(context, atoms_inside(All((goal, *ground))))
-    lemmas += [same for fact in ground if isinstance(fact, Literal) for same in _restated(context, fact)]
-    lemmas += [
-        Every(fact.indices, same)
-        for fact in context.facts
-        if isinstance(fact, Every)
-        and isinstance(fact.body, Literal)
-        and not fact.guards
-        and fact.body.signs == NULL
-        for same in _restated(context, fact.body)
+    averages = averages_among(context, atoms)
+    lemmas = [
+        *signs_kept(context, averages, forms),
+        *(fact for name in inequalities for fact in NAMED[name](context, averages, atoms)),
+        *added_up(context),
+        *as_one_equation(context),
+        *pinched(context),
+        *by_determinants(context),
+        *by_entries(context, atoms_inside(All((goal, *ground)))),
+        *(same for fact in ground if isinstance(fact, Literal) for same in _restated(context, fact)),
+        *_restated_for_every_index(context),
     ]
     pieces = [
         disjunction([p, *_restated(context, p), *by_lengths(context, p)]) if isinstance(p, Literal) else p
@@ -143,6 +145,12 @@ def _restated(context: Context, fact: Literal) -> list[Formula]:
         for form, signs in {fact.form: fact.signs, core: PRODUCT[outer][fact.signs]}.items()
         for same in of_the_same_sign(context, form)
     ]
+
+
+def _restated_for_every_index(context: Context) -> Iterator[Formula]:
+    for fact in context.facts:
+        if isinstance(fact, Every) and not fact.guards and (form := equation_of(fact)) is not None:
+            yield from (Every(fact.indices, same) for same in _restated(context, Literal(form, NULL)))
 
 
 def over_the_reals(context: Context, goal: Formula) -> bool | Model:

@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 from derivant.algebra.budget import OutOfReach, spend
 from derivant.algebra.context import Context
-from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, constant, product, total
-from derivant.algebra.powers import power
+from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, constant, total
 from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE, Signs, of_product, of_sum
 from derivant.notation.symbols import Family
 from derivant.notation.tree import Name
@@ -176,27 +175,6 @@ class Trace(Atom):
         return NONNEGATIVE
 
 
-class Determinant(Atom):
-    """The parts are the matrix and its size."""
-
-    topic = "determinants"
-
-    def rebuilt(self, context: Context, change: Change) -> Form:
-        return determinant(context, change(self.parts[0]), self.parts[1])
-
-    def derivative(self, context: Context, derive: Change) -> Form:
-        if not context.asks(self.form, NONZERO):
-            return super().derivative(context, derive)
-        matrix, size = self.parts
-        return self.form * trace(
-            context, multiply(context, (inverse(context, matrix, size), derive(matrix))), size
-        )
-
-    def signs(self, context: Context) -> Signs:
-        signs = definiteness(context, self.parts[0])
-        return signs if signs in (POSITIVE, NONNEGATIVE) else ANY
-
-
 def definiteness(context: Context, matrix: Form) -> Signs:
     return of_sum(
         of_product((context.signs(c), _gram(context, letters))) for letters, c in words(matrix).items()
@@ -246,7 +224,7 @@ def find(letters: Letters, part: Letters) -> int | None:
     return next((k for k in range(len(letters) - len(part) + 1) if letters[k : k + len(part)] == part), None)
 
 
-def _cancellation(context: Context, letters: Letters) -> dict[Letters, Form] | None:
+def cancellation(context: Context, letters: Letters) -> dict[Letters, Form] | None:
     for use in letters:
         if isinstance(use.letter, Inverse):
             for lead, value in use.letter.cancellations(context, use.transposed):
@@ -263,7 +241,7 @@ def word(context: Context, letters: Letters) -> Form:
         if row is not None and use.columns == ONE:
             rest = letters[:row] + letters[k + 1 :]
             return _ring(context, letters[row : k + 1]) * (word(context, rest) if rest else ONE)
-    if (simpler := _cancellation(context, letters)) is not None:
+    if (simpler := cancellation(context, letters)) is not None:
         return total(c * word(context, new) for new, c in simpler.items())
     return unreduced(context, letters)
 
@@ -279,7 +257,7 @@ def _ring(context: Context, letters: Letters) -> Form:
     rings = list(rotations(letters))
     rings = [ring for ring in rings if ring[0].rows == ONE] or rings
     for ring in rings:
-        if (simpler := _cancellation(context, ring)) is not None:
+        if (simpler := cancellation(context, ring)) is not None:
             return total(c * (_ring(context, new) if new else ring[0].rows) for new, c in simpler.items())
     if len(letters) == 2 and all(isinstance(use.letter, Unit) for use in letters):
         return ONE if letters[0].letter is letters[1].letter else ZERO
@@ -326,8 +304,8 @@ def inverse(context: Context, matrix: Form, size: Form) -> Form:
     if (rows := entries(context, matrix, size, size)) is not None:
         places = range(len(rows))
         adjugate = [[_cofactor(rows, column, row) for column in places] for row in places]
-        return written_out(context, adjugate) / _expanded(rows)
-    scale, blocks = _blocks(context, matrix, size)
+        return written_out(context, adjugate) / by_cofactors(rows)
+    scale, blocks = blocks_of(context, matrix, size)
     inverses = [word(context, ())]
     for block, flipped in reversed(blocks):
         letter = (
@@ -339,48 +317,7 @@ def inverse(context: Context, matrix: Form, size: Form) -> Form:
     return multiply(context, inverses) / scale
 
 
-def determinant(context: Context, matrix: Form, size: Form) -> Form:
-    if not is_matrix(matrix):
-        return matrix
-    if (rows := entries(context, matrix, size, size)) is not None:
-        return _expanded(rows)
-    for terms in map(words, (matrix, transpose(context, matrix))):
-        first, *others = {letters[:1] for letters in terms}
-        if len(terms) > 1 and not others and first[0].columns == size:
-            rest = total(c * word(context, letters[1:]) for letters, c in terms.items())
-            return determinant(context, word(context, first), size) * determinant(context, rest, size)
-    if (turned := _turned(context, words(matrix), size)) is not None:
-        return turned
-    scale, blocks = _blocks(context, matrix, size)
-    return power(context, scale, size) * product(
-        ONE / determinant(context, block.atom.parts[0], size)
-        if isinstance(block.atom, Inverse)
-        else context.make(Determinant, None, (block, size)).form
-        for block, _ in blocks
-    )
-
-
-def _turned(context: Context, terms: dict[Letters, Form], size: Form) -> Form | None:
-    """det(cI + UV) is det(cI + VU), up to a power of c. Of those spellings the least is kept."""
-    if len(terms) != 2:
-        return None
-    (first, c), (letters, d) = sorted(terms.items(), key=lambda term: rank(term[0]))
-    if first:  # det(A + W) is det(A) det(I + A⁻¹W)
-        outer = determinant(context, word(context, first), size)
-        if all(use.columns != ONE for use in letters) or not context.shows(outer, NONZERO):
-            return None
-        inner = between(context, (), inverse(context, word(context, first), size), letters)
-        return outer * determinant(context, c * word(context, ()) + d * inner, size)
-    rings = [ring for ring in rotations(letters) if ring[0].rows in (size, ONE) or context.shows(c, NONZERO)]
-    ring = min(rings, key=lambda ring: (ring[0].rows != ONE, not _cancellation(context, ring), ring))
-    rows = ring[0].rows
-    if ring in (letters, reverse(letters)):
-        return None
-    identity = ONE if rows == ONE else word(context, ())
-    return power(context, c, size - rows) * determinant(context, c * identity + d * word(context, ring), rows)
-
-
-def _blocks(context: Context, matrix: Form, size: Form) -> tuple[Form, list[tuple[Form, bool]]]:
+def blocks_of(context: Context, matrix: Form, size: Form) -> tuple[Form, list[tuple[Form, bool]]]:
     """A scalar and square factors. Each is spelled as the lesser of itself and its transpose."""
     terms = words(matrix)
     if len(terms) > 1:
@@ -422,7 +359,7 @@ def entries(context: Context, matrix: Form, rows: Form, columns: Form) -> list[l
     ]
 
 
-def _expanded(rows: list[list[Form]]) -> Form:
+def by_cofactors(rows: list[list[Form]]) -> Form:
     if len(rows) > _MAX_WRITTEN_SIZE:
         raise OutOfReach(f"a determinant larger than {_MAX_WRITTEN_SIZE}×{_MAX_WRITTEN_SIZE}")
     return total(entry * _cofactor(rows, 0, k) for k, entry in enumerate(rows[0]) if entry) if rows else ONE
@@ -430,4 +367,4 @@ def _expanded(rows: list[list[Form]]) -> Form:
 
 def _cofactor(rows: list[list[Form]], row: int, column: int) -> Form:
     minor = [line[:column] + line[column + 1 :] for line in rows[:row] + rows[row + 1 :]]
-    return _expanded(minor).scaled(-1 if (row + column) % 2 else 1)
+    return by_cofactors(minor).scaled(-1 if (row + column) % 2 else 1)

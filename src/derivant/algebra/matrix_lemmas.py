@@ -9,6 +9,7 @@ from fractions import Fraction
 from derivant.algebra.budget import OutOfReach
 from derivant.algebra.calculus import derivative
 from derivant.algebra.context import Context
+from derivant.algebra.determinants import determinant
 from derivant.algebra.forms import ONE, Atom, Form
 from derivant.algebra.formulas import Formula, Literal, literal
 from derivant.algebra.leaves import Value, fresh_index
@@ -18,7 +19,6 @@ from derivant.algebra.matrices import (
     Ones,
     Trace,
     between,
-    determinant,
     inverse,
     is_matrix,
     multiply,

@@ -9,6 +9,7 @@ from derivant.algebra import functions, matrices
 from derivant.algebra.budget import OutOfReach, spend
 from derivant.algebra.calculus import derivative, moves_with
 from derivant.algebra.context import Context
+from derivant.algebra.determinants import determinant
 from derivant.algebra.expectation import covariance, expectation
 from derivant.algebra.forms import ONE, Atom, Change, Form, constant, product, total
 from derivant.algebra.formulas import Formula, atoms_inside, literals
@@ -194,7 +195,7 @@ class Normaliser:
             case "tr":
                 return matrices.trace(context, first, self.shape(node.args[0])[0])
             case "det":
-                return matrices.determinant(context, first, self.shape(node.args[0])[0])
+                return determinant(context, first, self.shape(node.args[0])[0])
             case "norm" if matrices.is_matrix(first):
                 return root(context, self._squared_norm(node.args[0]), 2)
             case "norm":

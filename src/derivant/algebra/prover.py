@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from types import MappingProxyType
 from typing import NamedTuple
 
+from derivant.algebra.averages import NAMED
 from derivant.algebra.budget import STEP_WORK, OutOfReach, OverBudget, allowing
 from derivant.algebra.claims import Claim, as_goal, as_hypothesis, statement
 from derivant.algebra.context import Context, Table
 from derivant.algebra.entailment import entails, over_the_reals, with_lemmas
 from derivant.algebra.formulas import TRUE, Formula, Literal, atoms_inside, literals
 from derivant.algebra.leaves import Bound, Value, indices_of
-from derivant.algebra.lemmas import as_written, of_constant_terms
+from derivant.algebra.lemmas import of_constant_terms
 from derivant.algebra.normal import Normaliser
 from derivant.algebra.reals import Model
 from derivant.algebra.reductions import inductions, termwise
+from derivant.algebra.written_signs import as_written
 from derivant.notation import tree
 from derivant.notation.symbols import Symbols
 
@@ -39,9 +41,9 @@ class Attempt(NamedTuple):
 class Prover:
     """Every claim is taken to be defined, so its conditions belong among the premises, ahead of it."""
 
-    def __init__(self, symbols: Symbols, without: str = "") -> None:
-        """It can be made to do `without` a named inequality, to learn whether a step needs that."""
-        self._without = without
+    def __init__(self, symbols: Symbols, inequalities: Collection[str] = NAMED) -> None:
+        """With fewer of the named `inequalities`, it tells whether a step needs the others."""
+        self._inequalities = inequalities
         self._root = Context(Table(symbols))
         self._contexts: dict[Claims, Context] = {}
         self._settled: dict[Claims, Context] = {}
@@ -81,7 +83,7 @@ class Prover:
             return Attempt(True)
         if (each := termwise(goal)) is not None and self._attempt(premises, given, each, effort).proved:
             return Attempt(True)
-        context, formula = with_lemmas(*self._pose(base, given, goal), self._without)
+        context, formula = with_lemmas(*self._pose(base, given, goal), self._inequalities)
         answer = effort > 1 and over_the_reals(context, formula)
         if answer is not True and effort > 2 and not given:
             for tasks in inductions(base.symbols, premises, goal):
@@ -98,7 +100,7 @@ class Prover:
         base.table.doubts = doubts
         with suppress(OutOfReach, ZeroDivisionError):
             context, formula = self._pose(self._reread(base, premises), given, goal)
-            if entails(context, formula) or entails(*with_lemmas(context, formula, self._without)):
+            if entails(context, formula) or entails(*with_lemmas(context, formula, self._inequalities)):
                 return True
         usable = (
             d

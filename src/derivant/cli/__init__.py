@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import gc
-
 import click
 
 from derivant.cli import streams
@@ -14,6 +12,7 @@ from derivant.cli.grade import grade
 from derivant.cli.gradescope import gradescope
 from derivant.cli.verify import verify
 from derivant.cli.writing import exercise, new
+from derivant.collector import collect_less_often
 
 
 @click.group(
@@ -24,5 +23,4 @@ from derivant.cli.writing import exercise, new
 def main() -> None:
     """Check mathematical derivations line by line."""
     streams.prepare()
-    # The engine keeps many small objects, which the collector would search again and again.
-    gc.set_threshold(20_000, 20, 50)
+    collect_less_often()

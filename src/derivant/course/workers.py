@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import contextlib
 import faulthandler
-import gc
 import os
 import pickle
 import signal
@@ -21,6 +20,8 @@ from functools import partial
 from typing import Any, TypeVar
 
 import psutil
+
+from derivant.collector import collect_less_often
 
 T = TypeVar("T")
 
@@ -125,8 +126,7 @@ class _Worker:
 def serve() -> None:
     """Answer calls until the other end has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # At the usual threshold, a quarter of the time goes on searching caches for cycles.
-    gc.set_threshold(20_000)
+    collect_less_often()
     requests, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
     with open(os.devnull, "w") as nowhere, contextlib.suppress(EOFError, OSError):
         while True:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from derivant.algebra.averages import NAMED
 from derivant.algebra.claims import Claim
-from derivant.algebra.lemmas import NAMED
 from derivant.algebra.prover import Prover
 from derivant.check.setting import Hypothesis, Obligation, Setting, Tools
 from derivant.check.verdicts import Move
@@ -64,6 +64,7 @@ def inequality_used(setting: Setting, link: Node, used: Sequence[Hypothesis]) ->
     if not setting.attempt(Obligation(link), 2, used).proved:
         return "by induction"
     for name in NAMED:
-        if not Prover(setting.tools.symbols, name).attempt(setting.premises(used), (), Claim(link), 2).proved:
+        lesser = Prover(setting.tools.symbols, [other for other in NAMED if other != name])
+        if not lesser.attempt(setting.premises(used), (), Claim(link), 2).proved:
             return name
     return None

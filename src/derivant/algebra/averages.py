@@ -1,0 +1,118 @@
+"""Inequalities that sums and expectations obey."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations, islice
+from typing import NamedTuple
+
+from derivant.algebra import signs as sign
+from derivant.algebra.budget import OutOfReach
+from derivant.algebra.context import Context
+from derivant.algebra.expectation import Expected, expectation
+from derivant.algebra.forms import ONE, ZERO, Atom, Form, total
+from derivant.algebra.formulas import Formula, literal
+from derivant.algebra.leaves import Index, Value, delta, fresh_index, in_range, substitution
+from derivant.algebra.matrix_lemmas import of_inner_products
+from derivant.algebra.powers import Exp, Log, exp, log
+from derivant.algebra.signs import ANY, NONNEGATIVE, POSITIVE
+from derivant.algebra.sums import Moment, summed
+
+_MAX_FACTS = 40
+
+
+class Averages(NamedTuple):
+    """The sums over one index, or else the expectations: each term, and what it comes to."""
+
+    of: dict[Form, Form]
+    over: Index | None
+
+
+def averages_among(context: Context, atoms: frozenset[Atom]) -> list[Averages]:
+    groups: dict[Form | None, Averages] = {}
+    for atom in sorted(atoms):
+        if isinstance(atom, Expected):
+            group, term = groups.setdefault(None, Averages({ONE: ONE}, None)), atom.parts[0]
+        elif isinstance(atom, Moment) and len(atom.tag) == 1 and context.shows(n := atom.parts[1], POSITIVE):
+            group = groups.setdefault(n, Averages({ONE: n}, fresh_index(context, ONE, n)))
+            assert group.over is not None
+            term = substitution(context, {atom.tag[0]: group.over.form})(atom.parts[0])
+        else:
+            continue
+        # A moment may run past the range in which its term is defined, and x·(1/x) is not 1 out there.
+        if context.is_defined(term):
+            group.of[term] = atom.form
+    return list(groups.values())
+
+
+def signs_kept(context: Context, groups: list[Averages], forms: list[Form]) -> Iterator[Formula]:
+    """A sum or an expectation has the sign of what is under it."""
+    for means, _ in groups:
+        terms = {mean.atom: term for term, mean in means.items() if term != ONE}
+        for form in forms:
+            parts = form.split(terms.__contains__)
+            under = total(
+                c * (terms[t.atom] if t.atom in terms else t / means[ONE]) for t, c in parts.items()
+            )
+            if len(parts) > 1 and not form.random and (signs := sign.of_average(context.signs(under))) != ANY:
+                yield literal(form, signs)
+
+
+def _cauchy_schwarz(context: Context, groups: list[Averages], atoms: frozenset[Atom]) -> Iterator[Formula]:
+    for group in groups:
+        means = group.of | _single_terms(context, group, atoms)
+        yield from _minors([term for term in means if context.shows(term, NONNEGATIVE)], means)
+    yield from of_inner_products(context, atoms)
+
+
+def _single_terms(context: Context, group: Averages, atoms: frozenset[Atom]) -> dict[Form, Form]:
+    """xₖ is the sum of δᵢₖxᵢ, for the entries that are written."""
+    found, index = {}, group.over
+    entries = (atom for atom in sorted(atoms) if isinstance(atom, Value))
+    for place in dict.fromkeys(part for entry in entries for part in entry.parts):
+        if index is not None and in_range(context, place, *index.parts):
+            for term in group.of:
+                if (value := substitution(context, {index: place})(term)).atoms <= atoms:
+                    found[delta(context, index.form - place) * term] = value
+    return found
+
+
+def _minors(squares: list[Form], means: dict[Form, Form]) -> Iterator[Formula]:
+    """The determinants of Gram matrices of size 2 and 3 are not negative."""
+    roots = {term * term: term for term in means}
+    cross = {(a, b): roots[a * b] for a, b in combinations(squares, 2) if a * b in roots}
+    for (a, b), ab in islice(cross.items(), _MAX_FACTS):
+        yield literal(means[a] * means[b] - means[ab] ** 2, NONNEGATIVE)
+    for a, b, c in islice(combinations(squares, 3), _MAX_FACTS):
+        ab, ac, bc = (cross.get(pair, ZERO) for pair in ((a, b), (a, c), (b, c)))
+        if ab and ac and bc and ab * bc == ac * b and ab * ac == bc * a and ac * bc == ab * c:
+            p, q, r, pq, pr, qr = (means[term] for term in (a, b, c, ab, ac, bc))
+            yield literal(
+                p * q * r + (pq * pr * qr).scaled(2) - p * qr**2 - q * pr**2 - r * pq**2, NONNEGATIVE
+            )
+
+
+def _jensen(context: Context, groups: list[Averages], atoms: frozenset[Atom]) -> Iterator[Formula]:
+    """No mean is below the geometric mean, with any positive weights."""
+    inside = frozenset().union(*(atom.inside for atom in atoms))
+    for means, index in groups if _has_exp_or_log(inside) else ():
+        positive = [term for term in means if context.shows(term, POSITIVE)]
+        pairs = (
+            (w, term) for w in positive if not _has_exp_or_log(w.inside) for term in positive if term != w
+        )
+        for weight, term in islice(pairs, _MAX_FACTS):
+            with suppress(OutOfReach, ZeroDivisionError):
+                each = weight * log(context, term / weight)
+                logs = expectation(context, each) if index is None else summed(context, each, index)
+                if weight == ONE or logs.atoms <= inside:
+                    yield literal(
+                        means[term] - means[weight] * exp(context, logs / means[weight]), NONNEGATIVE
+                    )
+
+
+def _has_exp_or_log(atoms: frozenset[Atom]) -> bool:
+    return any(isinstance(atom, Exp | Log) for atom in atoms)
+
+
+NAMED = {"the Cauchy–Schwarz inequality": _cauchy_schwarz, "Jensen's inequality": _jensen}

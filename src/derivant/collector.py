@@ -1,0 +1,8 @@
+"""How a process of ours sets Python's garbage collector. The library leaves it to its caller."""
+
+import gc
+
+
+def collect_less_often() -> None:
+    """At the usual thresholds, a quarter of the time goes on searching the engine's caches for cycles."""
+    gc.set_threshold(20_000, 20, 50)
