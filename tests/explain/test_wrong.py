@@ -153,6 +153,7 @@ def test_a_line_that_need_only_follow_is_not_mended_by_any_weakening(last):
         ("", "f(t) = t^2", "f'(t) = 2t", "move it under `define`"),
         ("", "2t = 4", r"\hat{t} = 2", r"`at: t = \hat{t}`"),
         ("", r"\frac{d}{dz} \sigma(z)", r"\sigma(z)(1 - \sigma(z))", "σ times z"),
+        ("", r"\sum_{j \neq i} x_i x_j", r"(\sum x_i)^2 - \sum x_i^2", r"put `\sum_i` before it"),
         ("", "t^2 = -1", r"t = \pm i", "√−1"),
         ("", r"\sqrt{2}", "1.414", "rounded"),
         ("", r"\sqrt{2}", "1.415", ""),

@@ -9,7 +9,7 @@ from derivant.check.statements import right_end
 from derivant.explain.comparison import Comparison
 from derivant.explain.trees import replaced, unsigned, written_nodes
 from derivant.notation.printing import to_unicode
-from derivant.notation.tree import Mul, Name, Node, Number, Symbol, number, relation
+from derivant.notation.tree import Mul, Name, Node, Number, Sum, Symbol, number, relation
 from derivant.notation.walk import free_symbols
 
 _SIGMA, _I = Name("Σ"), Symbol(Name("i"))
@@ -22,7 +22,22 @@ def unintended(step: Comparison) -> str:
         return r"`\Sigma` is read as a letter; for a sum, write `\sum`"
     if _I in symbols and not any(symbol.indices for symbol in symbols):
         return "every symbol is a real number, so i is not read as √−1"
-    return _as_product(step) or _as_exact(step)
+    return _over_one_index(step) or _as_product(step) or _as_exact(step)
+
+
+def _over_one_index(step: Comparison) -> str:
+    """A sum over j ≠ i leaves i free, and the other line has no i."""
+    for line, other in ((step.old, step.new), (step.new, step.old)):
+        lone = set(step.free_indices(line)).difference(step.free_indices(other))
+        for node in written_nodes(line) if lone else ():
+            limits = [s for limit in node.children[1:] for s in free_symbols(limit)]
+            if isinstance(node, Sum) and (free := next((s for s in limits if s.name in lone), None)):
+                own, fixed = to_unicode(node.index), to_unicode(free)
+                return (
+                    f"a sum here is read as one over {own} alone, for a fixed {fixed}; "
+                    rf"for one over pairs, put `\sum_{fixed}` before it"
+                )
+    return ""
 
 
 def _as_product(step: Comparison) -> str:

@@ -21,6 +21,7 @@ def verified(keys, *steps):
         ("declare: {random: e_t}", "Cov(e_t, e_{t-1})", "nothing says whether"),
         ("declare: {random: u_i}\nassume: y_i = b x_i + u_i", "Var(y_i)", "nothing says whether"),
         ("define: a_n = 2n + 1", "a_{n+1} - a_n", "is a label"),
+        ("", r"{\sum (x_i - a)}^2", "braces do not show"),
         ("", r"\sum (x_i - \bar{x_i})", r"`\bar{x}` or `\bar{x}_i`"),
         ("", r"1\frac12", "could mean"),
         ("", r"\sum_{k=1}^n k2^k", "could mean"),

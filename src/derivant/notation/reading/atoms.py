@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from derivant.notation.reading import derivatives, marginal, names, operators, words
 from derivant.notation.reading.cursor import OPERANDS, Cursor
-from derivant.notation.reading.drafts import Written
+from derivant.notation.reading.drafts import Ranged, Written
 from derivant.notation.reading.faults import Misread, Unchecked, two_readings
 from derivant.notation.reading.lexicon import FUNCTIONS
 from derivant.notation.reading.tokens import Token
@@ -92,6 +92,9 @@ class Atoms(Cursor, ABC):
         if kind == "{":
             values = set(self.facts.values)
             inside = self._braced()
+            if isinstance(inside, Ranged) and self.token.kind == "^" and self.peek(-2).kind == ")":
+                message = "these braces do not show, so the power could be of the sum or of each of its terms"
+                raise Misread(self.since(token.start), message, "put round brackets around what is raised")
             if not isinstance(inside, Written) or self.peek(-2).kind == ")":
                 return inside
             self.facts.values = values

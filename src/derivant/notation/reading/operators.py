@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import cast
 
 from derivant.notation.reading import derivatives, marginal, names, words
@@ -154,6 +155,13 @@ def series(p: Cursor, kind: type[Series], sign: Token) -> Node:
             above = p.script()
         else:
             below = _conditions(p) if p.token.kind in ("{", "(") else [p.script()]
+    if (
+        isinstance(above, Relation)
+        and above.operators == ("=",)
+        and below
+        and below[0].children[:1] == above.args[:1]
+    ):
+        above = above.args[1]  # from i = 1 to i = n
     p.summed.append(_note_range(p, below, above))
     start, first = p.token.start, p.position
     body = p.product(is_operand=True)
@@ -171,13 +179,28 @@ def _conditions(p: Cursor) -> list[Node]:
     while not conditions or p.accept(",") or p.accept(":") or p.accept("and") or p.token.gap == WIDE:
         if p.token.kind == "letter" and len(p.token.run) == 2 and p.peek(2).kind == "}":  # \sum_{ij}
             conditions.append(p.argument())
-        condition = p.comparison()
+        condition = _listed_range(p) or p.comparison()
         conditions += condition.args if isinstance(condition, And) else [condition]
         if p.token.kind in ("}", ")", "end"):
             break
     p.close(opening)
     p.bar = bar
     return conditions
+
+
+def _listed_range(p: Cursor) -> Node | None:
+    """`i = 1..n`, `i = 1, …, n`, `i = 1, 2, …, n`, `i = 1:n` and `i = 1, n`."""
+    if p.peek().text != "=" or (p.token.kind, p.peek(2).kind) != ("letter", "number"):
+        return None
+    following = str(int(p.peek(2).text) + 1) if p.peek(2).text in ("0", "1", "2") else ""
+    between = " ".join(p.peek(k).text for k in range(3, 8))
+    gap = re.match(rf"(, {following} )?(, )?dots( ,)?|:|,(?= [mnNT] )", between)
+    rest = [p.tokens[k].kind for k in p.level(p.position + 3)]
+    if not gap or ("dots" not in gap[0] and not {"relation", "dots"}.isdisjoint(rest)):
+        return None
+    index, _, lower = p.argument(), p.advance(), names.numeral(p.advance())
+    p.advance(len(gap[0].split()))
+    return Relation((lower, index, p.terms()), ("≤", "≤"))
 
 
 def _note_range(p: Cursor, below: list[Node], above: Node | None) -> str:

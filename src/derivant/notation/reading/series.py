@@ -83,6 +83,7 @@ class Sums(Bounds, ABC):
 
     def series(self, node: Ranged) -> Node:
         earlier = len(self.sums)
+        node = self._as_one_sign(node)
         ranges = self._ranges(node)
         is_unnamed = not ranges
         stacked = [node]
@@ -112,6 +113,17 @@ class Sums(Bounds, ABC):
         if len(ranges) > 1 or len(self.later) < count:
             limit_depth(body, node.span)
         return in_place(body) if in_place else body
+
+    def _as_one_sign(self, node: Ranged) -> Ranged:
+        """`ΣΣ_{i≠j}` has a sign for each index, and one condition for them all."""
+        signs = [node]
+        while isinstance(inner := signs[-1].body, Ranged) and inner.kind is node.kind:
+            signs.append(inner)
+        marked = [sign for sign in signs if sign.below or sign.above]
+        if len(signs) == 1 or len(marked) != 1 or len(self._ranges(marked[0])) < len(signs):
+            return node
+        last, (below, above) = signs[-1], (marked[0].below, marked[0].above)
+        return Ranged(node.kind, last.body, below, above, last.is_open, last.is_bare, node.span)
 
     def _built(
         self, kind: type[Series], found: Sweep, body: Node, span: Span | None, *, is_written: bool

@@ -9,8 +9,9 @@ from string import ascii_letters, digits
 from typing import NamedTuple
 
 from derivant.notation.reading import lexicon
-from derivant.notation.reading.faults import MAX_LINE, Misread
+from derivant.notation.reading.faults import MAX_LINE, MAX_NESTING, Misread, too_deep
 from derivant.notation.reading.lexicon import SIGNS
+from derivant.notation.reading.pairs import TAKES_ARGUMENT, drop_idle_braces, is_argument, join_double_bars
 from derivant.notation.reading.pieces import NAMES_OR_PIECES, PIECES, SINGLE, ungrouped
 
 TIGHT, SPACED, WIDE = range(3)
@@ -45,7 +46,14 @@ _MOMENT_IN_TWO_TYPES = re.compile(
     r"\\mathbb\{(?:Var|Cov)\}"
     r"|\\(?:math|text)[a-z]*[ {](?:(V)|C)\}?\s*(?:\\!\s*)?(\\[a-z]+\{)?(?(1)ar|ov)(?(2)\}|(?=\s*[(\[\\]))"
 )
-_TAKES_ARGUMENT = frozenset({"^", "_", "accent", "frac", "binom", "root"})
+_MAY_BE_IDLE = re.compile(r"(?<![_^])(?<!\\bar)(?<!\\hat)\{\s*(?:[{\\∂]|[A-Za-z]\s*\^)|\{\{")
+_MARKS = {r"\wedge": "hat", r"\frown": "hat", r"\sim": "tilde", "-": "bar", r"\_": "bar"}
+_SCRIPTS = {r"\underset": "_", r"\overset": "^", r"\stackrel": "^"}
+_GROUP = r"\{(?:[^{}]|\{[^{}]*})*}"
+_AROUND_SIGNS = re.compile(
+    rf"[_^](?:{_GROUP}|\w)|\\(?:underset|overset)\s*{_GROUP}|\\(?:mathop|displaystyle|limits|[,!])|[\s{{}}]"
+)
+_SIGNS_ALONE = re.compile(r"(?:\\sum|\\prod|[∑∏])+")
 _OWN_LETTERS = frozenset([*lexicon.GREEK.values(), *lexicon.SCRIPT_CAPITALS.values()])
 # Modifier letters that Unicode does not decompose into the letter they show.
 _ODD_SCRIPTS = {"ᵅ": "α", "ᵋ": "ε", "ᶿ": "θ"}
@@ -62,8 +70,10 @@ def tokenize(text: str) -> list[Token]:
     tokens = scanner.tokens
     while tokens and tokens[-1].kind in (".", ","):
         tokens.pop()
+    if _MAY_BE_IDLE.search(text):
+        drop_idle_braces(tokens)
     if "||" in text:
-        _join_double_bars(tokens)
+        join_double_bars(tokens)
     end = tokens[-1].end if tokens else 0
     tokens.append(Token("end", "", end, end + 1, SPACED))
     return tokens
@@ -92,18 +102,6 @@ def _spelt_out(lexeme: str) -> list[tuple[str, str, int, int, int, str, str]]:
     return [token[:] for token in (first._replace(lexeme=lexeme), *rest)]
 
 
-def _join_double_bars(tokens: list[Token]) -> None:
-    """`||v||` is a norm, but the bars of `||a| - |b||` stay single."""
-    bars = [k for k, token in enumerate(tokens) if token.kind == "|"]
-    doubles, k = [], 0
-    while k + 3 < len(bars):
-        is_norm = all(tokens[bars[first]].end == tokens[bars[first + 1]].start for first in (k, k + 2))
-        doubles += [bars[k], bars[k + 2]] if is_norm else []
-        k += 4 if is_norm else 2
-    for place in reversed(doubles):
-        tokens[place : place + 2] = [tokens[place]._replace(kind="‖", end=tokens[place + 1].end)]
-
-
 class _Scanner:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -113,6 +111,7 @@ class _Scanner:
         self.skips: dict[int, int] = {}  # from a closing brace that is layout to what follows it
         self.environments: list[str] = []
         self.empty_lefts: list[int] = []  # where each `\left.` stood among the tokens
+        self._depth = 0  # of limits within limits
 
     def scan(self, position: int, end: int, pattern: re.Pattern[str] = PIECES) -> None:
         tokens, new = self.tokens, tuple.__new__
@@ -146,7 +145,7 @@ class _Scanner:
         return start not in self.skips and bool(self.tokens) and self.tokens[-1].kind != "{"
 
     def _drop_empty_braces(self) -> bool:
-        if len(self.tokens) > 1 and self.tokens[-2].kind in _TAKES_ARGUMENT - {"^", "_"}:
+        if len(self.tokens) > 1 and self.tokens[-2].kind in TAKES_ARGUMENT - {"^", "_"}:
             return False
         self.gap = self.tokens.pop().gap
         if self.tokens and self.tokens[-1].kind in ("^", "_"):
@@ -230,6 +229,14 @@ class _Scanner:
     def _command(self, command: str, start: int, end: int) -> int:
         if moment := _MOMENT_IN_TWO_TYPES.match(self.text, start):
             return self._emit("function", "Var" if "V" in moment[0] else "Cov", start, moment.end())
+        if command in _SCRIPTS and self._is_on_sum_sign(command, end):
+            return self._limit(command, start, end)
+        if _SCRIPTS.get(command) == "^" and (accent := self._accent(command, end)):
+            return self._emit("accent", accent, start, self._argument(command, end)[2])
+        if command == r"\rm" and self._next(end)[0] == "{":
+            return self._upright(r"\mathrm", start, end)
+        if command == r"\underline" and self.text[:start].rstrip("{ ").endswith("^"):
+            return self._emit("unchecked", "falling factorials", start, end)
         if command in lexicon.SWITCHES:
             return self._switch(command, start, end)
         if command in lexicon.DROPPING:
@@ -254,18 +261,35 @@ class _Scanner:
             return self._emit("relation", "≠", start, self._next(end)[1])
         return self._emit("unknown", command, start, end)
 
-    def _is_argument(self, place: int) -> bool:
-        """Whether braces that open at this place among the tokens hold the argument of something."""
-        if not place:
-            return False
-        if self.tokens[place - 1].kind != "}":
-            return self.tokens[place - 1].kind in _TAKES_ARGUMENT
-        depth = 0
-        for k in range(place - 1, 0, -1):
-            depth += (self.tokens[k].kind == "}") - (self.tokens[k].kind == "{")
-            if not depth:
-                return self.tokens[k - 1].kind in ("frac", "binom")
-        return False
+    def _accent(self, command: str, position: int) -> str:
+        r"""The hat of `\overset{\wedge}{\beta}`."""
+        first, last, after = self._argument(command, position)
+        base = self._next(self._argument(command, after)[0])[0]
+        is_letter = base.isalpha() or SIGNS.get(base, "")[:1] == ("letter",)
+        return _MARKS.get(self.text[first:last].strip(), "") if is_letter else ""
+
+    def _is_on_sum_sign(self, command: str, position: int) -> bool:
+        first, last, _ = self._argument(command, self._argument(command, position)[2])
+        return bool(_SIGNS_ALONE.fullmatch(_AROUND_SIGNS.sub("", self.text[first:last])))
+
+    def _limit(self, command: str, start: int, end: int) -> int:
+        r"""`\underset{i=1}{\sum}` becomes the tokens of `\sum_{i=1}`. LyX puts the lower limit in `[]`."""
+        first, last, after = self._argument(command, end)
+        scripts = [(_SCRIPTS[command], first, last)]
+        if self.text[end] == "[" and "]" in self.text[end:first]:
+            scripts.append(("_", end + 1, self.text.index("]", end)))
+        first, last, after = self._argument(command, after)
+        if (depth := self._depth) >= MAX_NESTING:
+            raise too_deep((start, end))
+        self._depth += 1
+        self.scan(first, last)
+        for mark, first, last in scripts:
+            self._emit(mark, mark, first, first)
+            self._emit("{", "{", first, first)
+            self.scan(first, last)
+            self._emit("}", "}", last, after)
+        self._depth = depth
+        return after
 
     def _keep(self, command: str, position: int) -> int:
         """Goes on into the argument as if neither the command nor its braces were there."""
@@ -274,7 +298,7 @@ class _Scanner:
             return self._emit(*SIGNS["𝟏"], first, after)
         if last == after:
             return first
-        if self._is_argument(len(self.tokens)):
+        if is_argument(self.tokens, len(self.tokens)):
             return first - 1
         if command.endswith("brace") and (note := self._next(after))[0] in ("_", "^"):
             after = self._argument(note[0], note[1])[2]
@@ -295,7 +319,7 @@ class _Scanner:
         if (
             place >= 0
             and tokens[place].text == self.text[tokens[place].start]
-            and not self._is_argument(place)
+            and not is_argument(self.tokens, place)
         ):
             _, last, after = self._argument("{", tokens.pop(place).start)
             self.skips[last] = after
