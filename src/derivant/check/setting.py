@@ -82,15 +82,15 @@ class Tools:
         """Unfolded, with its shapes fitted. Raises Unreadable, TooLarge or ShapeError."""
         if isinstance(node, tree.Unsupported):
             raise Unreadable(node.reason)
+        return self.fitted(self.unfold(node))
+
+    def fitted(self, node: Node) -> Node:
         try:
-            return self.fitted(self.unfold(node))
+            return fit_shapes(node, self.symbols) if self.has_matrices else node
         except ShapeError as error:
             if tree.Symbol(tree.Name(ONES)) in walk(error.node):
                 raise Unreadable(f"{error.message}; if 𝟏 has another length than n, write it below") from None
             raise
-
-    def fitted(self, node: Node) -> Node:
-        return fit_shapes(node, self.symbols) if self.has_matrices else node
 
     def conditions_of(self, node: Node) -> Claims:
         if not self.has_signs:

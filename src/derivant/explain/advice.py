@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from string import digits
 
@@ -17,12 +17,13 @@ from derivant.notation import tree
 from derivant.notation.printing import to_latex, to_unicode
 from derivant.notation.shapes import ShapeError
 from derivant.notation.symbols import Independence, Symbols, family
-from derivant.notation.tree import ZERO, Line, Name, Node, relation
+from derivant.notation.tree import ONE, ZERO, Line, Name, Node, relation
 from derivant.notation.walk import free_symbols, walk
 
 _MAX_PARTS = 12
 _MAX_ASSUMPTIONS = 6
 _MAX_STRAYS = 3
+_MOMENTS: tuple[tree.Function, ...] = ("E", "Var")
 
 
 def missing_result(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> str:
@@ -121,8 +122,26 @@ def missing_assumption(step: Comparison) -> str:
         if _holds_with(step.checked, symbols=symbols, effort=0):
             return f"if it is so, add `{words}` under `declare`, and this step holds"
     effort = 1 if is_about_equations(step) and step.operator in (None, "=") else 2
+    return _first_that_helps(step, _assumptions(step), effort)
+
+
+def missing_same_moments(step: Comparison) -> str:
+    """Independent variables need not be identically distributed. Only a line about one of them needs that."""
+    symbols, index = step.tools.symbols, tree.Symbol(Name("i"))
+    assumed = (holds for hypothesis in step.setting.hypotheses for holds in hypothesis.holds)
+    lines = (step.old, step.new, *assumed) if symbols.random and index.name in symbols.ranges else ()
+    is_one_free = bool(lines) and step.varies(step.new, index) and not step.varies(step.old, index)
+    for single in (symbol for line in lines for symbol in free_symbols(line)):
+        if family(single) in symbols.random and single.indices in ((ONE,), (index if is_one_free else ONE,)):
+            each, first = (tree.Symbol(single.name, (place,)) for place in (index, ONE))
+            mean, spread = (relation(tree.Call(f, (each,)), "=", tree.Call(f, (first,))) for f in _MOMENTS)
+            return _first_that_helps(step, ([mean], [spread], [mean, spread]), 0)
+    return ""
+
+
+def _first_that_helps(step: Comparison, choices: Iterable[Sequence[Node]], effort: int) -> str:
     point, tried = step.checked.outcome.point, 0
-    for statements in _assumptions(step):
+    for statements in choices:
         try:
             statements = [step.tools.prepared(statement) for statement in statements]
         except ShapeError:

@@ -186,6 +186,12 @@ LESSONS = {
         "function. If a factor may have either sign, take the cases apart or assume one.",
         _steps("-2t < 6", "t < -3"),
     ),
+    "and-for-or": Lesson(
+        "and where or is meant",
+        "No number is both 2 and −2, or both below −2 and above 2. "
+        "Solutions are alternatives: join them with or.",
+        _steps("x^2 > 4", "-2 > x > 2"),
+    ),
     "strict-inequality": Lesson(
         "< or > where the sides can be equal",
         "A square is never negative, but it can be 0. Leaving one out gives ≥, not >.",

@@ -22,6 +22,11 @@ def unintended(step: Comparison) -> str:
         return r"`\Sigma` is read as a letter; for a sum, write `\sum`"
     if _I in symbols and not any(symbol.indices for symbol in symbols):
         return "every symbol is a real number, so i is not read as √−1"
+    for symbol in symbols:
+        capital = symbol.name._replace(base=symbol.name.base.upper())
+        if len(symbol.indices) == 2 and capital != symbol.name and capital in step.tools.symbols.shapes:
+            entry = to_unicode(Symbol(capital, symbol.indices))
+            return f"{to_unicode(symbol)} is read as data of its own; an entry of the matrix is {entry}"
     return _over_one_index(step) or _as_product(step) or _as_exact(step)
 
 

@@ -78,6 +78,9 @@ _MEANS_FIRST = "{was} works on each value and then adds; {now} averages first"
 _VARIES = "{was} changes with {detail}, so it cannot be taken out of {now}"
 
 PARTICULAR = (
+    Rule(
+        "and-for-or", "{was} asks for all of these at once; it should be {now}", mends=(symbols.or_for_and,)
+    ),
     Rule("not-constant", _VARIES, mends=(sums.pushed_in,)),
     _confusion(
         "sum-of-squares",

@@ -45,6 +45,10 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
         return replace(report, reason="this step needs the result of another part", advice=using)
     if custom := customs.missing_meaning(step):
         return replace(report, reason="a name in this step has not been given its meaning", advice=custom)
+    if alike := advice.missing_same_moments(step):
+        return replace(
+            report, reason="nothing says that these variables are identically distributed", advice=alike
+        )
     report = replace(report, advice=readings.unintended(step))
     search = Search(step)
     found = _diagnosed(search)

@@ -1,4 +1,4 @@
-"""One symbol or index written for another."""
+"""One symbol, index or word written for another."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from derivant.notation.printing import to_unicode
 from derivant.notation.substitute import FreeFamilies
 from derivant.notation.symbols import family
 from derivant.notation.tree import Add, And, Named, Neg, Node, Or, Relation, Symbol
-from derivant.notation.walk import walk
+from derivant.notation.walk import conjuncts, walk
 
 _MAX_CHOICES = 24
 _MAX_OTHERS = 10
@@ -91,6 +91,12 @@ def roots_unnumbered(site: Site, step: Comparison) -> Iterator[Node]:
         if len(letters) == 1 and not any(step.in_old(case.children[0]) for case in cases):
             unknown = Symbol(letters.pop())
             yield Or(tuple(case.rebuilt([unknown, *case.children[1:]]) for case in cases))
+
+
+def or_for_and(site: Site, _: Comparison) -> Iterator[Node]:
+    """Also of `−2 > x > 2`, which says both."""
+    if isinstance(site.node, And | Relation) and len(cases := conjuncts(site.node)) > 1:
+        yield Or(tuple(cases))
 
 
 def index_dropped(site: Site, _: Comparison) -> Iterator[Node]:

@@ -123,6 +123,8 @@ class Atoms(Cursor, ABC):
             takes_operand = self.peek().kind in (*OPERANDS, "^", "_", "|")
             if takes_operand and (word in FUNCTIONS or word == "E"):
                 return operators.function(self, FUNCTIONS.get(word, word), 1)
+            if word.isupper() and word.lower() in FUNCTIONS and self.peek().kind == "(":
+                return operators.function(self, FUNCTIONS[word.lower()], 1)
             if words.is_unchecked_call(self, word, 1):
                 return operators.function(self, word, 1)
         return names.name(self)
@@ -216,7 +218,9 @@ class Atoms(Cursor, ABC):
         self.advance()
         self.bar = bar
         matrix = self._of_rows([row for row in rows if row], opening.start)
-        return Call("det", (matrix,), span=matrix.span) if opening.text == "vmatrix" else matrix
+        if opening.text in ("vmatrix", "Vmatrix"):
+            return Call("det" if opening.text == "vmatrix" else "norm", (matrix,), span=matrix.span)
+        return matrix
 
     def _is_listed_matrix(self) -> bool:
         if self.peek().text != "[":

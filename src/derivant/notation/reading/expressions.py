@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC
 
 from derivant.notation.reading import dots, names, words
@@ -12,6 +13,7 @@ from derivant.notation.reading.faults import MAX_DEPTH, Misread, Unchecked, too_
 from derivant.notation.reading.tokens import WIDE
 from derivant.notation.tree import Add, Derivative, Div, Mul, Node, Number, Product, Sum
 
+_LABEL = re.compile(r"[0-9]+(\.[0-9]+)*[a-e']?|i+|iv|\*+")
 _IN_PRODUCT = OPERANDS | {"*", "/", "dots", "|", "‖"}
 
 
@@ -100,13 +102,19 @@ class Expressions(Factors, ABC):
         """After a wide space, another statement may follow with no comma."""
         if self.token.text == "(" and self._is_aside():
             return True
-        if [self.peek(k).kind for k in range(4)] == ["(", "number", ")", "end"]:
-            span, label = (self.token.start, self.peek(2).end), self.peek().text
-            raise two_readings(span, self.written(span), rf"\tag{{{label}}}", rf"\cdot {label}")
+        if self.token.kind == "(" and self.closing(self.position) == len(self.tokens) - 2:
+            self._refuse_label()
         for k in self.level(self.position):
             if self.tokens[k].kind in ("relation", ",", "and", "or", "for"):
                 return self.is_right_side and self.tokens[k].kind == "relation"
         return False
+
+    def _refuse_label(self) -> None:
+        """The bracket that opens here is set off by space, and may number the equation."""
+        closer = self.tokens[self.closing(self.position)]
+        if _LABEL.fullmatch(label := self.text[self.token.end : closer.start].strip()):
+            span = (self.token.start, closer.end)
+            raise two_readings(span, self.written(span), rf"\tag{{{label}}}", rf"\cdot {label}")
 
     def _is_aside(self) -> bool:
         """Whether a bracket with a comparison in it ends the line, as in `(i ≠ j)`."""

@@ -98,6 +98,9 @@ class Factors(Atoms, ABC):
         """A name as a function, where it is one, or else as a value."""
         if self.token.kind not in ("(", "{", "^", "'"):
             if name.name == _E and self.vocabulary.has_random:
+                if self.token.kind in ("|", "‖", "accent", "series") and self._has_operand(name):
+                    self.move_to(self.position - 1)
+                    return operators.function(self, "E", 1)
                 self._refuse_bare_expectation(start)
             return names.noted(self, name)
         primes = self._primes()
@@ -119,6 +122,10 @@ class Factors(Atoms, ABC):
             self.move_to(self.position - 1)
             return operators.function(self, known, 1)
         return self.applied(name, 0) if self._is_function(name) else names.noted(self, name)
+
+    def _has_operand(self, name: Written) -> bool:
+        """As in `E|X|`, where the bar closes nothing."""
+        return self.token.kind != self.bar and self.token.text != "right" and bool(self._known_function(name))
 
     def _refuse_bare_expectation(self, start: int) -> None:
         after, known = self.token, self.vocabulary.named

@@ -198,5 +198,7 @@ UPRIGHT = _commands("text textrm textit textbf textsf texttt textnormal textup m
 SCRIPT = _commands("mathcal mathscr")
 BLACKBOARD = _commands("mathbb mathbbm mathds")
 BLACKBOARD_SIGNS = {"E": "𝔼", "V": "𝕍", "P": "ℙ", "1": "𝟙", "I": "𝟙"}
-MATRICES = frozenset({"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "array"})
+MATRICES = frozenset(
+    {"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "Vmatrix", "smallmatrix", "array"}
+)
 SCRIPT_CAPITALS = {unicodedata.normalize("NFKC", letter): letter for letter in "𝒜ℬ𝒞𝒟ℰℱ𝒢ℋℐ𝒥𝒦ℒℳ𝒩𝒪𝒫𝒬ℛ𝒮𝒯𝒰𝒱𝒲𝒳𝒴𝒵"}

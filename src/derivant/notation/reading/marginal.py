@@ -54,8 +54,9 @@ def subscripted_norm(p: Cursor, node: Node, start: int) -> Node:
 
 
 def bold_one(p: Cursor) -> Node:
-    """The indicator of an equation, or a column of ones."""
-    start = p.advance().start
+    """The indicator of an equation, a column of ones, or 𝕀 for the identity."""
+    sign = p.advance()
+    start, below = sign.start, p.position
     is_below = p.accept("_")
     if p.token.kind in ("(", "{") and _has_comparison(p):
         with suppress(Misread):
@@ -63,6 +64,9 @@ def bold_one(p: Cursor) -> Node:
             if isinstance(event, Relation) and event.operators == ("=",):
                 return Call("equal", event.args, p.since(start))
         raise Unchecked(_ONES)
+    if "I" in p.shown(sign) and p.vocabulary.has_matrices:
+        p.move_to(below)
+        return names.suffixed(p, Written(Name("I"), span=p.since(start)))
     is_braced = is_below and p.accept("{")
     size = p.advance() if is_below else None
     if not p.vocabulary.has_matrices or (is_braced and not p.accept("}")):

@@ -184,6 +184,8 @@ def _is_square_index(p: Cursor, name: Written) -> bool:
     inside = p.tokens[p.position + 1 : p.closing(p.position)]
     if name.name == Name("E") and Name("E") not in p.vocabulary.named:
         return False
+    if p.vocabulary.has_random and name.name.base in "VDM" and any(t.text.isupper() for t in inside[:1]):
+        return False
     if any(len(t.run) > 1 or t.text == name.name.base or t.kind == "_" for t in inside):
         return False
     return bool(_SQUARE_INDEX.fullmatch("".join(token.text for token in inside)))

@@ -74,6 +74,8 @@ class Parser(Expressions):
                 raise Unchecked(token.text)
         if "!" in kinds:
             self._refuse_doubtful_factorial()
+        if self.token.kind == "(" and self.peek(self.closing(self.position) + 1 - self.position).gap == WIDE:
+            self._refuse_label()
         is_system = self.token.text.endswith("cases") and self.closing(self.position) == len(self.tokens) - 2
         if is_system:
             self.tokens[-2:] = self.tokens[-1:]

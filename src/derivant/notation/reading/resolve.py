@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from derivant.notation.reading.drafts import (
     DEFAULT_INDICES,
+    DOT,
     Applied,
     Draft,
     Evaluated,
@@ -191,9 +192,8 @@ class _Resolver(Sums):
     def _subscripted(self, node: Written) -> Node:
         scope = self.scope
         name, pieces = self.subscripts.entry(node)
-        is_sized = (
-            node.name.base == "I" and not node.name.accents and len(node.pieces) == 1 and self._has_identity()
-        )
+        is_square = len(node.pieces) == 1 or node.pieces[1:] == (DOT, *node.pieces[:1])
+        is_sized = node.pieces and is_square and node.stem == _I and self._has_identity()
         if is_sized and letter_of(node.pieces[0]) not in self.subscripts.indices - {Name("k")}:
             return Identity(self.expression(node.pieces[0]), span=node.span)
         if not pieces:
