@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction
+from itertools import product
 from math import prod
 
 import pytest
@@ -9,7 +10,7 @@ import sympy
 
 from derivant.algebra.budget import STEP_WORK, allowing
 from derivant.algebra.context import Context, Table
-from derivant.algebra.forms import constant
+from derivant.algebra.forms import constant, total
 from derivant.algebra.leaves import Value
 from derivant.algebra.polynomials import prime_powers
 from derivant.notation.symbols import Family, Symbols
@@ -53,6 +54,19 @@ def test_forms_agree_with_sympy_and_are_fully_factored(seed):
         for _, k in part.factor_list()[1]
     ]
     assert sorted(factors.values()) == sorted(theirs)
+
+
+def test_short_quadratics_factor_as_sympy_has_them():
+    context = Context(Table(Symbols()))
+    generators = {context.make(Value, Family(Name(str(g)))): g for g in GENERATORS}
+    a, b, c = (atom.form for atom in generators)
+    with allowing(STEP_WORK):
+        shapes = [(a * a, a * b, b * b), (a * a * c * c, a * b * c, b * b), (a * a * c, a * b, b * b * c * c)]
+        for terms, scales in product(shapes, product((1, 4), (0, -4, 5), (1, 4, -1, -6))):
+            form = total(term.scaled(scale) for term, scale in zip(terms, scales, strict=True))
+            ours = {as_sympy(f, generators).numer: k for f, k in form.factors()[1].items()}
+            theirs = as_sympy(form, generators).numer.factor_list()[1]
+            assert {f.monic(): k for f, k in ours.items()} == {f.monic(): k for f, k in theirs}
 
 
 def test_prime_powers():

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
-from math import gcd, lcm
+from math import gcd, isqrt, lcm
 from typing import TYPE_CHECKING
 
 from derivant.algebra.budget import MAX_BITS, OverBudget, spend
@@ -167,6 +167,8 @@ def irreducible_factors(terms: Terms) -> list[tuple[Terms, int]]:
     for atom in atoms:
         if all(monomial.count(atom) < 2 for monomial in terms):
             return _factors_of_linear(terms, atom)
+    if len(terms) < 4 and (found := _factors_of_short_quadratic(terms, atoms[0])):
+        return found
     if (
         len(terms) > _FACTOR_TERMS
         or len(atoms) > _FACTOR_ATOMS
@@ -203,6 +205,29 @@ def _factors_of_linear(terms: Terms, atom: Atom) -> list[tuple[Terms, int]]:
             terms, multiplicity = quotient, multiplicity + 1
         found += [(factor, multiplicity)] * bool(multiplicity)
     return [*found, (terms, 1)]
+
+
+def _factors_of_short_quadratic(terms: Terms, atom: Atom) -> list[tuple[Terms, int]] | None:
+    """Of av² + bv + c, where a and the discriminant are single terms. Most files then never load sympy."""
+    by_power: dict[int, Terms] = {0: {}, 1: {}, 2: {}}
+    for monomial, coefficient in terms.items():
+        by_power.setdefault(monomial.count(atom), {})[tuple(x for x in monomial if x is not atom)] = (
+            coefficient
+        )
+    c, b, a, *higher = by_power.values()
+    discriminant = multiply(b, b)
+    add_into(discriminant, multiply(a, c), -4)
+    if higher or len(a) != 1 or len(discriminant) > 1:
+        return None
+    square, size = next(iter(discriminant.items()), ((), 0))
+    if square[::2] != square[1::2] or size < 0 or isqrt(int(size)) ** 2 != size:
+        return [(terms, 1)]
+    factors = []
+    for root in sorted({isqrt(int(size)), -isqrt(int(size))}):
+        factor = multiply_into(dict(b), a, {(atom,): 2})
+        add_into(factor, {square[::2]: root} if root else {})
+        factors.append((primitive(factor)[2], 1 if root else 2))
+    return factors
 
 
 _Rows = frozenset[tuple[tuple[int, ...], int]]
