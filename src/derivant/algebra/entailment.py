@@ -39,21 +39,21 @@ def entails(context: Context, goal: Formula, cases: int = _MAX_CASES) -> bool:
 
 
 def _entails_one(context: Context, goal: Formula, cases: int) -> bool:
-    if _is_evident(context, goal):
+    if is_evident(context, goal):
         return True
     context = _with_instances(context, goal)
     reduced, goal, left = eliminate(context, goal)
     if goal != TRUE and context.table.has_words:
         goal = complete(reduced, goal, left)
-    if _is_evident(reduced, goal) or (reduced.facts and reduced.contradictory):
+    if is_evident(reduced, goal) or (reduced.facts and reduced.contradictory):
         return True
     choice = _choice(context) if cases else None
     return choice is not None and all(entails(context.assuming([case]), goal, cases - 1) for case in choice)
 
 
-def _is_evident(context: Context, goal: Formula) -> bool:
+def is_evident(context: Context, goal: Formula) -> bool:
     if isinstance(goal, All | Either):
-        return (all if isinstance(goal, All) else any)(_is_evident(context, part) for part in goal.parts)
+        return (all if isinstance(goal, All) else any)(is_evident(context, part) for part in goal.parts)
     if not isinstance(goal, Literal):
         return False
     if goal in context.facts:  # which spares factoring them all

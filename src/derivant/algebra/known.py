@@ -108,8 +108,9 @@ class KnownSigns:
         if form.integer and form.offset % (gcd(*(int(c) for m, c in form.terms.items() if m))):
             yield NONZERO
         if depth and len(form.terms) <= _SMALL and not _is_gap_between_free_indices(form):
-            yield self._from_below(form, depth)
-            yield PRODUCT[NEGATIVE][self._from_below(-form, depth)]
+            if any(self._bounds(atom, form) for atom in form.atoms):
+                yield self._from_below(form, depth)
+                yield PRODUCT[NEGATIVE][self._from_below(-form, depth)]
             yield from self._from_squares(form, depth - 1)
 
     def _of_monomial(self, monomial: Monomial, depth: int) -> Signs:
@@ -129,8 +130,9 @@ class KnownSigns:
         ]
         worst = powers(max(doubtful, key=order)) if doubtful else form.atoms
         for atom in sorted(atom for atom in form.atoms if not atom.inside.isdisjoint(worst)):
-            in_atom = _in_powers(form, atom)
-            for centre, distance in self._centres(atom, form) if min(in_atom) >= 0 else ():
+            if not (bounds := self._bounds(atom, form)) or min(in_atom := _in_powers(form, atom)) < 0:
+                continue
+            for centre, distance in self._centres(atom, bounds):
                 flips = distance & NEGATIVE
                 if self.signs(in_atom[max(in_atom)], 0) == (
                     POSITIVE if flips and max(in_atom) % 2 else NEGATIVE
@@ -146,13 +148,17 @@ class KnownSigns:
                     return best
         return best
 
-    def _centres(self, atom: Atom, form: Form) -> Iterator[tuple[Form, Signs]]:
-        """Forms that the atom is known to be on one side of, with the signs of its distance from each."""
-        bounds = [(bound, NONNEGATIVE) for bound in atom.bounds() if form.atom is None]
-        for fact, signs in list(self.table.items()):
+    def _bounds(self, atom: Atom, form: Form) -> list[tuple[Form, Signs]]:
+        """The inequalities that the atom has a part in."""
+        bounds = [(bound, NONNEGATIVE) for bound in atom.bounds()] if form.atom is None else []
+        for fact, signs in self.table.items():
             # A fact about an index says nothing where that index is absent, as its range may be empty.
             if atom in fact.atoms and len(fact.terms) > 1 and signs not in (NULL, NONZERO):
                 bounds += [(fact, signs)] * (indices_of(fact.inside) <= form.inside)
+        return bounds
+
+    def _centres(self, atom: Atom, bounds: list[tuple[Form, Signs]]) -> Iterator[tuple[Form, Signs]]:
+        """Forms that the atom is known to be on one side of, with the signs of its distance from each."""
         for bound, signs in bounds:
             linear = _in_powers(bound, atom)
             slope = linear.get(1, ZERO)
@@ -163,8 +169,9 @@ class KnownSigns:
     def _from_squares(self, form: Form, depth: int) -> Iterator[Signs]:
         """Complete the square: 4a(av² + bv + c) is (2av + b)² + 4ac − b²."""
         for atom in sorted(form.atoms):
-            quadratic = _in_powers(form, atom)
-            if max(quadratic) == 2 and 1 in quadratic:
+            degrees = {monomial.count(atom) for monomial in form.terms}
+            if max(degrees) == 2 and 1 in degrees:
+                quadratic = _in_powers(form, atom)
                 a, b, c = quadratic[2], quadratic[1], quadratic.get(0, ZERO)
                 if (leading := self.signs(a, depth)) in (NEGATIVE, POSITIVE):
                     yield PRODUCT[leading][SUM[NONNEGATIVE][self.signs((a * c).scaled(4) - b * b, depth)]]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from math import gcd, isqrt, lcm
@@ -112,28 +112,25 @@ def multiply_into(total: Terms, left: Terms, right: Terms) -> Terms:
     return total
 
 
-def common_monomial(terms: Iterable[Monomial]) -> Monomial:
+def common_monomial(terms: Collection[Monomial]) -> Monomial:
     """Each atom to its lowest power, so that dividing by this leaves no reciprocal and no common atom."""
-    shared: list[Atom] | None = None
-    below: set[Monomial] = set()
-    for monomial in terms:
-        if shared is None:
-            shared = [atom for atom in monomial if atom > 0]
-        elif shared:
-            shared = list((Counter(shared) & Counter(monomial)).elements())
-        if monomial and monomial[0] < 0:
-            below.add(tuple(atom for atom in monomial if atom < 0))
-    deepest = {atom: max(other.count(atom) for other in below) for atom in set().union(*below)}
-    return tuple(sorted([*(shared or ()), *(atom for atom, k in deepest.items() for _ in range(k))]))
+    shared = set(next(iter(terms), ())).intersection(*terms)
+    found = [a for a in shared if a > 0 for _ in range(min([monomial.count(a) for monomial in terms]))]
+    below = [atom for atom in set().union(*terms) if atom < 0]
+    found += [a for a in below for _ in range(max([monomial.count(a) for monomial in terms]))]
+    return tuple(sorted(found))
 
 
 def primitive(terms: Terms) -> tuple[Rational, Monomial, Terms]:
     """A number, a monomial, and a polynomial with coprime whole coefficients and a positive lead."""
+    if len(terms) == 1:
+        ((monomial, coefficient),) = terms.items()
+        return exact(coefficient), monomial, {(): 1}
     if monomial := common_monomial(terms):
         divisor = reciprocal(monomial)
         terms = {times(m, divisor): c for m, c in terms.items()}
-    top = gcd(*(c.numerator for c in terms.values()))
-    bottom = lcm(*(c.denominator for c in terms.values()))
+    top = gcd(*[c.numerator for c in terms.values()])
+    bottom = lcm(*[c.denominator for c in terms.values()])
     if terms[max(terms, key=order)] < 0:
         top = -top
     scaled: Terms = {m: c.numerator * (bottom // c.denominator) // top for m, c in terms.items()}

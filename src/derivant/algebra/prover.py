@@ -12,7 +12,7 @@ from derivant.algebra.averages import NAMED
 from derivant.algebra.budget import STEP_WORK, OutOfReach, OverBudget, allowing
 from derivant.algebra.claims import Claim, as_goal, as_hypothesis, statement
 from derivant.algebra.context import Context, Table
-from derivant.algebra.entailment import entails, over_the_reals, with_lemmas
+from derivant.algebra.entailment import entails, is_evident, over_the_reals, with_lemmas
 from derivant.algebra.formulas import TRUE, Formula, Literal, atoms_inside, literals
 from derivant.algebra.leaves import Bound, Value, indices_of
 from derivant.algebra.lemmas import of_constant_terms
@@ -74,6 +74,8 @@ class Prover:
         base = self._context(premises)
         if effort == 0:
             is_bound = isinstance(goal.statement, tree.Relation) and "=" not in goal.statement.operators
+            if is_bound and not given and is_evident(*self._pose(base, given, goal)):
+                return Attempt(True)
             signs = self._written_signs(base, (goal,)) if is_bound and not given else ()
             return Attempt(entails(*self._pose(base.assuming(signs), given, goal)))
         base = base.assuming(

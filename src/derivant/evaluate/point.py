@@ -10,7 +10,8 @@ from derivant.evaluate.display import Shown
 from derivant.evaluate.interpreter import Evaluation
 from derivant.evaluate.limits import Bound, Budget, Exhausted, NoValue, Undefined, Unknown, Value
 from derivant.evaluate.query import Review
-from derivant.evaluate.sampling import Terrain
+from derivant.evaluate.sampling import Start
+from derivant.evaluate.shrinking import shrink
 from derivant.evaluate.statements import FALSE, TRUE, UNSURE, Judge, components
 from derivant.evaluate.world import Cell, World
 from derivant.notation.tree import STATEMENTS, And, ForAll, Node, Or, Relation
@@ -22,14 +23,18 @@ _FILLERS = (2, 3, 5, 1, 4)
 class Point:
     """Symbols that the query did not read get fixed small values when a question needs them."""
 
-    def __init__(self, terrain: Terrain, review: Review) -> None:
-        self._terrain = terrain
-        self._world = review.world
-        self._index = review.index
+    def __init__(self, start: Start, review: Review, is_witness: bool) -> None:
+        self._terrain, self._start = start.terrain, start
+        self._found, self._is_witness = review, is_witness
+
+    @cached_property
+    def _review(self) -> Review:
+        """A counterexample is made small once it is looked at. Often it is enough that there is one."""
+        return self._found if self._is_witness else shrink(self._start, self._found)
 
     @cached_property
     def values(self) -> tuple[tuple[str, Shown], ...]:
-        return display.table(self._world, self._index)
+        return display.table(self._review.world, self._review.index)
 
     def holds(self, statement: Node) -> bool | None:
         """At every free index. None if it is undefined here, or too close or costly to tell."""
@@ -66,7 +71,7 @@ class Point:
         return None if truth == UNSURE else f"{' or '.join(texts)} is {'true' if truth == TRUE else 'false'}"
 
     def _is_at_index(self, bound: Bound) -> bool:
-        return all(self._index.get(letter, value) == value for letter, value in bound.items())
+        return all(self._review.index.get(letter, value) == value for letter, value in bound.items())
 
     def _worked(self, tree: Node, bound: Bound, judge: Judge) -> str:
         if isinstance(tree, ForAll):
@@ -84,7 +89,7 @@ class Point:
         """Enough to show why the statement that was to fail does."""
         digits, statement, judge = display.DIGITS, self._terrain.query.false, self._judge()
         with suppress(NoValue, Exhausted):
-            truth, gaps = judge.at(statement, self._index) if statement else (TRUE, ())
+            truth, gaps = judge.at(statement, self._review.index) if statement else (TRUE, ())
             for gap in gaps if truth == FALSE else ():
                 left, right = (judge.evaluation.value(side, gap.bound) for side in (gap.left, gap.right))
                 a, b = (components(x)[gap.component] for x in (left - right * 0, right - left * 0))
@@ -96,7 +101,9 @@ class Point:
         return int(judge.everywhere(tree, judge.instances([tree])).truth)
 
     def _judge(self) -> Judge:
-        world = World(self._world.symbols, self._world.law, self._world.cells, self._fill)
+        world = World(
+            self._review.world.symbols, self._review.world.law, self._review.world.cells, self._fill
+        )
         return Judge(Evaluation(world, self._terrain.facts, Budget(_WORK)))
 
     def _fill(self, cell: Cell) -> Value:

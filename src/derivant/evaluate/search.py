@@ -12,7 +12,6 @@ from derivant.evaluate.query import Query
 from derivant.evaluate.reals import simplest
 from derivant.evaluate.repair import Repair
 from derivant.evaluate.sampling import Start, Terrain
-from derivant.evaluate.shrinking import shrink
 from derivant.evaluate.world import Cell, Values, admits
 from derivant.notation.tree import Number, Symbol
 
@@ -70,7 +69,7 @@ def _search(terrain: Terrain, hints: Sequence[Mapping[Symbol, Fraction]], plan: 
             review = None
         spent += min(budget.spent, budget.limit)
         if review:
-            return Found(Point(terrain, review if is_witness else shrink(start, review)), len(tried) + 1)
+            return Found(Point(start, review, is_witness), len(tried) + 1)
         if repair.compared:
             tried.add(frozenset(repair.compared.world.cells.items()))
             if not repair.compared.world.cells:
