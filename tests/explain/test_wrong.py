@@ -158,6 +158,7 @@ def test_a_line_that_need_only_follow_is_not_mended_by_any_weakening(last):
         ("declare: {independent: X_i}\n", r"E[\bar{X}]", "E[X_1]", "`assume: "),
         ("declare: {independent: X_i}\n", r"Var(\bar{X})", "Var(X_i)/n", "`assume: "),
         (MATRICES, "u^T A u", r"\sum_i \sum_j a_{ij} u_i u_j", "an entry of the matrix is Aᵢⱼ"),
+        ("", r"\sum (x_i - \bar{x})^2", r"\sum x_i^2 - N \bar{x}^2", "`assume: n = N`"),
         ("", "t^2 = -1", r"t = \pm i", "√−1"),
         ("", r"\sqrt{2}", "1.414", "rounded"),
         ("", r"\sqrt{2}", "1.415", ""),

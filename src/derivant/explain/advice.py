@@ -15,6 +15,7 @@ from derivant.explain.solutions import cancelled_matrix, is_about_equations, sca
 from derivant.explain.trees import folded, is_call, written_nodes
 from derivant.notation import tree
 from derivant.notation.printing import to_latex, to_unicode
+from derivant.notation.reading.drafts import N
 from derivant.notation.shapes import ShapeError
 from derivant.notation.symbols import Independence, Symbols, family
 from derivant.notation.tree import ONE, ZERO, Line, Name, Node, relation
@@ -23,6 +24,7 @@ from derivant.notation.walk import free_symbols, walk
 _MAX_PARTS = 12
 _MAX_ASSUMPTIONS = 6
 _MAX_STRAYS = 3
+_OTHER_COUNTS = [tree.Symbol(Name(letter)) for letter in "NmMT"]
 _MOMENTS: tuple[tree.Function, ...] = ("E", "Var")
 
 
@@ -137,6 +139,17 @@ def missing_same_moments(step: Comparison) -> str:
             mean, spread = (relation(tree.Call(f, (each,)), "=", tree.Call(f, (first,))) for f in _MOMENTS)
             return _first_that_helps(step, ([mean], [spread], [mean, spread]), 0)
     return ""
+
+
+def missing_count(step: Comparison) -> str:
+    """Sums without limits run to n, which the author may have called N."""
+    nodes = [node for line in (step.old, step.new) for node in walk(line)]
+    uppers = [node.upper for node in nodes if isinstance(node, tree.Series)]
+    if not any(upper == N and not upper.span for upper in uppers):
+        return ""
+    others = [node for node in nodes if node in _OTHER_COUNTS]
+    advice = _first_that_helps(step, ([relation(N, "=", other)] for other in dict.fromkeys(others)), 0)
+    return advice and f"a sum or mean with no limits runs to n; {advice}"
 
 
 def _first_that_helps(step: Comparison, choices: Iterable[Sequence[Node]], effort: int) -> str:

@@ -49,7 +49,7 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
         return replace(
             report, reason="nothing says that these variables are identically distributed", advice=alike
         )
-    report = replace(report, advice=readings.unintended(step))
+    report = replace(report, advice=readings.unintended(step) or advice.missing_count(step))
     search = Search(step)
     found = _diagnosed(search)
     if found is None:

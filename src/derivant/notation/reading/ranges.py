@@ -117,9 +117,7 @@ class Ranges:
                     continue
                 lower, upper = limits
                 if len(entry.indices) > 1 and limits is not ONE_TO_N:
-                    slots: dict[Node, Node] = {
-                        other: _slot(k) for k, other in enumerate(entry.indices) if letter_of(other)
-                    }
+                    slots: dict[Node, Node] = {other: _slot(k) for k, other in enumerate(entry.indices)}
                     lower, upper = _put(lower, slots), _put(upper, slots)
                 if limits is not ONE_TO_N and self._indices & letters_in((lower, upper)):
                     continue
