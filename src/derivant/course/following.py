@@ -18,7 +18,7 @@ from derivant.document.model import Part, Step
 from derivant.document.source import StepSource, Text
 from derivant.explain import explained_step
 from derivant.notation import tree
-from derivant.notation.symbols import Family, family
+from derivant.notation.symbols import called, name_of
 from derivant.notation.tree import Line, Node, Relation
 from derivant.notation.walk import map_children, walk
 
@@ -204,8 +204,9 @@ class Follower:
     def _spelled_out(self, node: Node) -> Node:
         if (
             isinstance(node, tree.Named)
-            and _name_of(node) not in self._names
-            and not _name_of(node).name.accents
+            and name_of(node) not in self._names
+            and not name_of(node).name.accents
+            and not isinstance(called(node), tree.Shorthand)
         ):
             return self._spelled_out(node.body)
         return map_children(node, self._spelled_out)
@@ -218,11 +219,6 @@ def _holds(chain: Chain, expression: Node) -> bool:
 
 def left_end(node: Node) -> Node:
     return node.args[0] if isinstance(node, Relation) else right_end(node)
-
-
-def _name_of(node: tree.Named) -> Family:
-    use = node.use.base if isinstance(node.use, tree.Pow) else node.use
-    return family(use) if isinstance(use, tree.Symbol) else Family(use.name)  # type: ignore[attr-defined]
 
 
 def _special_in(root: Node) -> list[Node]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from derivant.course.entries import determinant
 from derivant.notation import tree
-from derivant.notation.symbols import Family, Symbols, family
+from derivant.notation.symbols import Family, Symbols, family, name_of
 from derivant.notation.tree import Name, Node
 
 # What a factor may depend on, beside symbols and the depths of the sums around it.
@@ -187,8 +187,7 @@ class Tidier:
         return lone(Factor("symbol", (node.name, places), (), frozenset(marks)))
 
     def _named(self, node: tree.Named, bound: tuple[Name, ...]) -> Terms:
-        use = node.use.base if isinstance(node.use, tree.Pow) else node.use
-        name = family(use) if isinstance(use, tree.Symbol) else Family(getattr(use, "name", Name("")))
+        name = name_of(node)
         is_mean = self.names.get(name, "bar" in name.name.accents or None)
         if is_mean is None:
             return self(node.body, bound)

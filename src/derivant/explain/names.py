@@ -14,7 +14,7 @@ from derivant.explain.outline import MATRIX, RANDOM, Outline, Outliner, Piece
 from derivant.explain.trees import around, folded, length_of, replaced, times, written_nodes
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
-from derivant.notation.symbols import Family, family
+from derivant.notation.symbols import Family, called, name_of
 from derivant.notation.tree import Named, Node
 from derivant.notation.walk import conjuncts, map_children, walk
 
@@ -32,12 +32,6 @@ class Resolved(NamedTuple):
     facts: list[Move]
 
 
-def name_of(node: Named) -> Family:
-    use = node.use.base if isinstance(node.use, tree.Pow) else node.use
-    assert isinstance(use, tree.Symbol | tree.Apply)
-    return family(use) if isinstance(use, tree.Symbol) else Family(use.name)
-
-
 def summed_by(node: Node) -> tree.Sum | None:
     """For the name of a plain mean, the sum that it averages."""
     if not (isinstance(node, Named) and isinstance(node.use, tree.Symbol) and "bar" in node.use.name.accents):
@@ -53,9 +47,8 @@ def _sum_of(letter: str, body: Node) -> tree.Sum | None:
 
 
 def definition_move(node: Named) -> Move:
-    called = node.use.base if isinstance(node.use, tree.Pow) else node.use
-    if isinstance(called, tree.Shorthand):
-        name = called.name.base
+    if isinstance(called(node), tree.Shorthand):
+        name = called(node).name.base
         return Move("definition", f"the definition of {'the ' * (' ' in name)}{name}")
     use = tree.Symbol(node.use.name) if isinstance(node.use, tree.Apply) else node.use
     return Move("definition", f"the definition of {to_unicode(use)}")

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from derivant.notation.tree import Name, Node, Symbol
+from derivant.notation.tree import Apply, Name, Named, Node, Pow, Symbol
 
 Shape = tuple[Node, Node]
 # The base of a name that is a column of ones. Its label is its length, where that is written.
@@ -22,6 +22,18 @@ class Family(NamedTuple):
 
 def family(symbol: Symbol) -> Family:
     return tuple.__new__(Family, (symbol.name, len(symbol.indices)))  # twice as fast as `Family(..)`
+
+
+def called(node: Named) -> Symbol | Apply:
+    """The use of a defined name, without the square that it may carry."""
+    use = node.use.base if isinstance(node.use, Pow) else node.use
+    assert isinstance(use, Symbol | Apply)
+    return use
+
+
+def name_of(node: Named) -> Family:
+    use = called(node)
+    return family(use) if isinstance(use, Symbol) else Family(use.name)
 
 
 @dataclass(frozen=True)
