@@ -27,7 +27,7 @@ x y a n i j k d e f E I T S X 1 2 0 .5 ( ) [ ] { } _ ^ + - / = < , | ' ! \sum \p
 \log \sqrt \cdots \neq \left \right . \quad \\ & _i _{ij} _{i=1} ^n ^{(i)} ^T \cdot \text{ \mathrm{ \rm \color
 \underbrace \mathbf \begin{pmatrix} \end{pmatrix} \begin{cases} \end{cases} sum( diff( mean( for or and hat
 RSS xbar Sxy \| \nabla \beta Σ ᵢ ² ȳ \text{by} \text{~for~} +\cdots+ \frac{d}{dx} x_1 x_n
-\Big|_{ ** Var \bullet
+\Big|_{ ** Var \bullet \max \langle \rangle \mathbf{1} _F \underset{ \overset{ }{\sum} .. {{ }}
 """
 PIECES = [*COMMON.split(), " ", " ", " "]
 RARE = sorted(SIGNS)

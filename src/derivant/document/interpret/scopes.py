@@ -81,7 +81,7 @@ class Scopes:
                 if Family(estimate) not in defined:
                     matrices.setdefault(estimate, rank)
         sizes = {size.value for d, _ in declared for size in d.sizes}
-        matrices |= {n: 1 for n in self.facts.values if n.base == ONES and (n.label or "n") in sizes}
+        matrices |= {n: 1 for n in self.facts.values if n[:2] == (ONES, ()) and (n.label or "n") in sizes}
         if view.vocabulary.has_matrices:
             drafts = ((d.head.name, self.draft(s, d.text, [view])) for s, d in definitions)
             _spread(matrices, [*((name, draft.line.body) for name, draft in drafts if draft), *named])

@@ -118,14 +118,16 @@ class Layout:
         head = self.symbol(Symbol(node.name)).text + self.spell.sign("′") * node.primes
         return self._arguments(head, node.args, Binding.ATOM)
 
-    def shorthand(self, node: tree.Shorthand) -> Piece:
+    def shorthand(self, node: tree.Shorthand, above: str = "") -> Piece:
         if node.name.base == "inner product":
             inside = self._list(node.args, ",", Binding.GUARDED)
             return Piece(self.spell.fenced("⟨⟩", inside.text, tall=inside.tall), tall=inside.tall)
         if node.name.base == "Frobenius norm":
             inside = self.piece(node.args[0])
             norm = self.spell.fenced("‖‖", inside.text, tall=inside.tall)
-            return Piece(self.spell.scripts(norm, self.spell.label("F")), tall=inside.tall)
+            return Piece(
+                self.spell.scripts(norm, self.symbol(Symbol(Name("F"))).text, above), tall=inside.tall
+            )
         return self._arguments(self.spell.function(node.name.base), node.args, Binding.ATOM)
 
     # Arithmetic
@@ -199,6 +201,8 @@ class Layout:
     def _raised(self, base: Node, exponent: str) -> Piece:
         if isinstance(base, Symbol) and (self.highlight is None or base.span != self.highlight):
             return self.symbol(base, exponent)._replace(binding=Binding.POWER)
+        if isinstance(base, tree.Shorthand) and base.name.base == "Frobenius norm":
+            return self.shorthand(base, exponent)._replace(binding=Binding.POWER)
         piece = self.piece(base, Binding.ATOM)
         return piece._replace(text=self.spell.scripts(piece.text, above=exponent), binding=Binding.POWER)
 
