@@ -201,6 +201,9 @@ def _assumptions(step: Comparison) -> Iterator[Sequence[Node]]:
         if matrix := cancelled_matrix(step):
             yield [relation(tree.Call("det", (matrix,)), "≠", ZERO)]
     nodes = [node for line in (step.old, step.new) for node in written_nodes(line)]
+    deviations = [n for n in dict.fromkeys(nodes) if isinstance(n, tree.Symbol) and n.name.base == "σ"]
+    if deviations and step.checked.chain.unknowns.isdisjoint(families(*deviations)):
+        yield [relation(deviation, ">", ZERO) for deviation in deviations]
     if not step.operator or any(is_call(node, "sqrt", "abs", "root", "log") for node in nodes):
         bases = [
             n.children[0]

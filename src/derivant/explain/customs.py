@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, product
 
-from derivant.check.opening import definition_by
+from derivant.check.opening import defines, definition_by
 from derivant.check.setting import Obligation, Setting, Unreadable
 from derivant.check.statements import families
 from derivant.document.interpret import read
@@ -90,6 +90,18 @@ def line_as_definition(step: Comparison) -> str:
         return ""
     name = to_unicode(definition.head)
     return f"if the line before defines {name}, move it under `define`, and this one holds"
+
+
+def assumption_as_definition(step: Comparison) -> str:
+    """Derivatives are taken before assumptions apply, but after definitions do."""
+    if not any(step.outline(line).derivatives for line in (step.old, step.new)):
+        return ""
+    for hypothesis in step.setting.hypotheses:
+        said = hypothesis.holds[0] if hypothesis.kind == "assumption" and hypothesis.holds else None
+        definition = definition_by(said) if isinstance(said, tree.Relation) and defines(said) else None
+        if definition and _holds_by(step, [definition], step.checked.outcome.obligations):
+            return f"derivatives are taken before assumptions apply; move {hypothesis.name} under `define`"
+    return ""
 
 
 def _fillings(nodes: Sequence[Node], free: Sequence[Family], step: Comparison) -> dict[str, list[str]]:

@@ -2,32 +2,79 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 from itertools import pairwise
 
-from derivant.check.statements import right_end
+from derivant.check.statements import families, right_end
 from derivant.explain.comparison import Comparison
-from derivant.explain.trees import replaced, unsigned, written_nodes
+from derivant.explain.trees import is_call, replaced, unsigned, written_nodes
 from derivant.notation.printing import to_unicode
-from derivant.notation.tree import Mul, Name, Node, Number, Sum, Symbol, number, relation
+from derivant.notation.substitute import varied_symbol
+from derivant.notation.symbols import Family
+from derivant.notation.tree import Call, Derivative, Mul, Name, Node, Number, Sum, Symbol, number, relation
 from derivant.notation.walk import free_symbols
 
 _SIGMA, _I = Name("Σ"), Symbol(Name("i"))
 
 
 def unintended(step: Comparison) -> str:
-    symbols = [symbol for line in (step.old, step.new) for symbol in free_symbols(line)]
-    names = {getattr(node, "name", None) for line in (step.old, step.new) for node in written_nodes(line)}
-    if _SIGMA in names - step.tools.symbols.shapes.keys():
+    readings = (_of_letters, _as_label, _as_constant, _over_one_index, _as_product, _as_exact)
+    return next(filter(None, (reading(step) for reading in readings)), "")
+
+
+def _nodes(step: Comparison) -> list[Node]:
+    return [*written_nodes(step.old), *written_nodes(step.new)]
+
+
+def _of_letters(step: Comparison) -> str:
+    shapes, symbols = step.tools.symbols.shapes, [*free_symbols(step.old), *free_symbols(step.new)]
+    if _SIGMA not in shapes and any(getattr(node, "name", None) == _SIGMA for node in _nodes(step)):
         return r"`\Sigma` is read as a letter; for a sum, write `\sum`"
     if _I in symbols and not any(symbol.indices for symbol in symbols):
         return "every symbol is a real number, so i is not read as √−1"
     for symbol in symbols:
         capital = symbol.name._replace(base=symbol.name.base.upper())
-        if len(symbol.indices) == 2 and capital != symbol.name and capital in step.tools.symbols.shapes:
+        if len(symbol.indices) == 2 and capital != symbol.name and capital in shapes:
             entry = to_unicode(Symbol(capital, symbol.indices))
             return f"{to_unicode(symbol)} is read as data of its own; an entry of the matrix is {entry}"
-    return _over_one_index(step) or _as_product(step) or _as_exact(step)
+    return ""
+
+
+def _as_label(step: Comparison) -> str:
+    """m₂ is not the defined m_r, and y_{t-2} is not the y_t of an assumption."""
+    labelled = dict.fromkeys(node for node in _nodes(step) if isinstance(node, Symbol) and node.name.label)
+    for symbol in labelled:
+        name = symbol.name
+        for (other, rank), definition in step.tools.definitions.items():
+            if not rank and other[:2] == name[:2] and Family(Name(other.label)) in families(definition.body):
+                head, letter = to_unicode(definition.head), other.label
+                return (
+                    f"the {letter} of {head} is read as a label; to vary it, define `{other.base}({letter})`"
+                )
+        shifted = re.fullmatch(r"([a-z])[-+][0-9]+", name.label)
+        if shifted and sum(other.name[:2] == name[:2] for other in labelled) > 1:
+            return (
+                f"{to_unicode(symbol)} is read as a name of its own, since no sum runs over {shifted[1]}; "
+                "for an index, write i, j or k"
+            )
+    return ""
+
+
+def _as_constant(step: Comparison) -> str:
+    """A derivative or a variance that is 0 for want of anything that varies."""
+    for node in _nodes(step):
+        inside = families(node.children[0]) if isinstance(node, Derivative | Call) else set()
+        if isinstance(node, Derivative) and inside:
+            by = varied_symbol(node)
+            if by.name not in {member.name for member in inside} and not step.in_new(node):
+                return (
+                    f"nothing says that {to_unicode(node.body)} depends on {to_unicode(by)}, so its "
+                    "derivative is 0; define the names in it, or declare them as a `function`"
+                )
+        if is_call(node, "Var") and inside and inside.isdisjoint(step.tools.symbols.random):
+            return f"nothing in {to_unicode(node)} is declared random, so it is 0"
+    return ""
 
 
 def _over_one_index(step: Comparison) -> str:

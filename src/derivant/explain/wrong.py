@@ -41,30 +41,37 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
     if example := report.counterexample:
         report = replace(report, counterexample=replace(example, working=tuple(_working(step))))
     report = replace(report, fault=_span_in(checked, smallest_change(step)))
-    if using := advice.missing_result(checked, earlier):
-        return replace(report, reason="this step needs the result of another part", advice=using)
-    if custom := customs.missing_meaning(step):
-        return replace(report, reason="a name in this step has not been given its meaning", advice=custom)
-    if alike := advice.missing_same_moments(step):
-        return replace(
-            report, reason="nothing says that these variables are identically distributed", advice=alike
-        )
-    report = replace(report, advice=readings.unintended(step) or advice.missing_count(step))
+    for reason, addition in _omissions(step, earlier):
+        if addition:
+            return replace(report, reason=reason, advice=addition)
+    doubt = readings.unintended(step) or advice.missing_count(step)
     search = Search(step)
     found = _diagnosed(search)
     if found is None:
-        missing = report.advice or advice.missing_assumption(step) or _IF_GIVEN * (checked.role == "claim")
+        missing = advice.missing_assumption(step) or doubt or _IF_GIVEN * (checked.role == "claim")
         missing = missing or customs.line_as_definition(step) or advice.missing_definition(step)
         return _with_difference(replace(report, advice=missing), search)
-    if found.mistake.kind == "one-way":
-        report = replace(report, advice=advice.missing_arrow(checked))
-    elif found.mistake.kind == "wrong-symbol":
-        report = replace(report, advice=report.advice or advice.missing_substitution(checked))
-    elif found.mistake.kind in _TRUE_AT_TIMES:
-        report = replace(report, advice=advice.missing_assumption(step))
+    report = replace(report, advice=_excuse(found.mistake.kind, step) or doubt)
     mended = found.mended if found.mended and _stands(checked, found.mended) else None
     fault = _span_in(checked, found.fault) or report.fault
     return replace(report, mistake=found.mistake, fault=fault, mended=mended)
+
+
+def _omissions(step: Comparison, earlier: Sequence[CheckedPart]) -> Iterator[tuple[str, str]]:
+    """What the file may lack, and what to add if so. Such a step has no mistake to name."""
+    yield "this step needs the result of another part", advice.missing_result(step.checked, earlier)
+    yield "a name in this step has not been given its meaning", customs.missing_meaning(step)
+    yield "a symbol in this derivative is taken for a constant", customs.assumption_as_definition(step)
+    yield "nothing says that these variables are identically distributed", advice.missing_same_moments(step)
+
+
+def _excuse(kind: str, step: Comparison) -> str:
+    """What would make a mistake of this kind none."""
+    if kind == "one-way":
+        return advice.missing_arrow(step.checked)
+    if kind == "wrong-symbol":
+        return advice.missing_substitution(step.checked)
+    return advice.missing_assumption(step) if kind in _TRUE_AT_TIMES else ""
 
 
 def _diagnosed(search: Search) -> Diagnosis | None:
@@ -118,7 +125,7 @@ def _with_difference(report: StepReport, search: Search) -> StepReport:
             return replace(report, reason=reason, fault=_span_in(step.checked, site.node) or report.fault)
     old, site = aligned(step, step.old)[-1]
     was, now = _quoted(old), _quoted(site.node)
-    if was and now and not isinstance(old, tree.STATEMENTS) and not step.is_loose:
+    if was and now and was != now and not isinstance(old, tree.STATEMENTS) and not step.is_loose:
         return replace(report, reason=f"{now} has taken the place of {was}, and they are not equal")
     if step.operator:
         reason = (
