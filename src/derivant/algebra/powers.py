@@ -252,7 +252,9 @@ def power(context: Context, base: Form, exponent: Form) -> Form:
     if value is not None:
         return _power_of_magnitude(context, base, value)
     if not exponent.integer:
-        if context.asks(base, NONZERO):
+        # n(n + 1)/2 is whole without looking it, and so may have a negative base.
+        may_be_whole = all(atom.integer for atom in exponent.atoms)
+        if context.asks(base, POSITIVE if may_be_whole else NONZERO):
             return exp(context, exponent * log(context, base))
         return context.make(Power, None, (base, exponent)).form
     scale, factors = base.factors()

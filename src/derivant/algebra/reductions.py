@@ -31,7 +31,7 @@ def termwise(goal: Claim) -> Claim | None:
 def inductions(symbols: Symbols, premises: tuple[Claim, ...], goal: Claim) -> Iterator[list[Task]]:
     """For each count n of the goal: it holds at 1, and at n + 1 if at n.
 
-    That needs the goal at every n, so nothing may be assumed of n, and each condition on it must be proved.
+    That needs the goal at every n, so assumptions about n are left out, and conditions on n must be proved.
     """
     said = goal.statement
     if goal.scope or symbols.shapes or symbols.restrictions or not isinstance(said, tree.Relation):
@@ -42,12 +42,11 @@ def inductions(symbols: Symbols, premises: tuple[Claim, ...], goal: Claim) -> It
     repeats += [node.exponent for node in walk(said) if isinstance(node, tree.Pow)]
     for n in dict.fromkeys(symbol for node in repeats for symbol in free_symbols(node)):
         if family(n) in symbols.counts and not n.indices:
-            about_n = tuple(claim for claim in premises if _depends(claim, n, symbols))
-            others = tuple(claim for claim in premises if claim not in about_n)
+            others = tuple(claim for claim in premises if not _depends(claim, n, symbols))
+            conditions = tuple(claim for claim in premises if claim not in others and not claim.anywhere)
             first, following = (Claim(substitute(said, {n: value})) for value in (ONE, tree.Add((n, ONE))))
-            needs = (Task(others + about_n[:k], (), claim) for k, claim in enumerate(about_n))
-            if not any(claim.anywhere for claim in about_n):
-                yield [*needs, Task(others, (goal,), following), Task(others, (), first)]
+            needs = (Task(others + conditions[:k], (), claim) for k, claim in enumerate(conditions))
+            yield [*needs, Task(others, (goal,), following), Task(others, (), first)]
 
 
 def _has_free_index(node: Node, symbols: Symbols) -> bool:
