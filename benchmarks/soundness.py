@@ -41,7 +41,7 @@ def disagrees(step: CheckedStep, effort: int = 1) -> bool:
             setting.search(o.given, o.goal, effort=effort).point is not None for o in outcome.obligations
         )
     if outcome.verdict == "wrong" and outcome.decision is not None and outcome.decision.open is not None:
-        return effort > 0 and setting.attempt(outcome.decision.open, 2).proved
+        return effort > 0 and setting.attempt(outcome.decision.open, 3).proved
     return outcome.flaw == "our fault"
 
 

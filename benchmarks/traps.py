@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 # Each # becomes a smaller expression. Inside a sum, @ becomes a term in the index.
@@ -72,6 +73,17 @@ class Family(NamedTuple):
 
 
 NUMBERS = Family(_RULES, _ASSUMPTIONS, _LEAVES, _SHAPES, _TERMS, _SERIES)
+_NESTED = NUMBERS._replace(
+    leaves=[*_LEAVES, "m", "-a", "-2", r"\pi"],
+    shapes=[
+        *_SHAPES, "(#)^{#}", "(#)^{#}", "(-1)^{#}", "(#)^{-n}", r"\binom{#}{#}", r"\Gamma(#)", r"\sin(#)",
+        r"\cos(\pi (#))", r"\arctan(#)", r"\arcsin(#)", r"\tanh(#)", r"\sqrt[n]{#}", r"\frac{d}{da} (#)",
+        r"\frac{d}{d x_k} (#)",
+    ],
+    terms=[*_TERMS, "i", "-1", "(2i)", "n", r"\binom{n}{i}", "x_{n+1-i}", r"(\sum_{j=1}^{i} x_j)", "(i - k)"],
+    series=[*_SERIES, *_SERIES[3::3], r"(\prod_{i=0}^{n-1} (@))", r"(\prod_{i=1, i \neq k}^{n} (@))"],
+)  # fmt: skip
+_OF_MATRICES = ["#", "tr(#)", r"\det(#)", r"\det(c I + #)", "u^T (#) u", r"\nabla_u u^T (#) v", r"\|(#) u\|"]
 RANDOM = Family(
     rules=[
         ("E[(P)(Q)]", "E[P] E[Q]"), ("Var(P + Q)", "Var(P) + Var(Q)"), ("Cov(P, Q)", "0"), ("Var(P)", "0"),
@@ -147,7 +159,20 @@ def trap(rng: random.Random) -> str:
     lines = (
         re.sub(r"[PQRUV](?!ar)", lambda hole: fillings[hole[0]], line) for line in rng.choice(family.rules)
     )
+    return _file(rng, family, lines, rng.randint(0, 3))
+
+
+def expression(rng: random.Random) -> str:
+    """A file of one line, which is an expression."""
+    family = rng.choice([_NESTED] * 4 + [RANDOM, MATRICES])
+    line = _expression(rng, family, rng.randint(2, 3), False)
+    if family is not _NESTED:
+        line = rng.choice(["#", "E[#]", "Var(#)"] if family is RANDOM else _OF_MATRICES).replace("#", line)
+    return _file(rng, family, [line], rng.randint(0, 2))
+
+
+def _file(rng: random.Random, family: Family, lines: Iterable[str], count: int) -> str:
     declared = rng.choice(family.declarations)
-    assumptions = "".join(f"  - {a}\n" for a in rng.sample(family.assumptions, rng.randint(0, 3)))
+    assumptions = "".join(f"  - {a}\n" for a in rng.sample(family.assumptions, count))
     keys = f"declare: {{{declared}}}\n" * bool(declared) + f"assume:\n{assumptions}" * bool(assumptions)
     return keys + "steps: |\n" + "".join(f"  {line}\n" for line in lines)

@@ -1,9 +1,13 @@
+import random
 from itertools import islice
 
 import pytest
 
+from benchmarks.forms import fault
 from benchmarks.soundness import checked_steps, disagrees, files
 from benchmarks.steps import LAWS, spoiled, true_steps
+from benchmarks.traps import expression
+from derivant.algebra import normal, powers
 
 
 @pytest.mark.parametrize("fragment", LAWS)
@@ -27,6 +31,17 @@ def test_no_changed_step_is_both_proved_and_refuted():
     checked = [(text, step) for text in islice(files(seed=3), 300) for step in checked_steps(text)]
     assert {step.report.verdict for _, step in checked} >= {"proved", "wrong"}
     assert [text for text, step in checked if disagrees(step)] == []
+
+
+def test_normal_forms_have_the_value_and_sign_of_their_lines():
+    rng = random.Random(4)
+    faults = [fault(expression(rng)) for _ in range(40)]
+    assert set(faults) - {None} == {""}
+
+
+def test_a_normal_form_that_loses_a_sign_is_found(monkeypatch):
+    monkeypatch.setattr(normal, "power", lambda c, base, k: powers.power(c, powers.absolute(c, base), k))
+    assert "fails at" in fault("- a^n")
 
 
 def test_an_entry_at_a_free_index_does_not_narrow_an_assumption():
