@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import compileall
+import gc
 import os
 import statistics
 import subprocess
@@ -108,6 +109,7 @@ def fragments(seed: int) -> None:
 
 def slowest_library_step() -> None:
     times = []
+    gc.collect()  # or one step pays for clearing up after the benchmarks before it
 
     def clocked(*arguments):
         checking, step = milliseconds(check_step, *arguments)

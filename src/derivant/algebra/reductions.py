@@ -40,13 +40,19 @@ def inductions(symbols: Symbols, premises: tuple[Claim, ...], goal: Claim) -> It
         return
     repeats = [node.upper for node in walk(said) if isinstance(node, tree.Series)]
     repeats += [node.exponent for node in walk(said) if isinstance(node, tree.Pow)]
+    # Where the terms of a sum change with n, the case before says little of the next.
+    in_terms = {s for node in walk(said) if isinstance(node, tree.Series) for s in _outside_limits(node.body)}
     for n in dict.fromkeys(symbol for node in repeats for symbol in free_symbols(node)):
-        if family(n) in symbols.counts and not n.indices:
+        if family(n) in symbols.counts and not n.indices and n not in in_terms:
             others = tuple(claim for claim in premises if not _depends(claim, n, symbols))
             conditions = tuple(claim for claim in premises if claim not in others and not claim.anywhere)
             first, following = (Claim(substitute(said, {n: value})) for value in (ONE, tree.Add((n, ONE))))
             needs = (Task(others + conditions[:k], (), claim) for k, claim in enumerate(conditions))
             yield [*needs, Task(others, (goal,), following), Task(others, (), first)]
+
+
+def _outside_limits(term: Node) -> list[Symbol]:
+    return [] if isinstance(term, tree.Series) else free_symbols(term)
 
 
 def _has_free_index(node: Node, symbols: Symbols) -> bool:
