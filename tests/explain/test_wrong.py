@@ -186,6 +186,7 @@ def test_advice_says_what_to_add(last, keys, before, after, advice):
         ("", r"\sum y_i^2 - n\bar{y}^2", "(n - 1) s^2", 1),
         ("", r"\sum y_i^2 - n\bar{y}^2", "n s_y^2", 1),
         ("", r"\frac{S_{xy}}{S_{xx}}", r"\frac{\sum (x_i - \bar{x}) y_i}{S_{xx}}", 1),
+        ("", r"\sum (\alpha_i - \bar\alpha) x_i", r"S_{\alpha x}", 1),
         ("", r"\sum_j \delta_{ij} w_j", "w_i", 1),
         ("", "B(a + 1, b) (a + b)", "a B(a, b)", 1),
         (RANDOM, "E[Y^2]", r"\sigma^2 + \mu^2", 2),

@@ -22,7 +22,7 @@ from derivant.document.unfold import TooLarge
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.shapes import ShapeError
-from derivant.notation.symbols import family
+from derivant.notation.symbols import ONES, family
 from derivant.notation.tree import Node, relation
 from derivant.notation.walk import every_node, free_symbols, walk
 
@@ -116,7 +116,7 @@ def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -
             (Outcome("blank"), None) if step.math is None else chain.then(step.math, step.at, role)
         )
     except ShapeError as error:
-        outcome, following = Outcome("wrong", flaw="shapes", detail=error.message, culprit=error.node), None
+        outcome, following = _misfit(error), None
     except (Unreadable, TooLarge) as error:
         outcome, following = Outcome("unproved", flaw="unreadable", detail=str(error)), None
     except Exception as error:
@@ -125,6 +125,13 @@ def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -
         outcome = outcome._replace(verdict="unproved", flaw="after unreadable")
     report = step_report(step, outcome, None if chain.broken else chain.before)
     return CheckedStep(step, chain, following or chain._replace(broken=True), role, outcome, report)
+
+
+def _misfit(error: ShapeError) -> Outcome:
+    if tree.Symbol(tree.Name(ONES)) in walk(error.node):  # Its length was our guess.
+        detail = f"{error.message}; if 𝟏 has another length than n, write it below"
+        return Outcome("unproved", flaw="unreadable", detail=detail)
+    return Outcome("wrong", flaw="shapes", detail=error.message, culprit=error.node)
 
 
 def _hypotheses(part: Part, tools: Tools, used: Sequence[CheckedPart]) -> tuple[Hypothesis, ...]:

@@ -15,10 +15,10 @@ from derivant.document.model import Definitions
 from derivant.document.unfold import Unfolder
 from derivant.evaluate.search import Found, Point, Query, search
 from derivant.notation import tree
-from derivant.notation.shapes import ShapeError, fit_shapes
-from derivant.notation.symbols import ONES, Symbols
+from derivant.notation.shapes import fit_shapes
+from derivant.notation.symbols import Symbols
 from derivant.notation.tree import Node
-from derivant.notation.walk import conjuncts, links, sign_choices, walk
+from derivant.notation.walk import conjuncts, links, sign_choices
 
 
 class Unreadable(Exception):
@@ -85,12 +85,7 @@ class Tools:
         return self.fitted(self.unfold(node))
 
     def fitted(self, node: Node) -> Node:
-        try:
-            return fit_shapes(node, self.symbols) if self.has_matrices else node
-        except ShapeError as error:
-            if tree.Symbol(tree.Name(ONES)) in walk(error.node):
-                raise Unreadable(f"{error.message}; if 𝟏 has another length than n, write it below") from None
-            raise
+        return fit_shapes(node, self.symbols) if self.has_matrices else node
 
     def conditions_of(self, node: Node) -> Claims:
         if not self.has_signs:

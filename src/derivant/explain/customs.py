@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, product
@@ -15,14 +16,15 @@ from derivant.document.unfold import TooLarge
 from derivant.explain.comparison import Comparison
 from derivant.explain.trees import folded
 from derivant.notation import tree
-from derivant.notation.printing import to_latex, to_unicode
+from derivant.notation.printing import to_unicode
 from derivant.notation.shapes import ShapeError
 from derivant.notation.symbols import Family, family
-from derivant.notation.tree import Name, Node, Symbol
+from derivant.notation.tree import Node, Symbol
 from derivant.notation.walk import walk
 
 _MAX_CHOICES, _MAX_TRIALS = 200, 32
 _MAX_LETTERS = 3
+_NO_DATA = "ijkΣΠΔ"  # In a definition these would be read otherwise.
 
 # <x> and <y> are any data of the step, and <X> and <Y> any of its random variables.
 _SQUARES = r"\sum (<x>_i - \bar{<x>})^2"
@@ -63,17 +65,18 @@ def missing_meaning(step: Comparison) -> str:
     setting = step.checked.following.setting
     taken = families(*(holds for hypothesis in setting.hypotheses for holds in hypothesis.holds))
     nodes = [node for line in (step.old, step.new) for node in walk(line)]
-    names = dict.fromkeys(
-        family(node) if isinstance(node, Symbol) else Family(node.name)
-        for node in nodes
-        if isinstance(node, Symbol | tree.Apply) and node.name.base in _CUSTOMS
-    )
-    free = [name for name in names if name not in taken and name.name not in step.tools.symbols.shapes]
+    arities: dict[Family, set[int]] = defaultdict(set)
+    for node in nodes:
+        if isinstance(node, Symbol) and node.name.base in _CUSTOMS:
+            arities[family(node)].add(0)
+        elif isinstance(node, tree.Apply) and node.name.base in _CUSTOMS:
+            arities[Family(node.name)].add(len(node.args))
+    free = [name for name in arities if name not in taken and name.name not in step.tools.symbols.shapes]
     if not free:
         return ""
     holes = _fillings(nodes, free, step)
     means = [_MEAN.replace("<x>", letter) for letter in holes["x"]]
-    choices = islice(product(*([*_meanings(name, holes), ""] for name in free)), _MAX_CHOICES)
+    choices = islice(product(*([*_meanings(name, arities[name], holes), ""] for name in free)), _MAX_CHOICES)
     for texts in sorted((list(filter(None, choice)) for choice in choices), key=len)[:_MAX_TRIALS]:
         if texts and _holds_by(step, list(map(_definition, texts + means)), step.checked.outcome.obligations):
             added = " and ".join(f"`{text}`" for text in texts)
@@ -111,13 +114,15 @@ def _fillings(nodes: Sequence[Node], free: Sequence[Family], step: Comparison) -
     data += [letter for name in free for letter in name.name.label if letter in "xyz"]
     random = [s.name.base for s in symbols if not s.indices and family(s) in step.tools.symbols.random]
     lower, upper = (
-        [to_latex(Symbol(Name(letter))) for letter in dict.fromkeys(letters)][:_MAX_LETTERS]
+        [letter for letter in dict.fromkeys(letters) if len(letter) == 1 and letter not in _NO_DATA][
+            :_MAX_LETTERS
+        ]
         for letters in (data, random)
     )
     return {"x": lower, "y": lower, "X": upper, "Y": upper}
 
 
-def _meanings(name: Family, holes: dict[str, list[str]]) -> Iterator[str]:
+def _meanings(name: Family, arities: set[int], holes: dict[str, list[str]]) -> Iterator[str]:
     for spellings, body in _CUSTOMS[name.name.base]:
         for head in spellings.split(", ") if "(" not in spellings else [spellings]:
             template = f"{head} = {body}"
@@ -126,7 +131,8 @@ def _meanings(name: Family, holes: dict[str, list[str]]) -> Iterator[str]:
                 text = template
                 for hole, letter in zip(used, letters, strict=True):
                     text = text.replace(f"<{hole}>", letter)
-                if family(_definition(text).head) == name:
+                definition = _definition(text)
+                if family(definition.head) == name and arities == {len(definition.parameters)}:
                     yield text
 
 
