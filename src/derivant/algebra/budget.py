@@ -23,11 +23,15 @@ class OverBudget(Exception):
 
 @contextmanager
 def allowing(work: int) -> Iterator[None]:
-    token = _remaining.set([work])
+    """Within another allowance, it is taken out of that one."""
+    outer = _remaining.get([work])
+    own = [share := min(work, outer[0])]
+    token = _remaining.set(own)
     try:
         yield
     finally:
         _remaining.reset(token)
+        outer[0] -= share - own[0]
 
 
 def spend(work: int) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from derivant.algebra.budget import STEP_WORK, allowing
 from derivant.algebra.claims import Claim
 from derivant.algebra.prover import Prover
 from derivant.check.parts import CheckedPart, CheckedStep
@@ -46,7 +47,8 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
             return replace(report, reason=reason, advice=addition)
     doubt = readings.unintended(step) or advice.missing_count(step)
     search = Search(step)
-    found = _diagnosed(search)
+    with allowing(STEP_WORK):  # All the guesses together get what one proof does.
+        found = _diagnosed(search)
     if found is None:
         missing = advice.missing_assumption(step) or doubt or _IF_GIVEN * (checked.role == "claim")
         missing = missing or customs.line_as_definition(step) or advice.missing_definition(step)
