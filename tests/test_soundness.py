@@ -44,6 +44,13 @@ def test_a_normal_form_that_loses_a_sign_is_found(monkeypatch):
     assert "fails at" in fault("- a^n")
 
 
+@pytest.mark.parametrize("term", ["|x_i|", "sign(x_i)^2"])
+def test_no_cases_are_made_on_the_terms_of_a_sum(term):
+    step = checked_steps(f"- \\sum {term} = 0\n- \\sum {term.replace('^2', '').strip('|')} = 0\n")[-1]
+    assert step.report.verdict == "wrong"
+    assert not disagrees(step)
+
+
 def test_an_entry_at_a_free_index_does_not_narrow_an_assumption():
     lines = r"(\prod_{i=2}^{n} x_{i+1} y_i)^{\prod_{i=1}^{n} x_k} = 0", r"\prod_{i=2}^{n} x_{i+1} y_i = 0"
     keys = "assume:\n- x_i = x_j\n- x_i < x_j \\text{ for } i < j\n"

@@ -13,12 +13,15 @@ from derivant.algebra.budget import STEP_WORK, OutOfReach, OverBudget, allowing
 from derivant.algebra.claims import Claim, as_goal, as_hypothesis, statement
 from derivant.algebra.context import Context, Table
 from derivant.algebra.entailment import entails, is_evident, over_the_reals, with_lemmas
-from derivant.algebra.formulas import TRUE, Formula, Literal, atoms_inside, literals
+from derivant.algebra.forms import Atom, Form
+from derivant.algebra.formulas import TRUE, Formula, Literal, atoms_inside
 from derivant.algebra.leaves import Bound, Value, indices_of
 from derivant.algebra.lemmas import of_constant_terms
 from derivant.algebra.normal import Normaliser
+from derivant.algebra.products import Chain
 from derivant.algebra.reals import Model
 from derivant.algebra.reductions import inductions, termwise
+from derivant.algebra.sums import Moment
 from derivant.algebra.written_signs import as_written
 from derivant.notation import tree
 from derivant.notation.symbols import Symbols
@@ -160,9 +163,18 @@ class Prover:
 
 def _is_about_the_goal(doubt: Literal) -> bool:
     """Whether it has no index but arbitrary ones: cases cannot be made on the terms of a sum."""
-    if any(isinstance(atom, Bound) for piece in literals(doubt) for atom in piece.form.atoms):
-        return False
-    return all(index.is_arbitrary for index in indices_of(doubt.form.inside))
+    return not _unbound(doubt.form) and all(index.is_arbitrary for index in indices_of(doubt.form.inside))
+
+
+def _unbound(form: Form) -> set[Atom]:
+    """The indices of finished sums and products that stand here outside them."""
+    found: set[Atom] = set()
+    for atom in form.atoms:
+        own = atom.tag if isinstance(atom, Moment) else (atom.tag,) if isinstance(atom, Chain) else ()
+        found |= (
+            {atom} if isinstance(atom, Bound) else set().union(*map(_unbound, atom.parts)).difference(own)
+        )
+    return found
 
 
 def _hint(model: Model) -> dict[tree.Symbol, Fraction]:
