@@ -12,10 +12,10 @@ from derivant.algebra.budget import OutOfReach
 from derivant.algebra.context import Context
 from derivant.algebra.expectation import Expected, expectation
 from derivant.algebra.forms import ONE, ZERO, Atom, Form, total
-from derivant.algebra.formulas import Formula, literal
+from derivant.algebra.formulas import Formula, Literal, literal
 from derivant.algebra.leaves import Index, Value, delta, fresh_index, in_range, substitution
 from derivant.algebra.matrix_lemmas import of_inner_products
-from derivant.algebra.powers import Exp, Log, exp, log
+from derivant.algebra.powers import Abs, Exp, Log, exp, log
 from derivant.algebra.signs import ANY, NONNEGATIVE, POSITIVE
 from derivant.algebra.sums import Moment, summed
 
@@ -46,17 +46,33 @@ def averages_among(context: Context, atoms: frozenset[Atom]) -> list[Averages]:
     return list(groups.values())
 
 
+def _under(groups: list[Averages], form: Form) -> Iterator[Form]:
+    """Each term of which the form is the sum or the expectation."""
+    for means, _ in () if form.random else groups:
+        terms = {mean.atom: term for term, mean in means.items() if term != ONE}
+        parts = form.split(terms.__contains__)
+        if len(parts) > 1:
+            yield total(c * (terms[t.atom] if t.atom in terms else t / means[ONE]) for t, c in parts.items())
+
+
 def signs_kept(context: Context, groups: list[Averages], forms: list[Form]) -> Iterator[Formula]:
     """A sum or an expectation has the sign of what is under it."""
-    for means, _ in groups:
-        terms = {mean.atom: term for term, mean in means.items() if term != ONE}
-        for form in forms:
-            parts = form.split(terms.__contains__)
-            under = total(
-                c * (terms[t.atom] if t.atom in terms else t / means[ONE]) for t, c in parts.items()
-            )
-            if len(parts) > 1 and not form.random and (signs := sign.of_average(context.signs(under))) != ANY:
+    for form in forms:
+        for term in _under(groups, form):
+            if (signs := sign.of_average(context.signs(term))) != ANY:
                 yield literal(form, signs)
+
+
+def term_by_term(groups: list[Averages], goal: Literal) -> Iterator[Formula]:
+    """Each is enough for the goal. It brings absolute values out from under sums, to where z3 sees them."""
+    if sign.of_average(goal.signs) == goal.signs:
+        for term in _under(groups, goal.form):
+            if has_absolute_value(term):
+                yield literal(term, goal.signs)
+
+
+def has_absolute_value(form: Form) -> bool:
+    return any(isinstance(atom, Abs) for atom in form.atoms)
 
 
 def _cauchy_schwarz(context: Context, groups: list[Averages], atoms: frozenset[Atom]) -> Iterator[Formula]:

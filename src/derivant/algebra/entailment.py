@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from derivant.algebra.averages import NAMED, averages_among, signs_kept
+from derivant.algebra.averages import NAMED, averages_among, has_absolute_value, signs_kept, term_by_term
 from derivant.algebra.completion import complete
 from derivant.algebra.context import Context
 from derivant.algebra.elimination import eliminate, equation_of, vanishing_part
@@ -130,7 +130,9 @@ def with_lemmas(context: Context, goal: Formula, inequalities: Iterable[str]) ->
         *_restated_for_every_index(context),
     ]
     pieces = [
-        disjunction([p, *_restated(context, p), *by_lengths(context, p)]) if isinstance(p, Literal) else p
+        disjunction([p, *_restated(context, p), *by_lengths(context, p), *term_by_term(averages, p)])
+        if isinstance(p, Literal)
+        else p
         for p in conjuncts(goal)
     ]
     return context.assuming(lemmas), All(tuple(pieces))
@@ -159,6 +161,14 @@ def over_the_reals(context: Context, goal: Formula) -> bool | Model:
         if entails(context, piece):
             continue
         full = _with_instances(context, piece)
+        # With all the lemmas about the other alternatives, z3 would give up on this one.
+        last = piece.parts[-1] if isinstance(piece, Either) and piece.parts else None
+        if (
+            isinstance(last, Literal)
+            and has_absolute_value(last.form)
+            and refute(full, full.facts, last) is True
+        ):
+            continue
         reduced, simpler, left = eliminate(full, piece)
         if simpler != piece and refute(reduced, _linked(reduced, left, simpler), simpler) is True:
             continue
