@@ -212,15 +212,17 @@ def _factors_of_short_quadratic(terms: Terms, atom: Atom) -> list[tuple[Terms, i
             coefficient
         )
     c, b, a, *higher = by_power.values()
+    if higher or len(a) != 1:
+        return None
     discriminant = multiply(b, b)
     add_into(discriminant, multiply(a, c), -4)
-    if higher or len(a) != 1 or len(discriminant) > 1:
+    if len(discriminant) > 1:
         return None
     square, size = next(iter(discriminant.items()), ((), 0))
-    if square[::2] != square[1::2] or size < 0 or isqrt(int(size)) ** 2 != size:
+    if square[::2] != square[1::2] or size < 0 or (side := isqrt(int(size))) ** 2 != size:
         return [(terms, 1)]
     factors = []
-    for root in sorted({isqrt(int(size)), -isqrt(int(size))}):
+    for root in sorted({side, -side}):
         factor = multiply_into(dict(b), a, {(atom,): 2})
         add_into(factor, {square[::2]: root} if root else {})
         factors.append((primitive(factor)[2], 1 if root else 2))

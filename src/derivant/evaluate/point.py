@@ -101,9 +101,8 @@ class Point:
         return int(judge.everywhere(tree, judge.instances([tree])).truth)
 
     def _judge(self) -> Judge:
-        world = World(
-            self._review.world.symbols, self._review.world.law, self._review.world.cells, self._fill
-        )
+        found = self._review.world
+        world = World(found.symbols, found.law, found.cells, self._fill)
         return Judge(Evaluation(world, self._terrain.facts, Budget(_WORK)))
 
     def _fill(self, cell: Cell) -> Value:

@@ -10,6 +10,7 @@ from derivant.algebra.claims import Claim
 from derivant.check.parts import CheckedPart, CheckedStep
 from derivant.check.setting import Hypothesis, Setting
 from derivant.check.statements import families
+from derivant.document.interpret.scopes import INHERITING_ACCENTS
 from derivant.explain.comparison import Comparison
 from derivant.explain.solutions import cancelled_matrix, is_about_equations, scale_between
 from derivant.explain.trees import folded, is_call, written_nodes
@@ -110,7 +111,8 @@ def missing_substitution(checked: CheckedStep) -> str:
     if not (line and isinstance(name, tree.Symbol)) or checked.chain.broken or checked.chain.of_expressions:
         return ""
     known = families(checked.chain.before)
-    for label in (name.name.label, "") if name.name.accents[-1:] in (("hat",), ("star",), ("tilde",)) else ():
+    is_estimate = any(accent in INHERITING_ACCENTS for accent in name.name.accents[-1:])
+    for label in (name.name.label, "") if is_estimate else ():
         plain = tree.Symbol(Name(name.name.base, name.name.accents[:-1], label))
         if family(plain) in known and family(name) not in known:
             outcome, _ = checked.chain.then(line, (*checked.step.at, (plain, name)))

@@ -82,8 +82,10 @@ def _over_one_index(step: Comparison) -> str:
     for line, other in ((step.old, step.new), (step.new, step.old)):
         lone = set(step.free_indices(line)).difference(step.free_indices(other))
         for node in written_nodes(line) if lone else ():
+            if not isinstance(node, Sum):
+                continue
             limits = [s for limit in node.children[1:] for s in free_symbols(limit)]
-            if isinstance(node, Sum) and (free := next((s for s in limits if s.name in lone), None)):
+            if free := next((s for s in limits if s.name in lone), None):
                 own, fixed = to_unicode(node.index), to_unicode(free)
                 return (
                     f"a sum here is read as one over {own} alone, for a fixed {fixed}; "

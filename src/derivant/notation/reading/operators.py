@@ -195,8 +195,10 @@ def _listed_range(p: Cursor) -> Node | None:
     following = str(int(p.peek(2).text) + 1) if p.peek(2).text in ("0", "1", "2") else ""
     between = " ".join(p.peek(k).text for k in range(3, 8))
     gap = re.match(rf"(, {following} )?(, )?dots( ,)?|:|,(?= [mnNT] )", between)
+    if not gap:
+        return None
     rest = [p.tokens[k].kind for k in p.level(p.position + 3)]
-    if not gap or ("dots" not in gap[0] and not {"relation", "dots"}.isdisjoint(rest)):
+    if "dots" not in gap[0] and not {"relation", "dots"}.isdisjoint(rest):
         return None
     index, _, lower = p.argument(), p.advance(), names.numeral(p.advance())
     p.advance(len(gap[0].split()))
