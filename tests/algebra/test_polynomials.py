@@ -13,8 +13,8 @@ from derivant.algebra.context import Context, Table
 from derivant.algebra.forms import constant, total
 from derivant.algebra.leaves import Value
 from derivant.algebra.polynomials import prime_powers
-from derivant.notation.symbols import Family, Symbols
-from derivant.notation.tree import Name
+from derivant.notation.symbols import Symbols
+from derivant.notation.tree import Family, Name
 
 FIELD, *GENERATORS = sympy.field("a,b,c", sympy.QQ)
 

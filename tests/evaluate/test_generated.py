@@ -8,8 +8,20 @@ import pytest
 from derivant.evaluate.functions import FUNCTIONS
 from derivant.evaluate.search import Query, search
 from derivant.notation import tree
-from derivant.notation.symbols import Family, Symbols
-from derivant.notation.tree import ONE, Add, Call, Derivative, Mul, Name, Neg, Symbol, number, relation
+from derivant.notation.symbols import Symbols
+from derivant.notation.tree import (
+    ONE,
+    Add,
+    Call,
+    Derivative,
+    Family,
+    Mul,
+    Name,
+    Neg,
+    Symbol,
+    number,
+    relation,
+)
 
 a, b, i, n, R, A, v = (Symbol(Name(letter)) for letter in "abinRAv")
 PLAIN = Symbols({i.name: (ONE, n)}, counts=frozenset({Family(n.name)}))

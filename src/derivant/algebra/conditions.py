@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from derivant.algebra.claims import Claim, Scope
 from derivant.notation import tree
 from derivant.notation.shapes import shape_of
-from derivant.notation.symbols import Symbols, family
+from derivant.notation.symbols import Symbols
 from derivant.notation.tree import ONE, ZERO, Comparison, Name, Node, Relation, relation
 from derivant.notation.walk import free_symbols, walk
 
@@ -86,11 +86,11 @@ class Conditions:
 
     def _is_positive_count(self, node: Node) -> bool:
         if isinstance(node, tree.Symbol):
-            return family(node) in self._symbols.counts
+            return node.family in self._symbols.counts
         return isinstance(node, tree.Number) and node.value > 0
 
     def _of_power(self, base: Node, exponent: Node, scope: Scope, moving: frozenset[Name]) -> list[Node]:
-        if isinstance(exponent, tree.Number) and exponent.value.denominator == 1:
+        if isinstance(exponent, tree.Number) and exponent.whole is not None:
             return []
         if not self._is_whole(exponent, scope):
             at_zero = not _moves(base, moving) and self._evident(Claim(relation(exponent, ">", ZERO), scope))
@@ -108,13 +108,13 @@ class Conditions:
             if any(isinstance(binder, tree.Series) and binder.index == node for binder in scope):
                 return True
             is_index = not node.indices and node.name in symbols.ranges
-            return is_index or family(node) in symbols.integers or family(node) in symbols.counts
+            return is_index or node.family in symbols.integers or node.family in symbols.counts
         if isinstance(node, tree.Sum):
             return self._is_whole(node.body, (*scope, node))
         is_product = isinstance(node, tree.Pow) and isinstance(node.exponent, tree.Number)
         if is_product or isinstance(node, tree.Add | tree.Mul | tree.Neg | tree.Named):
             return all(self._is_whole(child, scope) for child in node.children)
-        return isinstance(node, tree.Number) and node.value.denominator == 1
+        return isinstance(node, tree.Number) and node.whole is not None
 
     def _of_call(self, node: tree.Call, scope: Scope, moving: frozenset[Name]) -> list[Node]:
         first, last = node.args[0], node.args[-1]
@@ -141,7 +141,7 @@ class Conditions:
                 return [relation(first, "≥", ZERO)]
             case "gamma":
                 return [relation(first, ">", ZERO)]
-            case "binom" if not (isinstance(last, tree.Number) and last.value.denominator == 1):
+            case "binom" if not (isinstance(last, tree.Number) and last.whole is not None):
                 return [Relation((ZERO, last, first), ("≤", "≤"))]
             case "tan" | "sec" | "cot" | "csc":
                 return [relation(tree.Call(_VANISHING[node.function], (first,)), "≠", ZERO)]

@@ -10,7 +10,7 @@ from derivant.algebra.budget import spend
 from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, product
 from derivant.algebra.polynomials import primitive
 from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, NULL, POSITIVE, SUM, Signs, of_number, within
-from derivant.notation.symbols import Family
+from derivant.notation.tree import Family
 
 if TYPE_CHECKING:
     from derivant.algebra.context import Context

@@ -14,8 +14,7 @@ from derivant.algebra.budget import OutOfReach, spend
 from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, constant, total
 from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE, Signs, of_product, of_sum
-from derivant.notation.symbols import Family
-from derivant.notation.tree import Name
+from derivant.notation.tree import Family, Name
 
 _MAX_WRITTEN_SIZE = 6
 

@@ -32,7 +32,7 @@ from derivant.algebra.matrices import (
 )
 from derivant.algebra.signs import NONNEGATIVE, NONZERO, NULL, POSITIVE, PRODUCT, of_number
 from derivant.algebra.sums import summed_over
-from derivant.notation.symbols import Family
+from derivant.notation.tree import Family
 
 
 def of_inner_products(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:

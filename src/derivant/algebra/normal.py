@@ -20,7 +20,7 @@ from derivant.algebra.signs import NONZERO, NULL
 from derivant.algebra.sums import summed
 from derivant.notation import tree
 from derivant.notation.shapes import shape_of
-from derivant.notation.symbols import ONES, family
+from derivant.notation.symbols import ONES
 from derivant.notation.tree import Name, Node
 
 _MAX_MATRIX_POWER = 20
@@ -118,18 +118,18 @@ class Normaliser:
     def _new_symbol(self, node: tree.Symbol) -> Form:
         context, name = self.context, node.name
         if node.indices:
-            return context.make(Value, family(node), tuple(self.forms(node.indices))).form
+            return context.make(Value, node.family, tuple(self.forms(node.indices))).form
         for letter, index in self.bound:
             if letter == name:
                 return index.form
         symbols = context.symbols
-        if name in symbols.ranges and family(node) not in symbols.counts:
+        if name in symbols.ranges and node.family not in symbols.counts:
             limits = tuple(map(Normaliser(context, role=self.role).form, symbols.ranges[name]))
             return context.make(Index, (self.role, name), limits).form
         if name in symbols.shapes and (shape := tuple(map(self.form, symbols.shapes[name]))) != (ONE, ONE):
             kind, tag = (matrices.Ones, None) if name.base == ONES else (matrices.Declared, name)
             return context.make(kind, tag, shape).form
-        return ONE if name.base == ONES else context.make(Value, family(node)).form
+        return ONE if name.base == ONES else context.make(Value, node.family).form
 
     def _constant(self, node: tree.Constant) -> Form:
         return exp(self.context, ONE) if node.name == "e" else functions.pi(self.context)

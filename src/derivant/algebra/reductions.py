@@ -8,7 +8,7 @@ from typing import NamedTuple
 from derivant.algebra.claims import Claim
 from derivant.notation import tree
 from derivant.notation.substitute import substitute
-from derivant.notation.symbols import Symbols, family
+from derivant.notation.symbols import Symbols
 from derivant.notation.tree import ONE, Node, Symbol
 from derivant.notation.walk import free_symbols, walk
 
@@ -43,7 +43,7 @@ def inductions(symbols: Symbols, premises: tuple[Claim, ...], goal: Claim) -> It
     # Where the terms of a sum change with n, the case before says little of the next.
     in_terms = {s for node in walk(said) if isinstance(node, tree.Series) for s in _outside_limits(node.body)}
     for n in dict.fromkeys(symbol for node in repeats for symbol in free_symbols(node)):
-        if family(n) in symbols.counts and not n.indices and n not in in_terms:
+        if n.family in symbols.counts and not n.indices and n not in in_terms:
             others = tuple(claim for claim in premises if not _depends(claim, n, symbols))
             conditions = tuple(claim for claim in premises if claim not in others and not claim.anywhere)
             first, following = (Claim(substitute(said, {n: value})) for value in (ONE, tree.Add((n, ONE))))

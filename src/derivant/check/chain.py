@@ -20,8 +20,7 @@ from derivant.check.statements import (
 )
 from derivant.notation import tree
 from derivant.notation.substitute import substitute
-from derivant.notation.symbols import Family
-from derivant.notation.tree import Line, Node, Relation
+from derivant.notation.tree import Family, Line, Node, Relation
 from derivant.notation.walk import links
 
 Substitutions = tuple[tuple[tree.Symbol, Node], ...]

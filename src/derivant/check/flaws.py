@@ -15,8 +15,7 @@ from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.reading.folding import calculated
 from derivant.notation.substitute import substitute
-from derivant.notation.symbols import Family
-from derivant.notation.tree import Comparison, Node, Relation, relation
+from derivant.notation.tree import Comparison, Family, Node, Relation, relation
 from derivant.notation.walk import free_symbols, links, walk
 
 _NEGATED: dict[Comparison, Comparison] = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}

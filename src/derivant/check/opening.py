@@ -10,8 +10,7 @@ from derivant.check.statements import COMPARISONS, families
 from derivant.document.model import Definition, Step
 from derivant.notation import tree
 from derivant.notation.shapes import shape_of
-from derivant.notation.symbols import Family, family
-from derivant.notation.tree import Node, Relation
+from derivant.notation.tree import Family, Node, Relation
 from derivant.notation.walk import sign_choices, walk
 
 Role = Literal["given", "claim", "naming"]
@@ -68,7 +67,7 @@ def _is_new(line: Relation, tools: Tools, hypotheses: Sequence[Hypothesis]) -> b
     if definition is None:
         return False
     head, symbols = definition.head, tools.symbols
-    if family(head) in tools.definitions or family(head) in symbols.counts or head.name in symbols.ranges:
+    if head.family in tools.definitions or head.family in symbols.counts or head.name in symbols.ranges:
         return False
     if any(not isinstance(index, tree.Symbol) or index.name not in symbols.ranges for index in head.indices):
         return False
@@ -78,7 +77,7 @@ def _is_new(line: Relation, tools: Tools, hypotheses: Sequence[Hypothesis]) -> b
         *(node for hypothesis in hypotheses for node in hypothesis.holds),
     ]
     applied = {Family(n.name) for root in elsewhere for n in walk(root) if isinstance(n, tree.Apply)}
-    return family(head) not in families(*elsewhere) | applied
+    return head.family not in families(*elsewhere) | applied
 
 
 def _has_a_value_of_its_own(node: Node, tools: Tools) -> bool:
@@ -88,7 +87,7 @@ def _has_a_value_of_its_own(node: Node, tools: Tools) -> bool:
         return True
     named = tools.unfold(node)
     if isinstance(named, tree.Named) and isinstance(node, tree.Symbol):
-        return not tools.definitions[family(node)].is_mean
+        return not tools.definitions[node.family].is_mean
     return isinstance(named, tree.Named | tree.Derivative | tree.At)
 
 

@@ -22,7 +22,7 @@ from derivant.document.unfold import TooLarge
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.shapes import ShapeError
-from derivant.notation.symbols import ONES, family
+from derivant.notation.symbols import ONES
 from derivant.notation.tree import Node, relation
 from derivant.notation.walk import every_node, free_symbols, walk
 
@@ -104,10 +104,10 @@ def opened(
         role = role_of_first(part.steps, tools, hypotheses)
     first = part.steps[0].math.body if role == "naming" and part.steps[0].math else None
     if isinstance(first, tree.Relation) and defines(first) and (definition := definition_by(first)):
-        named[family(definition.head)] = definition
+        named[definition.head.family] = definition
         tools = tools.changed(more=named)
     base = (settle or consistent)(Setting(tools, hypotheses), part)
-    return Chain(base, base, frozenset(family(free_symbols(node)[0]) for node in part.solve_for)), role, named
+    return Chain(base, base, frozenset(free_symbols(node)[0].family for node in part.solve_for)), role, named
 
 
 def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -> CheckedStep:
@@ -237,7 +237,7 @@ def _constants(part: Part, steps: Sequence[CheckedStep]) -> tuple[Node, ...]:
                     yield from free_symbols(node)
 
     others = symbols.random | symbols.counts
-    found = {family(s): s for s in inside() if family(s) not in others and s.name not in symbols.ranges}
+    found = {s.family: s for s in inside() if s.family not in others and s.name not in symbols.ranges}
     return tuple(found.values())
 
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from derivant.notation import tree
-from derivant.notation.symbols import Family, family
-from derivant.notation.tree import Comparison, Node, Relation, relation
+from derivant.notation.tree import Comparison, Family, Node, Relation, relation
 from derivant.notation.walk import alternatives, conjuncts, free_symbols, sign_choices
 
 COMPARISONS: dict[str | None, Comparison] = {"=": "=", "≠": "≠", "<": "<", "≤": "≤", ">": ">", "≥": "≥"}
@@ -82,7 +81,7 @@ def defined_only_if(condition: Node, scope: Sequence[tree.Series | tree.At]) -> 
 
 
 def families(*nodes: Node) -> set[Family]:
-    return {family(symbol) for node in nodes for symbol in free_symbols(node)}
+    return {symbol.family for node in nodes for symbol in free_symbols(node)}
 
 
 def written(node: Node) -> Node:
@@ -97,7 +96,7 @@ def listed_roots(statement: Node) -> list[Node]:
             isinstance(piece, Relation)
             and piece.operators == ("=",)
             and any(
-                isinstance(side, tree.Symbol) and family(side) not in families(other)
+                isinstance(side, tree.Symbol) and side.family not in families(other)
                 for side, other in (piece.args, piece.args[::-1])
             )
         )

@@ -15,8 +15,7 @@ from derivant.course.tidy import Tidier
 from derivant.course.work import Work, equations, work_in
 from derivant.document.model import Definitions, Part
 from derivant.notation import tree
-from derivant.notation.symbols import Family, family
-from derivant.notation.tree import Node, Relation, relation
+from derivant.notation.tree import Family, Node, Relation, relation
 from derivant.notation.walk import links
 
 _MAX_READINGS = 20
@@ -161,8 +160,8 @@ def _ending_in(statement: Node, end: Node) -> Node:
 
 def _values(link: Relation) -> Iterator[tuple[Family, Node]]:
     for side, other in (link.args, link.args[::-1]) if link.operators == ("=",) else ():
-        if isinstance(side, tree.Symbol) and not side.indices and family(side) not in families(other):
-            yield family(side), other
+        if isinstance(side, tree.Symbol) and not side.indices and side.family not in families(other):
+            yield side.family, other
             return
 
 
@@ -174,4 +173,4 @@ def _solved_in(goal: Node) -> frozenset[Family]:
 
 def _is_alone(side: Node, other: Node) -> bool:
     base = side.base if isinstance(side, tree.Pow) else side
-    return isinstance(base, tree.Symbol) and written(side) is side and family(base) not in families(other)
+    return isinstance(base, tree.Symbol) and written(side) is side and base.family not in families(other)

@@ -14,7 +14,8 @@ from derivant.document.source import InvalidFile, PartSource, Place, Problem, So
 from derivant.notation import tree
 from derivant.notation.reading.faults import Misread
 from derivant.notation.reading.heads import parse_head
-from derivant.notation.symbols import Family, Symbols, family
+from derivant.notation.symbols import Symbols
+from derivant.notation.tree import Family
 from derivant.notation.walk import free_symbols, walk
 
 MAX_LINES = 200
@@ -136,7 +137,7 @@ def _names_in(parts: Iterable[Part]) -> frozenset[Family]:
     for part in parts:
         roots = [step.math.body for step in part.steps if step.math] + [*part.solve_for]
         roots += [a.statement for a in part.assumptions] + [d.body for d in part.definitions.values()]
-        names |= {family(symbol) for root in roots for symbol in free_symbols(root)}
+        names |= {symbol.family for root in roots for symbol in free_symbols(root)}
         names |= {Family(node.name) for root in roots for node in walk(root) if isinstance(node, tree.Apply)}
         names |= {
             *part.definitions,

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from derivant.course.entries import determinant
 from derivant.notation import tree
-from derivant.notation.symbols import Family, Symbols, family, name_of
-from derivant.notation.tree import Name, Node
+from derivant.notation.symbols import Symbols, name_of
+from derivant.notation.tree import Family, Name, Node
 
 # What a factor may depend on, beside symbols and the depths of the sums around it.
 RANDOM, MATRIX = "random", "matrix"
@@ -167,7 +167,7 @@ class Tidier:
         return applied(type(node).__name__, getattr(node, "name", None), *parts)
 
     def _symbol(self, node: tree.Symbol, bound: tuple[Name, ...]) -> Terms:
-        name = family(node)
+        name = node.family
         if not node.indices and node.name in bound:
             return lone(
                 Factor("symbol", None, (), frozenset({len(bound) - 1 - bound[::-1].index(node.name)}))

@@ -12,8 +12,7 @@ from random import Random
 from derivant.course.entries import entrywise
 from derivant.course.expansion import BIT, Expansion, Monomial, cleared, expanded, surviving
 from derivant.course.tidy import Factor, Term, Terms, Tidier, depends, lone, scaled, without_common_factors
-from derivant.notation.symbols import Family
-from derivant.notation.tree import Node, Relation
+from derivant.notation.tree import Family, Node, Relation
 from derivant.notation.walk import alternatives, conjuncts
 
 # A kind of work, and what it is to be done to.

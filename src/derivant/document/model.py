@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from derivant.document.source import PartSource, Source, StepSource, Text
-from derivant.notation.symbols import Family, Symbols
-from derivant.notation.tree import Line, Node, Symbol
+from derivant.notation.symbols import Symbols
+from derivant.notation.tree import Family, Line, Node, Symbol
 
 
 @dataclass(frozen=True)

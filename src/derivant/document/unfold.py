@@ -8,13 +8,14 @@ from derivant.document.model import Definition, Definitions
 from derivant.notation.shapes import ShapeError, shape_of
 from derivant.notation.shorthands import MEANINGS, applies
 from derivant.notation.substitute import FreeFamilies, root_of, substitute, varied_symbol
-from derivant.notation.symbols import Family, Symbols, family
+from derivant.notation.symbols import Symbols
 from derivant.notation.tree import (
     TWO,
     Apply,
     At,
     Call,
     Derivative,
+    Family,
     Name,
     Named,
     Neg,
@@ -99,7 +100,7 @@ class Unfolder:
                 return Unsupported(node.name.base, "entries of a defined vector or matrix are not checked")
         elif isinstance(node, Pow):
             return self._even_power(node, depth)
-        elif isinstance(node, Derivative) and family(varied_symbol(node)) in self._definitions:
+        elif isinstance(node, Derivative) and varied_symbol(node).family in self._definitions:
             self._added += MAX_SIZE
             return self._by_defined_name(node, depth)
         return node if isinstance(node, Named) else None
@@ -113,7 +114,7 @@ class Unfolder:
         return Named(use, meaning(*args), use.span)
 
     def _definition(self, use: Symbol | Apply) -> Definition | None:
-        return self._definitions.get(family(use) if isinstance(use, Symbol) else Family(use.name))
+        return self._definitions.get(use.family if isinstance(use, Symbol) else Family(use.name))
 
     def _is_defined_matrix(self, name: Name, depth: int) -> bool:
         if not self._symbols.shapes or Family(name) not in self._definitions:
@@ -156,7 +157,7 @@ class Unfolder:
         free = self._free(body)
         values = dict(arguments)
         for parameter, value in arguments.items():
-            is_whole = parameter.name in self._symbols.shapes or family(parameter) not in free
+            is_whole = parameter.name in self._symbols.shapes or parameter.family not in free
             ranks = sorted(f.rank for f in free if f.name == parameter.name and f.rank)
             for rank in ranks if is_whole and not parameter.indices else ():
                 if not isinstance(value, Symbol) or value.indices:
@@ -193,7 +194,7 @@ class Unfolder:
         return Pow(Named(square, self._body(square, definition, depth)), half, span=node.span)
 
     def _by_defined_name(self, node: Derivative, depth: int) -> Node:
-        varied = family(varied_symbol(node))
+        varied = varied_symbol(node).family
         head = self._definitions[varied].head
         if varied not in self._folding:
             others = {key: definition for key, definition in self._definitions.items() if key != varied}

@@ -13,7 +13,6 @@ from derivant.evaluate.reals import Real, approximate, bit_size, simplest
 from derivant.evaluate.scalars import Random, outcomes, sources_of, weights
 from derivant.evaluate.world import Indices, World, is_count
 from derivant.notation.printing import to_unicode
-from derivant.notation.symbols import Family
 from derivant.notation.tree import (
     ZERO,
     Add,
@@ -21,6 +20,7 @@ from derivant.notation.tree import (
     Call,
     Constant,
     Div,
+    Family,
     Mul,
     Name,
     Neg,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from derivant.evaluate.limits import Bound
 from derivant.notation.shapes import ShapeError, fit_shapes, shape_of
 from derivant.notation.substitute import FreeFamilies, varied_symbol
-from derivant.notation.symbols import Family, Symbols, family
+from derivant.notation.symbols import Symbols
 from derivant.notation.tree import (
     ONE,
     STATEMENTS,
@@ -16,6 +16,7 @@ from derivant.notation.tree import (
     Comparison,
     Derivative,
     Div,
+    Family,
     Identity,
     Mul,
     Named,
@@ -85,15 +86,15 @@ class Facts:
 
     def is_whole_by_form(self, node: Node, bound: Bound) -> bool:
         if isinstance(node, Number):
-            return node.value.denominator == 1
+            return node.whole is not None
         if isinstance(node, Symbol):
-            member, symbols = family(node), self.symbols
+            member, symbols = node.family, self.symbols
             if member in bound and not node.indices:
                 return type(bound[member]) is int
             is_declared = member in symbols.counts or member in symbols.integers
             return is_declared or (not node.indices and node.name in symbols.ranges)
         if isinstance(node, Series):
-            return self.is_whole_by_form(node.body, {**bound, family(node.index): 0})
+            return self.is_whole_by_form(node.body, {**bound, node.index.family: 0})
         is_ring_operation = isinstance(node, Add | Mul | Neg | PlusMinus | Named) or (
             isinstance(node, Pow) and isinstance(node.exponent, Number)
         )

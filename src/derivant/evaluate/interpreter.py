@@ -16,8 +16,8 @@ from derivant.evaluate.scalars import Dual, Random, covariance, expectation, poi
 from derivant.evaluate.world import Indices, World
 from derivant.notation import tree
 from derivant.notation.substitute import varied_symbol
-from derivant.notation.symbols import ONES, Family, family
-from derivant.notation.tree import ONE, ZERO, Name, Node, Symbol
+from derivant.notation.symbols import ONES
+from derivant.notation.tree import ONE, ZERO, Family, Name, Node, Symbol
 
 Reader = Callable[[Indices], Value]
 
@@ -79,7 +79,7 @@ class Evaluation:
         raise Unknown
 
     def _number(self, node: tree.Number, bound: Bound) -> Value:
-        return node.value.numerator if node.value.denominator == 1 else node.value
+        return node.value if node.whole is None else node.whole
 
     def _constant(self, node: tree.Constant, bound: Bound) -> Value:
         return functions.exp(1) if node.name == "e" else functions.pi()
@@ -208,7 +208,7 @@ class Evaluation:
         if self._partial(node, bound, _length, lower, upper) > self.budget.left:
             raise Unknown
         skipped = [self.whole(index, bound) for index in node.excluded]
-        inner, key = dict(bound), family(node.index)
+        inner, key = dict(bound), node.index.family
         is_sum = type(node) is tree.Sum
         total = 0 if is_sum else 1
         for inner[key] in range(lower, upper + 1):
@@ -294,13 +294,13 @@ class Evaluation:
         rate = 1 if symbol is node.variable else self._partial(node, bound, pointwise, _rate_of_root, start)
         moving = pointwise(Dual, tag, start, rate)
         local = (lambda place: moving if place == indices else read(place)) if indices else moving
-        result = self.value(node.body, {**bound, self.facts.key(family(symbol)): local})
+        result = self.value(node.body, {**bound, self.facts.key(symbol.family): local})
         return grids.each(lambda entry: pointwise(_slope_by, entry, tag), result)
 
     def _at(self, node: tree.At, bound: Bound) -> Value:
         inner = dict(bound)
         for variable, value in zip(node.variables, node.values, strict=True):
-            key = self.facts.key(family(variable))
+            key = self.facts.key(variable.family)
             if variable.indices:
                 others = self._reader(variable.name, len(variable.indices), inner)
                 inner[key] = self._replacing(variable, value, bound, others)
@@ -328,9 +328,9 @@ class Evaluation:
                 if (
                     isinstance(pattern, Symbol)
                     and not pattern.indices
-                    and (pattern.name in symbols.ranges or family(pattern) not in symbols.counts)
+                    and (pattern.name in symbols.ranges or pattern.family not in symbols.counts)
                 ):
-                    wanted = letters.setdefault(family(pattern), index)
+                    wanted = letters.setdefault(pattern.family, index)
                 else:
                     wanted = self.whole(pattern, bound)
                 if wanted != index:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from derivant.notation.symbols import Family
-from derivant.notation.tree import Node
+from derivant.notation.tree import Family, Node
 
 # An int, Fraction, Real, Dual, Random or Grid. They mix through Python's operators.
 Value = Any

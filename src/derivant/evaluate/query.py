@@ -11,8 +11,8 @@ from derivant.evaluate.interpreter import Evaluation
 from derivant.evaluate.limits import Bound, NoValue, Undefined, Unknown
 from derivant.evaluate.statements import FALSE, TRUE, Gap, Judge, index_letters
 from derivant.evaluate.world import Entry
-from derivant.notation.symbols import Family, Symbols, family
-from derivant.notation.tree import ZERO, And, Call, Node, Symbol, number, relation
+from derivant.notation.symbols import Symbols
+from derivant.notation.tree import ZERO, And, Call, Family, Node, Symbol, number, relation
 from derivant.notation.walk import free_symbols, walk
 
 
@@ -205,6 +205,6 @@ def _indices_read(tree: Node, letters: Sequence[Family], entries: Iterable[Entry
         for symbol in data:
             if symbol.name == name and len(symbol.indices) == len(indices):
                 for pattern, index in zip(symbol.indices, indices, strict=True):
-                    if isinstance(pattern, Symbol) and family(pattern) in found:
-                        found[family(pattern)].add(index)
+                    if isinstance(pattern, Symbol) and pattern.family in found:
+                        found[pattern.family].add(index)
     return found

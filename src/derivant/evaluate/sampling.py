@@ -15,8 +15,7 @@ from derivant.evaluate.reals import Real, bit_size, simplest
 from derivant.evaluate.roots import between
 from derivant.evaluate.statements import SIGNS
 from derivant.evaluate.world import Cell, Law, admits, is_count, is_whole
-from derivant.notation.symbols import Family, family
-from derivant.notation.tree import ONE, Call, Named, Neg, Node, Number, Relation, Sum, Symbol
+from derivant.notation.tree import ONE, Call, Family, Named, Neg, Node, Number, Relation, Sum, Symbol
 from derivant.notation.walk import conjuncts, every_node
 
 _POSITIVE = (2, 3, 1, 5, 4, 7, 6)
@@ -83,7 +82,7 @@ class Terrain:
             and not any(isinstance(index, Number) for index in symbol.indices)
         ):
             value = size.value if size is limit else -size.value
-            self._limits.setdefault(family(symbol), []).append((value, signs))
+            self._limits.setdefault(symbol.family, []).append((value, signs))
 
     def allows(self, cell: Cell, value: Value) -> bool:
         """False if the cell's kind, or a plain limit among the assumptions, rules the value out."""

@@ -12,8 +12,7 @@ from derivant.evaluate.limits import Bound, Unknown, Value
 from derivant.evaluate.reals import Real, sign
 from derivant.evaluate.scalars import Random, pointwise
 from derivant.evaluate.world import Cell, Values
-from derivant.notation.symbols import Family
-from derivant.notation.tree import And, Comparison, ForAll, Node, Or, Relation
+from derivant.notation.tree import And, Comparison, Family, ForAll, Node, Or, Relation
 
 # Ordered so that `and` is a minimum and `or` a maximum.
 FALSE, UNSURE, TRUE = 0, 1, 2

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 from derivant.evaluate.limits import Unknown, Value
 from derivant.evaluate.reals import sign
 from derivant.evaluate.scalars import Random, Source, expectation
-from derivant.notation.symbols import Family, Independence, Symbols
-from derivant.notation.tree import Name
+from derivant.notation.symbols import Independence, Symbols
+from derivant.notation.tree import Family, Name
 
 Indices = tuple[int, ...]
 Entry = tuple[Name, Indices]

@@ -18,7 +18,7 @@ from derivant.notation import tree
 from derivant.notation.printing import to_latex, to_unicode
 from derivant.notation.reading.drafts import N
 from derivant.notation.shapes import ShapeError
-from derivant.notation.symbols import Independence, Symbols, family
+from derivant.notation.symbols import Independence, Symbols
 from derivant.notation.tree import ONE, ZERO, Line, Name, Node, relation
 from derivant.notation.walk import free_symbols, walk
 
@@ -114,7 +114,7 @@ def missing_substitution(checked: CheckedStep) -> str:
     is_estimate = any(accent in INHERITING_ACCENTS for accent in name.name.accents[-1:])
     for label in (name.name.label, "") if is_estimate else ():
         plain = tree.Symbol(Name(name.name.base, name.name.accents[:-1], label))
-        if family(plain) in known and family(name) not in known:
+        if plain.family in known and name.family not in known:
             outcome, _ = checked.chain.then(line, (*checked.step.at, (plain, name)))
             words = f"`at: {to_latex(plain)} = {to_latex(name)}`"
             return f"to give the solution that name, add {words} to this step" * (outcome.verdict == "proved")
@@ -136,7 +136,7 @@ def missing_same_moments(step: Comparison) -> str:
     lines = (step.old, step.new, *assumed) if symbols.random and index.name in symbols.ranges else ()
     is_one_free = bool(lines) and step.varies(step.new, index) and not step.varies(step.old, index)
     for single in (symbol for line in lines for symbol in free_symbols(line)):
-        if family(single) in symbols.random and single.indices in ((ONE,), (index if is_one_free else ONE,)):
+        if single.family in symbols.random and single.indices in ((ONE,), (index if is_one_free else ONE,)):
             each, first = (tree.Symbol(single.name, (place,)) for place in (index, ONE))
             mean, spread = (relation(tree.Call(f, (each,)), "=", tree.Call(f, (first,))) for f in _MOMENTS)
             return _first_that_helps(step, ([mean], [spread], [mean, spread]), 0)
@@ -176,7 +176,7 @@ def _first_that_helps(step: Comparison, choices: Iterable[Sequence[Node]], effor
 
 def _declarations(step: Comparison) -> Iterator[tuple[Symbols, str]]:
     symbols = step.tools.symbols
-    used = {family(symbol): symbol for line in (step.old, step.new) for symbol in free_symbols(line)}
+    used = {symbol.family: symbol for line in (step.old, step.new) for symbol in free_symbols(line)}
     if random := [member for member in used if member in symbols.random]:
         names = ", ".join(to_latex(used[member]) for member in random)
         for word in ("uncorrelated", "independent"):

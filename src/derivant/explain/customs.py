@@ -18,8 +18,7 @@ from derivant.explain.trees import folded
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.shapes import ShapeError
-from derivant.notation.symbols import Family, family
-from derivant.notation.tree import Node, Symbol
+from derivant.notation.tree import Family, Node, Symbol
 from derivant.notation.walk import walk
 
 _MAX_CHOICES, _MAX_TRIALS = 200, 32
@@ -68,7 +67,7 @@ def missing_meaning(step: Comparison) -> str:
     arities: dict[Family, set[int]] = defaultdict(set)
     for node in nodes:
         if isinstance(node, Symbol) and node.name.base in _CUSTOMS:
-            arities[family(node)].add(0)
+            arities[node.family].add(0)
         elif isinstance(node, tree.Apply) and node.name.base in _CUSTOMS:
             arities[Family(node.name)].add(len(node.args))
     free = [name for name in arities if name not in taken and name.name not in step.tools.symbols.shapes]
@@ -110,9 +109,9 @@ def assumption_as_definition(step: Comparison) -> str:
 def _fillings(nodes: Sequence[Node], free: Sequence[Family], step: Comparison) -> dict[str, list[str]]:
     """The letters for each hole. Data may be written only in a label, as x is in S_xx."""
     symbols = [node for node in nodes if isinstance(node, Symbol) and node.name.base.isalpha()]
-    data = [s.name.base for s in symbols if len(s.indices) == 1 and family(s) not in free]
+    data = [s.name.base for s in symbols if len(s.indices) == 1 and s.family not in free]
     data += [letter for name in free for letter in name.name.label if letter in "xyz"]
-    random = [s.name.base for s in symbols if not s.indices and family(s) in step.tools.symbols.random]
+    random = [s.name.base for s in symbols if not s.indices and s.family in step.tools.symbols.random]
     lower, upper = (
         [letter for letter in dict.fromkeys(letters) if len(letter) == 1 and letter not in _NO_DATA][
             :_MAX_LETTERS
@@ -132,7 +131,7 @@ def _meanings(name: Family, arities: set[int], holes: dict[str, list[str]]) -> I
                 for hole, letter in zip(used, letters, strict=True):
                     text = text.replace(f"<{hole}>", letter)
                 definition = _definition(text)
-                if family(definition.head) == name and arities == {len(definition.parameters)}:
+                if definition.head.family == name and arities == {len(definition.parameters)}:
                     yield text
 
 
@@ -145,7 +144,7 @@ def _definition(text: str) -> Definition:
 
 
 def _holds_by(step: Comparison, definitions: Sequence[Definition], obligations: Sequence[Obligation]) -> bool:
-    tools = step.tools.changed(more={family(definition.head): definition for definition in definitions})
+    tools = step.tools.changed(more={definition.head.family: definition for definition in definitions})
     setting = Setting(tools, step.setting.hypotheses)
     try:
         for goal, given in obligations:

@@ -19,7 +19,6 @@ from derivant.explain.trees import (
     without,
 )
 from derivant.notation.substitute import FreeFamilies, varied_symbol
-from derivant.notation.symbols import family
 from derivant.notation.tree import (
     ONE,
     TWO,
@@ -127,7 +126,7 @@ class _Work:
         self.visits += 1
         if self.visits > _MAX_VISITS:
             raise _NoRuleError
-        if family(varied_symbol(by)) not in self.free(node):
+        if varied_symbol(by).family not in self.free(node):
             return ZERO
         if node == by.variable:
             return ONE
@@ -176,7 +175,7 @@ class _Work:
     def quotient(self, node: Div, by: Derivative) -> Node:
         top, bottom = node.children
         rise = self.slope(top, by)
-        if family(varied_symbol(by)) not in self.free(bottom):
+        if varied_symbol(by).family not in self.free(bottom):
             return over(rise, bottom)
         if rise == ZERO:
             return self.chained(node, Div(negated(top), Pow(bottom, TWO)), bottom, by)
@@ -187,8 +186,8 @@ class _Work:
 
     def power(self, node: Pow, by: Derivative) -> Node:
         base, exponent = node.children
-        if family(varied_symbol(by)) in self.free(exponent):
-            if family(varied_symbol(by)) in self.free(base):
+        if varied_symbol(by).family in self.free(exponent):
+            if varied_symbol(by).family in self.free(base):
                 raise _NoRuleError
             outer = node if base == Constant("e") else times(node, Call("log", (base,)))
             return self.chained(node, outer, exponent, by)

@@ -14,8 +14,8 @@ from derivant.explain.outline import MATRIX, RANDOM, Outline, Outliner, Piece
 from derivant.explain.trees import around, folded, length_of, replaced, times, written_nodes
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
-from derivant.notation.symbols import Family, called, name_of
-from derivant.notation.tree import Named, Node
+from derivant.notation.symbols import called, name_of
+from derivant.notation.tree import Family, Named, Node
 from derivant.notation.walk import conjuncts, map_children, walk
 
 Pair = tuple[Node, Node]

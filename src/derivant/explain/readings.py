@@ -11,8 +11,19 @@ from derivant.explain.comparison import Comparison
 from derivant.explain.trees import is_call, replaced, unsigned, written_nodes
 from derivant.notation.printing import to_unicode
 from derivant.notation.substitute import varied_symbol
-from derivant.notation.symbols import Family
-from derivant.notation.tree import Call, Derivative, Mul, Name, Node, Number, Sum, Symbol, number, relation
+from derivant.notation.tree import (
+    Call,
+    Derivative,
+    Family,
+    Mul,
+    Name,
+    Node,
+    Number,
+    Sum,
+    Symbol,
+    number,
+    relation,
+)
 from derivant.notation.walk import free_symbols
 
 _SIGMA, _I = Name("Σ"), Symbol(Name("i"))

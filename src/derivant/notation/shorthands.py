@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from derivant.notation.shapes import shape_of
-from derivant.notation.symbols import Symbols, family
+from derivant.notation.symbols import Symbols
 from derivant.notation.tree import ONE, TWO, Add, Call, Div, Mul, Neg, Node, Shorthand
 from derivant.notation.walk import free_symbols
 
@@ -53,4 +53,4 @@ def applies(use: Shorthand, symbols: Symbols) -> bool:
     takes = MEANINGS[use.name.base].takes
     if any((shape_of(arg, symbols) is None) == (takes == "vectors or matrices") for arg in use.args):
         return False
-    return takes != "random variables" or any(family(s) in symbols.random for s in free_symbols(use))
+    return takes != "random variables" or any(s.family in symbols.random for s in free_symbols(use))

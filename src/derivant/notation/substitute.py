@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from itertools import count
 
-from derivant.notation.symbols import Family, family
-from derivant.notation.tree import TWO, At, Call, Derivative, Named, Node, Pow, Series, Symbol
+from derivant.notation.tree import TWO, At, Call, Derivative, Family, Named, Node, Pow, Series, Symbol
 from derivant.notation.walk import map_children
 
 
 def substitute(tree: Node, values: Mapping[Symbol, Node]) -> Node:
     """The tree with each free use of an unindexed symbol replaced. Derivatives are taken first."""
-    changes = {family(symbol): value for symbol, value in values.items() if symbol != value}
+    changes = {symbol.family: value for symbol, value in values.items() if symbol != value}
     return _Substitution(changes, FreeFamilies())(tree) if changes else tree
 
 
@@ -33,13 +32,14 @@ class FreeFamilies:
 
     def _find(self, node: Node) -> frozenset[Family]:
         if isinstance(node, Symbol):
-            return self.of_all(node.indices) | {family(node)}
+            return self.of_all(node.indices) | {node.family}
         if isinstance(node, Series):
-            return self(node.body) - {family(node.index)} | self.of_all(node.children[1:])
+            return self(node.body) - {node.index.family} | self.of_all(node.children[1:])
         if isinstance(node, At):
-            found = self(node.body) - {family(v) for v in node.variables if not v.indices}
+            found = self(node.body) - {v.family for v in node.variables if not v.indices}
             for variable, value in zip(node.variables, node.values, strict=True):
-                found |= (self(value) | self.of_all(variable.indices)) - set(map(family, _letters(variable)))
+                letters = {letter.family for letter in _letters(variable)}
+                found |= (self(value) | self.of_all(variable.indices)) - letters
             return found
         return self.of_all(node.children)
 
@@ -78,7 +78,7 @@ class _Substitution:
 
     def _change(self, node: Node) -> Node:
         if isinstance(node, Symbol) and not node.indices:
-            return self.changes[family(node)]
+            return self.changes[node.family]
         if isinstance(node, Named):
             return self._named(node)
         if isinstance(node, Series):
@@ -103,16 +103,16 @@ class _Substitution:
         """Substitutes where some indices are bound, renaming those that would capture."""
         changes = self._reaching(body)
         for index in bound:
-            changes.pop(family(index), None)
+            changes.pop(index.family, None)
         arriving = self.free.of_all(changes.values())
-        taken = {*arriving, *self.free(body), *map(family, bound)}
+        taken = {*arriving, *self.free(body), *(s.family for s in bound)}
         renamed = []
         for index in bound:
             new = index
-            if family(index) in arriving:
+            if index.family in arriving:
                 labelled = (Symbol(index.name._replace(label=str(k))) for k in count(1))
-                new = changes[family(index)] = next(s for s in labelled if family(s) not in taken)
-                taken.add(family(new))
+                new = changes[index.family] = next(s for s in labelled if s.family not in taken)
+                taken.add(new.family)
             renamed.append(new)
         return renamed, _Substitution(changes, self.free)(body)
 
@@ -126,12 +126,12 @@ class _Substitution:
         return _Substitution(changes, self.free), waiting
 
     def _derivative(self, node: Derivative) -> Node:
-        varied = family(varied_symbol(node))
+        varied = varied_symbol(node).family
         changes = self._reaching(node)
         new = changes.get(varied)
         if isinstance(new, Symbol) and not new.indices:
             others = [changes.get(key, Symbol(key.name)) for key in self.free(node) - {varied}]
-            if family(new) not in self.free.of_all(others):
+            if new.family not in self.free.of_all(others):
                 return map_children(node, self)
         now, waiting = self._split(changes, {varied})
         inner = map_children(node, now)
@@ -141,7 +141,7 @@ class _Substitution:
         return At(inner, variables, tuple(changes[key] for key in waiting), span=node.span)
 
     def _at(self, node: At) -> Node:
-        held = set(map(family, node.variables))
+        held = {s.family for s in node.variables}
         changes = {key: value for key, value in self._reaching(node.body).items() if key not in held}
         now, waiting = self._split(changes, held)
         variables, values = [], []

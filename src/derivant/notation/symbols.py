@@ -4,24 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from derivant.notation.tree import Apply, Name, Named, Node, Pow, Symbol
+from derivant.notation.tree import Apply, Family, Name, Named, Node, Pow, Symbol
 
 Shape = tuple[Node, Node]
 # The base of a name that is a column of ones. Its label is its length, where that is written.
 ONES = "𝟏"
-
-
-class Family(NamedTuple):
-    """`x`, the data `x_i` and the table `x_{ij}` are three families."""
-
-    name: Name
-    rank: int = 0
-
-
-def family(symbol: Symbol) -> Family:
-    return tuple.__new__(Family, (symbol.name, len(symbol.indices)))  # twice as fast as `Family(..)`
 
 
 def called(node: Named) -> Symbol | Apply:
@@ -33,7 +21,7 @@ def called(node: Named) -> Symbol | Apply:
 
 def name_of(node: Named) -> Family:
     use = called(node)
-    return family(use) if isinstance(use, Symbol) else Family(use.name)
+    return use.family if isinstance(use, Symbol) else Family(use.name)
 
 
 @dataclass(frozen=True)

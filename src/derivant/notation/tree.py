@@ -23,6 +23,13 @@ class Name(NamedTuple):
         return Name(self.base, self.accents + accents, self.label)
 
 
+class Family(NamedTuple):
+    """`x`, the data `x_i` and the table `x_{ij}` are three families."""
+
+    name: Name
+    rank: int = 0
+
+
 @dataclass(slots=True, init=False, repr=False, eq=False)
 class Node:
     """Trees are equal when they say the same thing, wherever in the text they stand.
@@ -69,10 +76,20 @@ class Number(Node):
     """Never negative: `-2` is a `Neg`."""
 
     value: Final[Fraction]
+    whole: int | None = field(init=False)  # the value, if it is a whole number
 
     def __init__(self, value: Fraction, span: Span | None = None) -> None:
         self.value = value
-        self.children, self.span, self._hash = (), span, hash(value.as_integer_ratio())
+        ratio = value.as_integer_ratio()
+        self.whole = ratio[0] if ratio[1] == 1 else None
+        self.children, self.span, self._hash = (), span, hash(ratio)
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not Number or self.whole != other.whole:
+            return False
+        return self.whole is not None or self.value == other.value
+
+    __hash__ = Node.__hash__
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
@@ -92,6 +109,7 @@ class Symbol(Node):
     indices: Final[tuple[Node, ...]]
     # All that it says, in plain tuples. Most nodes are symbols, and these are compared without a call.
     key: Hashable = field(init=False)
+    family: Family = field(init=False)
 
     def __init__(self, name: Name, indices: tuple[Node, ...] = (), span: Span | None = None) -> None:
         self.name = name
@@ -100,7 +118,7 @@ class Symbol(Node):
         key: Hashable = name
         for index in indices:
             key = key, index.key if type(index) is Symbol else index
-        self.key = key
+        self.key, self.family = key, tuple.__new__(Family, (name, len(indices)))
 
     def __eq__(self, other: object) -> bool:
         return type(other) is Symbol and self.key == other.key
@@ -110,6 +128,14 @@ class Symbol(Node):
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Symbol(self.name, tuple(children), self.span)
+
+    def placed(self, span: Span | None) -> Symbol:
+        """Most symbols are made this way, which keeps what has been worked out."""
+        moved: Any = object.__new__(Symbol)
+        moved.name, moved.key, moved.family = self.name, self.key, self.family
+        moved.indices = moved.children = self.indices
+        moved.span, moved._hash = span, None
+        return moved  # type: ignore[no-any-return]
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)

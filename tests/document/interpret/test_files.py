@@ -10,8 +10,7 @@ from derivant.document.source import InvalidFile
 from derivant.document.unfold import Unfolder
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
-from derivant.notation.symbols import Family
-from derivant.notation.tree import ONE, Name, Symbol
+from derivant.notation.tree import ONE, Family, Name, Symbol
 
 
 def last_part(text):

@@ -15,7 +15,7 @@ from derivant.notation.reading.drafts import N
 from derivant.notation.reading.ranges import ONE_TO_N, Ranges
 from derivant.notation.reading.scope import Scope, letters_in
 from derivant.notation.shorthands import MEANINGS
-from derivant.notation.symbols import ONES, Family, Independence, Shape, Symbols, family
+from derivant.notation.symbols import ONES, Independence, Shape, Symbols
 from derivant.notation.tree import (
     ONE,
     Add,
@@ -23,6 +23,7 @@ from derivant.notation.tree import (
     At,
     Call,
     Div,
+    Family,
     Mul,
     Name,
     Neg,
@@ -53,10 +54,9 @@ class Uses:
         self.moments: list[Call | Shorthand] = []
         self._visit((root,), ())
         # The first use of each.
-        first: dict[tuple[Name, int], Symbol] = {}
+        self.families: dict[Family, Symbol] = {}
         for symbol in self.symbols:
-            first.setdefault((symbol.name, len(symbol.indices)), symbol)
-        self.families = {family(symbol): symbol for symbol in first.values()}
+            self.families.setdefault(symbol.family, symbol)
 
     @cached_property
     def roles(self) -> set[tuple[int, object]]:
@@ -79,7 +79,7 @@ class Uses:
                     ):
                         continue
                     if inside := self._new(node.indices, bound):
-                        self.placed.update(map(family, inside))
+                        self.placed.update(s.family for s in inside)
                         self.open_entries.append(node)
                 elif node.name not in bound:
                     symbols.append(node)
@@ -89,7 +89,11 @@ class Uses:
                 self._visit((node.body,), (*bound, node.index.name))
                 if node.excluded or type(node.lower) is not Number:
                     self.placed |= _outermost(self._new((node.lower, *node.excluded), bound))
-                self.in_upper_limits |= _outermost(self._new((node.upper,), bound))
+                if node.upper is N and N.name not in bound:
+                    symbols.append(N)
+                    self.in_upper_limits.add(N.family)
+                else:
+                    self.in_upper_limits |= _outermost(self._new((node.upper,), bound))
             elif node.children:
                 if isinstance(node, Shorthand):
                     self.moments += [node] * (MEANINGS[node.name.base].takes == "random variables")
@@ -110,9 +114,9 @@ class Uses:
 def _outermost(symbols: Sequence[Symbol]) -> set[Family]:
     """Without the i of n_i."""
     if len(symbols) == 1:
-        return {family(symbols[0])}
+        return {symbols[0].family}
     inner = letters_in(index for symbol in symbols for index in symbol.indices)
-    return {family(symbol) for symbol in symbols if symbol.indices or symbol.name not in inner}
+    return {symbol.family for symbol in symbols if symbol.indices or symbol.name not in inner}
 
 
 def declared(
@@ -211,7 +215,7 @@ def with_indices(
 ) -> Symbols:
     """Adds the ranges of free indices, the counts and the integers."""
     subscripts = scope.subscripts
-    own = {found: {*map(family, (*d.parameters, *_letters(d.head)))} for found, d in definitions.items()}
+    own = {found: {s.family for s in (*d.parameters, *_letters(d.head))} for found, d in definitions.items()}
     everywhere: list[tuple[Uses, set[Family]]] = [(found, set()) for found in lines] + [
         (bodies[f], own[f]) for f in definitions
     ]
@@ -280,10 +284,10 @@ def _passed_as_counts(
     while is_growing:
         is_growing = False
         for (found, local), owner in zip(everywhere, owners, strict=True):
-            given = [(family(s), s.indices or slots.get(family(s), ())) for s in found.symbols]
+            given = [(s.family, s.indices or slots.get(s.family, ())) for s in found.symbols]
             for callee, args in (*given, *((Family(call.name), call.args) for call in found.calls)):
                 for slot, arg in zip(slots.get(callee, ()), args, strict=False):
-                    if isinstance(slot, Symbol) and family(slot) in counted[callee]:
+                    if isinstance(slot, Symbol) and slot.family in counted[callee]:
                         families = _outermost(Uses(arg).symbols)
                         passed |= families - local
                         if owner in counted and not families & local <= counted[owner]:
@@ -298,9 +302,9 @@ def _entries_behind(
     """The data that defined entries are made of: p_k has the range of the z_k in its definition."""
     found = list(dict.fromkeys(entries))
     for entry in found:
-        if definition := definitions.get(family(entry)):
+        if definition := definitions.get(entry.family):
             given = dict(zip(definition.head.indices, entry.indices, strict=True))
-            for inner in bodies[family(entry)].open_entries:
+            for inner in bodies[entry.family].open_entries:
                 renamed = Symbol(inner.name, tuple(given.get(index, ONE) for index in inner.indices))
                 if renamed not in found:
                     found.append(renamed)

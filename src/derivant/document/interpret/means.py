@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import chain
 
 from derivant.document.model import Definition
 from derivant.notation.reading.drafts import letter_of
@@ -12,8 +14,7 @@ from derivant.notation.reading.faults import Misread
 from derivant.notation.reading.offsets import shifted, split
 from derivant.notation.reading.ranges import ONE_TO_N, Range, Ranges, at_entry, count, two_lengths
 from derivant.notation.reading.scope import Subscripts, letters_in, unbarred
-from derivant.notation.symbols import Family
-from derivant.notation.tree import ONE, Div, Mul, Name, Node, Sum, Symbol
+from derivant.notation.tree import ONE, Div, Family, Mul, Name, Node, Sum, Symbol
 
 _LETTERS = tuple(Symbol(Name(letter)) for letter in "ijklrstuv")
 
@@ -24,8 +25,12 @@ class Means:
         self._subscripts, self._ranges = subscripts, ranges
         self._lines = lines
 
-    def _entries(self, name: Name, rank: int) -> list[Symbol]:
-        return [s for line in self._lines for s in line if s.name == name and len(s.indices) == rank]
+    @cached_property
+    def _entries(self) -> defaultdict[Family, list[Symbol]]:
+        found = defaultdict(list)
+        for symbol in chain.from_iterable(self._lines):
+            found[symbol.family].append(symbol)
+        return found
 
     def definition(self, use: Symbol, sources: Sequence[Symbol]) -> Definition | None:
         """None where the bar is over no data. `sources` are the entries that the data is defined by."""
@@ -90,9 +95,9 @@ class Means:
             return kept
         if not size:
             return []
-        entries = [entry.indices for entry in self._entries(*family)]
+        entries = [entry.indices for entry in self._entries[family]]
         readings = set()
-        for mean in self._entries(use.name, size):
+        for mean in self._entries[use.family]:
             places = [
                 {k for indices in entries for k, index in enumerate(indices) if index == own}
                 for own in mean.indices
@@ -108,12 +113,14 @@ class Means:
         return kept if len(set(kept)) == size else list(range(size))
 
     def _length(self, use: Symbol, family: Family, place: int, sources: Sequence[Symbol]) -> Range:
+        if self._ranges.is_plain:
+            return ONE_TO_N
         lengths = self._ranges.lengths((family, place))
         if len(lengths) > 1:
             raise two_lengths(use.span, [at_entry(limits, _LETTERS[: family.rank]) for limits in lengths])
         if lengths:
             return lengths[0]
-        entries = self._entries(*family)
+        entries = self._entries[family]
         letters = [letter for entry in entries if (letter := letter_of(entry.indices[place]))]
         return self._ranges.usual(letters[0] if letters else _LETTERS[place].name, sources)
 

@@ -11,8 +11,7 @@ from derivant.document.interpret.reader import Formula, Reader
 from derivant.document.model import Definitions
 from derivant.document.source import Text
 from derivant.notation.reading.scope import Scope
-from derivant.notation.symbols import Family, family
-from derivant.notation.tree import Add, Name, Neg, Node, Number, Relation, Span, Symbol
+from derivant.notation.tree import Add, Family, Name, Neg, Node, Number, Relation, Span, Symbol
 from derivant.notation.walk import conjuncts
 
 # Where it stands, what is amiss, and the cure.
@@ -108,5 +107,5 @@ def perhaps_random(
                     and not (uses := Uses(other)).moments
                     and random & uses.families.keys()
                 ):
-                    found.add(family(side))
+                    found.add(side.family)
     return found

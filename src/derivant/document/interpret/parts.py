@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from derivant.document.interpret import kinds, namesakes, rules
 from derivant.document.interpret.assumptions import for_every_entry
@@ -18,11 +19,12 @@ from derivant.notation.reading.heads import Head
 from derivant.notation.reading.offsets import split
 from derivant.notation.reading.scope import Entry, letters_in, unbarred
 from derivant.notation.substitute import root_of
-from derivant.notation.symbols import Family, Symbols, family
+from derivant.notation.symbols import Symbols
 from derivant.notation.tree import (
     STATEMENTS,
     Add,
     And,
+    Family,
     Line,
     Mul,
     Neg,
@@ -35,6 +37,8 @@ from derivant.notation.tree import (
     Unsupported,
 )
 from derivant.notation.walk import conjuncts, walk
+
+_uses_of_mean = lru_cache(maxsize=256)(Uses)
 
 
 class PartReader:
@@ -90,7 +94,7 @@ class PartReader:
             suspects = namesakes.perhaps_random(formulas, [a.statement for _, a in stated], symbols.random)
             settled = symbols.random | constants | symbols.counts | self._named()
             for name, (text, _, uses) in with_moments:
-                parameters = map(family, self.definitions[name].parameters) if name else ()
+                parameters = (s.family for s in self.definitions[name].parameters) if name else ()
                 known = settled.union(parameters) if symbols.random else None
                 rules.check_moments(text, uses, known, suspects, self.definitions, bodies, problems)
         symbols, assumptions = self._with_assumptions(symbols, stated, [*lines, *bodies.values()])
@@ -153,7 +157,7 @@ class PartReader:
                     definition = self.reader.definitions[id(found)] = self._definition(found, head)
             if not (found and definition):
                 continue
-            name = family(definition.head)
+            name = definition.head.family
             earlier = self.definitions.setdefault(name, definition)
             # Two parts may each spell out the same definition.
             if name in own or (earlier is not definition and replace(earlier, source=text) != definition):
@@ -192,11 +196,12 @@ class PartReader:
                 settled.add(name)
                 sources = self.bodies.get(Family(data, 1))
                 with self.problems.within(text):
-                    rules.refuse_bar_over_entry(text, symbol, self.scope)
+                    if symbol.indices:
+                        rules.refuse_bar_over_entry(text, symbol, self.scope)
                     mean = self.reader.means.definition(symbol, sources.uses.open_entries if sources else [])
                     if mean and symbol.name not in self.scope.matrices:
                         self.definitions[name] = mean
-                        self.bodies[name] = Formula(text, Line(mean.body), Uses(mean.body))
+                        self.bodies[name] = Formula(text, Line(mean.body), _uses_of_mean(mean.body))
 
     def _assumptions(self, section: Section) -> Iterable[tuple[Section, Assumption]]:
         for text in section.preamble.assume:
@@ -276,15 +281,14 @@ def _equal_to_counts(assumptions: Iterable[Assumption], symbols: Symbols) -> set
     for piece in (piece for assumption in assumptions for piece in conjuncts(assumption.statement)):
         match piece:
             case Relation((Symbol(_, (_,)) as size, Symbol(name, ())), ("=",)):
-                if family(size) in symbols.counts and name not in symbols.ranges:
+                if size.family in symbols.counts and name not in symbols.ranges:
                     found.add(Family(name))
     return found
 
 
 def _is_size(root: Node) -> bool:
     return all(
-        isinstance(node, Symbol | Add | Mul | Neg)
-        or (isinstance(node, Number) and node.value.denominator == 1)
+        isinstance(node, Symbol | Add | Mul | Neg) or (isinstance(node, Number) and node.whole is not None)
         for node in walk(root)
     ) and (split(root)[0] is not None or split(root)[1] > 0)
 

@@ -13,11 +13,10 @@ from derivant.document.interpret.rules import refuse_data_without_index
 from derivant.document.interpret.scopes import Scopes
 from derivant.document.model import Definition
 from derivant.document.source import Source, Text
-from derivant.notation.reading.drafts import Limit, letter_of
+from derivant.notation.reading.drafts import letter_of
 from derivant.notation.reading.ranges import Ranges
 from derivant.notation.reading.resolve import Reading, resolve
-from derivant.notation.symbols import Family
-from derivant.notation.tree import Line, Name
+from derivant.notation.tree import Family, Line, Name
 
 _ALWAYS_INDICES = frozenset(map(Name, "ij"))
 
@@ -50,19 +49,17 @@ class Reader:
             if (key := (self._view(section), id(size))) in readings and declaration.kind in SHAPED_KINDS
         }
         subscripts = self.scopes.subscripts
-        sums = (summed for _, reading in readings.values() for summed in reading.sums)
-        copying = [(text, s) for text, reading in readings.values() for s in reading.sums if s.copied]
-        if copying:
+        sums = [(text, summed) for text, reading in readings.values() for summed in reading.sums]
+        if copying := [pair for pair in sums if pair[1].copied]:
             refuse_data_without_index(copying, facts, subscripts, problems)
-        self.ranges = Ranges(sums, subscripts.bound | _ALWAYS_INDICES, sizes, facts.subscripted)
+        ranged = [] if self.scopes.is_one_to_n else [summed for _, summed in sums]
+        self.ranges = Ranges(ranged, subscripts.bound | _ALWAYS_INDICES, sizes, facts.subscripted)
         self._behind: dict[Section, list[Formula]] = {}
         self.definitions: dict[int, Definition] = {}  # by the identity of their formulas
         self.formulas: dict[tuple[View, int], Formula] = {}
         for key, (text, (line, its_sums, is_flat)) in readings.items():
             with problems.within(text):
-                if any(
-                    isinstance(s.series.lower, Limit) or isinstance(s.series.upper, Limit) for s in its_sums
-                ):
+                if ranged and any(summed.is_unfinished for summed in its_sums):
                     line = Line(self.ranges.filled(line.body, is_flat), line.opener)
                 self.formulas[key] = Formula(text, line, Uses(line.body))
         self.means = Means(

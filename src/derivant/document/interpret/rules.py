@@ -14,8 +14,7 @@ from derivant.notation.reading.drafts import Facts, Written
 from derivant.notation.reading.faults import two_readings
 from derivant.notation.reading.scope import USUAL_DATA, Scope, Subscripts, unbarred
 from derivant.notation.reading.series import Summed
-from derivant.notation.symbols import Family, family
-from derivant.notation.tree import STATEMENTS, Call, Name, Relation, Symbol, Unsupported
+from derivant.notation.tree import STATEMENTS, Call, Family, Name, Relation, Symbol, Unsupported
 
 
 def _shown(symbol: Symbol) -> str:
@@ -27,7 +26,7 @@ def _shown(symbol: Symbol) -> str:
 def needs(body: Uses, own: Sequence[Symbol] = ()) -> list[Family]:
     """The names that a definition's body uses, other than its own arguments."""
     names = [*body.families, *(Family(call.name) for call in body.calls)]
-    return [name for name in dict.fromkeys(names) if name not in map(family, own)]
+    return [name for name in dict.fromkeys(names) if name not in (s.family for s in own)]
 
 
 def refuse_circles(
@@ -102,7 +101,7 @@ def check_moments(
             )
             return
         for symbol in Uses(moment).families.values():
-            reached = [family(symbol)]
+            reached = [symbol.family]
             for name in reached:
                 if name in definitions and name not in settled:
                     own = (*definitions[name].parameters, *definitions[name].head.indices)
@@ -120,7 +119,7 @@ def check_moments(
                 name = doubtful[0]
                 shown = _shown(
                     symbol
-                    if name == family(symbol)
+                    if name == symbol.family
                     else Symbol(name.name, tuple(Symbol(Name(c)) for c in "ijkl"[: name.rank]))
                 )
                 message = f"nothing says whether `{shown}` is random, and it is inside `{operator}`"

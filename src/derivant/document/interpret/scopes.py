@@ -9,8 +9,8 @@ from derivant.document.interpret.drafting import SHAPED_KINDS, View
 from derivant.document.interpret.outline import Defining, Section
 from derivant.notation.reading.drafts import Draft, Facts, Ranged, Written, letter_of, unsquared
 from derivant.notation.reading.scope import Entry, Scope, Subscripts, index_letters, letters_in, survey
-from derivant.notation.symbols import ONES, Family
-from derivant.notation.tree import Matrix, Name, Node, Pow, Relation
+from derivant.notation.symbols import ONES
+from derivant.notation.tree import Family, Matrix, Name, Node, Pow, Relation
 from derivant.notation.walk import walk
 
 # An estimate has the shape of what it estimates.
@@ -36,6 +36,7 @@ class Scopes:
         tables += [
             Family(name.accented(accent), rank) for name, rank in tables for accent in INHERITING_ACCENTS
         ]
+        self.is_one_to_n = not (facts.has_other_range or facts.numbered or facts.means or tables)
         found = survey(
             facts,
             self._indices,
@@ -115,6 +116,7 @@ class Scopes:
             matrices,
             frozenset(variables),
             numbered | self.facts.layered,
+            self.is_one_to_n,
             {},
         )
 

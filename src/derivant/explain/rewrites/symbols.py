@@ -12,7 +12,6 @@ from derivant.explain.rewrites.sums import mean_of
 from derivant.explain.trees import replaced, shifted, written_nodes
 from derivant.notation.printing import to_unicode
 from derivant.notation.substitute import FreeFamilies
-from derivant.notation.symbols import family
 from derivant.notation.tree import Add, And, Named, Neg, Node, Or, Relation, Symbol
 from derivant.notation.walk import conjuncts, walk
 
@@ -49,9 +48,9 @@ def _distance(first: Node, second: Node) -> int:
 def lookalikes(root: Node, step: Comparison) -> Iterator[tuple[Node, dict[Node, Node]]]:
     """The tree with all the symbols that only it has changed, at once, to ones that look like them."""
     other = step.old if root is step.new else step.new
-    held = FreeFamilies()(other) | {family(s) for n in written_nodes(other) if (s := _symbol(n))}
+    held = FreeFamilies()(other) | {s.family for n in written_nodes(other) if (s := _symbol(n))}
     own = _symbols(written_nodes(root), step)
-    strays: list[Node] = [node for node in own if isinstance(node, Symbol) and family(node) not in held]
+    strays: list[Node] = [node for node in own if isinstance(node, Symbol) and node.family not in held]
     options = []
     for stray in strays:
         alike = [node for node in _known(step) if node not in strays and _distance(stray, node) < 8]

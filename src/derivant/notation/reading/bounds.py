@@ -49,11 +49,12 @@ class Bounds(ABC):
     @abstractmethod
     def expression(self, node: Node) -> Node: ...
 
+    @abstractmethod
+    def expressions(self, nodes: Sequence[Node]) -> tuple[Node, ...]: ...
+
     def _ranges(self, node: Ranged) -> list[Sweep]:
-        """The indices that stand under the sign, outermost first. None do in `Σ` and `Σ_1^n`."""
-        if not node.below or (
-            len(node.below) == 1 and not node.below[0].children and not letter_of(node.below[0])
-        ):
+        """The indices that stand under the sign, outermost first. None do in `Σ_1^n`."""
+        if len(node.below) == 1 and not node.below[0].children and not letter_of(node.below[0]):
             return []
         conditions = (*node.below, *filter(None, [node.above]))
         is_single = len(node.below) == 1 and getattr(node.below[0], "operators", ("=",)) == ("=",)

@@ -44,6 +44,7 @@ def filled(p: Cursor, kind: type[Series], items: Sequence[Node], span: tuple[int
         body, lower, upper, ahead, behind = run
         p.facts.subscripted += [node for node in walk(body) if isinstance(node, Written) and node.pieces]
         p.facts.limits.append(upper)
+        p.facts.has_other_range = True
         first, last = before[-ahead].span, after[behind - 1].span
         whole = (first[0], last[1]) if first and last else span
         is_negated = kind is Sum and isinstance(body, Neg)

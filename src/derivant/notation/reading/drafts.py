@@ -193,7 +193,6 @@ class Facts:
         self.subscripted: list[Written] = []
         self.numbered: list[Numbered] = []
         self.layered: set[Name] = set()  # with `^{[..]}`, which is never a power
-        self.barred: set[Name] = set()
         self.means: list[Node] = []
         self.applied: list[Applied] = []
         self.bound: set[Name] = set()
@@ -201,6 +200,12 @@ class Facts:
         # Each derivative's body and variable.
         self.derivatives: list[tuple[Node, Node]] = []
         self.has_matrix = False
+        # Some sum may not run from 1 to n, or some subscript may reach past that, as i + 1 does.
+        self.has_other_range = False
+
+    @property
+    def barred(self) -> set[Name]:
+        return {Name(base, accents[:-1]) for base, accents, _ in self.values if accents[-1:] == ("bar",)}
 
 
 def pooled(lines: Iterable[Facts]) -> Facts:
@@ -212,13 +217,13 @@ def pooled(lines: Iterable[Facts]) -> Facts:
         whole.subscripted += line.subscripted
         whole.numbered += line.numbered
         whole.layered |= line.layered
-        whole.barred |= line.barred
         whole.means += line.means
         whole.applied += line.applied
         whole.bound |= line.bound
         whole.limits += line.limits
         whole.derivatives += line.derivatives
         whole.has_matrix |= line.has_matrix
+        whole.has_other_range |= line.has_other_range
     whole.subscripted = list({(name.name, name.style): name for name in whole.subscripted}.values())
     return whole
 

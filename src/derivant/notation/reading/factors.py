@@ -32,16 +32,13 @@ _AFTER_NAME = _POSTFIX | {"(", "{"}
 def _alone(
     grammar: type[Factors], lexeme: str, words: frozenset[tuple[str, str, str]]
 ) -> tuple[Written, int]:
-    """The name that a lexeme is with nothing around it, and the number of its tokens."""
+    """The name that a lexeme is with nothing around it, and the number of its tokens.
+
+    All its uses share the pieces of its subscript, so those have no place.
+    """
     p = grammar(lexeme, Vocabulary(words))
-    return cast(Written, names.name(p)), p.position
-
-
-def _moved(piece: Node, offset: int) -> Node:
-    span = piece.span and (piece.span[0] + offset, piece.span[1] + offset)
-    if type(piece) is Written:
-        return Written(piece.name, (), "run", span)
-    return Number(piece.value, span) if type(piece) is Number else piece.placed(span)
+    name = cast(Written, names.name(p))
+    return Written(name.name, tuple(piece.placed(None) for piece in name.pieces)), p.position
 
 
 def signed(sign: str, operand: Node, span: tuple[int, int]) -> Node:
@@ -64,8 +61,12 @@ class Factors(Atoms, ABC):
             return node
         token = self.token
         name = self._usual_name(token) if token.lexeme else None
-        if name and self.token.kind not in _AFTER_NAME:
-            return names.noted(self, name)
+        if name:
+            if (kind := self.token.kind) not in _AFTER_NAME:
+                return names.noted(self, name)
+            if kind == "^" and self.peek().kind == "number" and self.peek(2).kind not in _AFTER_NAME:
+                self.advance()
+                return Pow(names.noted(self, name), names.numeral(self.advance()), self.since(token.start))
         self.enter()
         if token.kind in SIGNS:
             self.advance()
@@ -81,18 +82,13 @@ class Factors(Atoms, ABC):
 
     def _usual_name(self, token: Token) -> Written | None:
         """Takes a whole name such as `\\hat\\beta_1` at once. Files repeat a few, so each is parsed once."""
-        name, count = _alone(type(self), token.lexeme, self.vocabulary.words)
-        start, position = token.start, self.position + count
-        after = self.tokens[position]
+        _, _, start, _, _, _, lexeme = token
+        name, count = _alone(type(self), lexeme, self.vocabulary.words)
+        after = self.tokens[position := self.position + count]
         if not after.gap and (after.run or after.kind == "number" or after.text == "["):
             return None
         self.position, self.token = position, after
-        pieces = name.pieces
-        if pieces:
-            pieces = (
-                (_moved(pieces[0], start),) if len(pieces) == 1 else tuple(_moved(p, start) for p in pieces)
-            )
-        return Written(name.name, pieces, "run", (start, start + len(token.lexeme)), token.lexeme)
+        return Written(name.name, name.pieces, "run", (start, start + len(lexeme)), lexeme)
 
     def _used(self, name: Written, start: int) -> Node:
         """A name as a function, where it is one, or else as a value."""
@@ -208,9 +204,6 @@ class Factors(Atoms, ABC):
 
     def _raised_name(self, name: Written, start: int) -> Node:
         """`σ^2_x` has its subscript late, `x^{(i)}` is data, and `f^2(x)` is a square."""
-        if self.peek().kind == "number" and self.peek(2).kind not in _AFTER_NAME:
-            self.advance()
-            return Pow(names.noted(self, name), names.numeral(self.advance()), self.since(start))
         is_function = name.name in self.vocabulary.functions
         is_numbered = (
             self.peek().kind == "{"

@@ -318,7 +318,7 @@ def _segment(p: Cursor, stop: int, *, is_listed: bool) -> list[Node]:
             raise two_readings(span, run, ",".join(run), "*".join(run))
         values = set(p.facts.values)
         piece = p.terms()
-        p.facts.values = values
+        p.facts.values, p.facts.has_other_range = values, True
         return [piece]
     if is_listed and len(tokens) > 2 and len(tokens[0].run) == len(tokens):
         p.move_to(stop)
@@ -373,6 +373,4 @@ def noted(p: Cursor, name: Written) -> Written:
     p.facts.values.add(name.name)
     if name.pieces:
         p.facts.subscripted.append(name)
-    if name.name.accents and name.name.accents[-1] == "bar":
-        p.facts.barred.add(Name(name.name.base, name.name.accents[:-1]))
     return name

@@ -7,8 +7,8 @@ from derivant.notation.tree import Add, Neg, Node, Number, number
 
 def _whole(node: Node) -> int | None:
     size = node.arg if isinstance(node, Neg) else node
-    if isinstance(size, Number) and size.value.denominator == 1:
-        return size.value.numerator if size is node else -size.value.numerator
+    if isinstance(size, Number) and size.whole is not None:
+        return size.whole if size is node else -size.whole
     return None
 
 

@@ -11,6 +11,7 @@ from derivant.notation.reading.drafts import (
     DEFAULT_INDICES,
     Marked,
     Mean,
+    N,
     Numbered,
     Ranged,
     Written,
@@ -20,6 +21,7 @@ from derivant.notation.reading.faults import Misread, Unchecked, two_readings
 from derivant.notation.reading.lexicon import INVERSES, UNCHECKED_FUNCTIONS
 from derivant.notation.reading.tokens import WIDE, Token
 from derivant.notation.tree import (
+    ONE,
     Add,
     And,
     Call,
@@ -162,15 +164,16 @@ def series(p: Cursor, kind: type[Series], sign: Token) -> Node:
         and below[0].children[:1] == above.args[:1]
     ):
         above = above.args[1]  # from i = 1 to i = n
-    p.summed.append(_note_range(p, below, above))
+    p.summed.append(_note_range(p, below, above) if below or above else "")
     start, first = p.token.start, p.position
     body = p.product(is_operand=True)
     p.summed.pop()
-    is_bare = isinstance(body, Mul | Div) and body.span == p.since(start)
-    if is_bare and isinstance(body, Div):
+    span = p.since(sign.start)
+    is_bare = type(body) in (Mul, Div) and body.span == (start, span[1])
+    if is_bare and type(body) is Div:
         is_bare = any(p.tokens[k].kind == "/" for k in p.level(first) if k < p.position)
     is_open = kind is Sum and p.token.kind in SIGNS
-    return Ranged(kind, body, tuple(below), above, is_open, is_bare, span=p.since(sign.start))
+    return Ranged(kind, body, tuple(below), above, is_open, is_bare, span)
 
 
 def _conditions(p: Cursor) -> list[Node]:
@@ -191,6 +194,8 @@ def _conditions(p: Cursor) -> list[Node]:
 def _listed_range(p: Cursor) -> Node | None:
     """`i = 1..n`, `i = 1, …, n`, `i = 1, 2, …, n`, `i = 1:n` and `i = 1, n`."""
     if p.peek().text != "=" or (p.token.kind, p.peek(2).kind) != ("letter", "number"):
+        return None
+    if p.peek(3).kind not in (",", ":", "dots"):
         return None
     following = str(int(p.peek(2).text) + 1) if p.peek(2).text in ("0", "1", "2") else ""
     between = " ".join(p.peek(k).text for k in range(3, 8))
@@ -220,7 +225,15 @@ def _note_range(p: Cursor, below: list[Node], above: Node | None) -> str:
         p.facts.limits += sides
     p.facts.limits += [above] if above else []
     p.facts.bound.update(bound)
+    if (above and letter_of(above) != N.name) or not all(map(_starts_at_one, below)):
+        p.facts.has_other_range = True
     return bound[0].base if bound else ""
+
+
+def _starts_at_one(condition: Node) -> bool:
+    if type(condition) is Relation:
+        return condition.operators == ("=",) and condition.args[1] == ONE
+    return letter_of(condition) is not None
 
 
 def _is_next(first: Name, second: Name) -> bool:

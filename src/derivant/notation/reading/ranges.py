@@ -11,8 +11,7 @@ from derivant.notation.reading.faults import Misread
 from derivant.notation.reading.offsets import joined, shifted, split
 from derivant.notation.reading.scope import letters_in
 from derivant.notation.reading.series import Averaged, Summed
-from derivant.notation.symbols import Family, family
-from derivant.notation.tree import ONE, Add, Div, Name, Neg, Node, Series, Span, Symbol
+from derivant.notation.tree import ONE, Add, Div, Family, Name, Neg, Node, Series, Span, Symbol
 from derivant.notation.walk import free_symbols, map_children, walk
 
 Range = tuple[Node, Node]
@@ -73,22 +72,23 @@ class Ranges:
         self._summed: dict[Axis, list[Range]] = defaultdict(list)
         self._shifted: dict[Axis, list[Range]] = defaultdict(list)
         self._sizes = sizes
-        general = [summed for summed in sums if summed.is_general]
         unfinished = []
-        for summed in general:
+        for summed in sums:
+            if not summed.is_general:
+                continue
             series = summed.series
-            if type(series.lower) is Limit or type(series.upper) is Limit:
+            if summed.is_unfinished:
                 unfinished.append(summed)
                 if isinstance(series.upper, Limit):
                     continue
             lower = ONE if isinstance(series.lower, Limit) else series.lower
             self._note(summed, (lower, series.upper), is_own=summed.is_written)
-        self._is_plain = self._all_one_to_n()
+        self.is_plain = self._all_one_to_n()
         completed = [(summed, self.limits(summed.series, summed.entries)) for summed in unfinished]
         for summed, limits in completed:
             if summed.is_written:
                 self._note(summed, limits, is_own=False)
-        self._is_plain = self._all_one_to_n()
+        self.is_plain = self._all_one_to_n()
 
     def _all_one_to_n(self) -> bool:
         seen = (*self._of_letter.values(), *self._summed.values())
@@ -121,7 +121,7 @@ class Ranges:
                     lower, upper = _put(lower, slots), _put(upper, slots)
                 if limits is not ONE_TO_N and self._indices & letters_in((lower, upper)):
                     continue
-                axis = (family(entry), place)
+                axis = (entry.family, place)
                 if offset:
                     _add(self._shifted[axis], (shifted(lower, offset), shifted(upper, offset)))
                 else:
@@ -155,7 +155,7 @@ class Ranges:
         for entry in entries:
             for place, position in enumerate(entry.indices):
                 if letter_of(position) == letter:
-                    axis = (family(entry), place)
+                    axis = (entry.family, place)
                     reached = (
                         []
                         if is_whole or axis in self._sizes
@@ -178,7 +178,7 @@ class Ranges:
 
     def usual(self, like: Name, entries: Sequence[Symbol], index: Name | None = None) -> Range:
         """The one range that the file gives the letter, or else the data that it indexes, or else 1 to n."""
-        if self._is_plain:
+        if self.is_plain:
             return ONE_TO_N
         own = self._of_letter.get(like, [])
         if len(own) == 1 and not self._indices & letters_in(own[0]):
@@ -190,7 +190,7 @@ class Ranges:
 
     def of_free(self, letter: Name, entries: Iterable[Symbol]) -> Range:
         """The range of a free index: that of its data, or else that of its sums."""
-        if self._is_plain and not self._shifted:
+        if self.is_plain and not self._shifted:
             return ONE_TO_N
         own = self._of_letter.get(letter, [])
         found = self._of_data(letter, entries, is_whole=False) or own or [ONE_TO_N]
@@ -207,11 +207,11 @@ class Ranges:
         """
         found = self._of_data(letter, entries, is_whole=False) or [self.of_free(letter, entries)]
         axes = {
-            (family(e), k) for e in entries for k, index in enumerate(e.indices) if letter_of(index) == letter
+            (e.family, k) for e in entries for k, index in enumerate(e.indices) if letter_of(index) == letter
         }
         for entry in written:
             for place, index in enumerate(entry.indices):
-                if (family(entry), place) in axes and not letters_in([index]) & self._indices:
+                if (entry.family, place) in axes and not letters_in([index]) & self._indices:
                     end = _unplaced(index)
                     found += [(lower, end) if split(end)[0] else (end, upper) for lower, upper in found[:1]]
         # Sums are shifted to run from 1 to a plain limit, so the prover may use any entry of that range.
@@ -228,7 +228,7 @@ class Ranges:
             children = [self.filled(child, is_flat) if child.children else child for child in node.children]
             node = node if all(map(is_, children, node.children)) else node.rebuilt(children)
         if isinstance(node, Series) and Limit in (type(node.lower), type(node.upper)):
-            entries = [] if self._is_plain else [s for s in free_symbols(node.body) if s.indices]
+            entries = [] if self.is_plain else [s for s in free_symbols(node.body) if s.indices]
             return type(node)(node.index, *self.limits(node, entries), node.body, node.excluded, node.span)
         return self._averaged(node) if type(node) is Averaged else node
 

@@ -24,7 +24,7 @@ from derivant.notation.reading.drafts import (
 from derivant.notation.reading.faults import Misread, Unchecked, limit_depth, two_readings
 from derivant.notation.reading.scope import DIAGONAL, Scope, unbarred
 from derivant.notation.reading.series import Summed, Sums
-from derivant.notation.symbols import ONES, Family, family
+from derivant.notation.symbols import ONES
 from derivant.notation.tree import (
     STATEMENTS,
     Add,
@@ -35,6 +35,7 @@ from derivant.notation.tree import (
     Constant,
     Derivative,
     Div,
+    Family,
     ForAll,
     Identity,
     Line,
@@ -82,7 +83,7 @@ def resolve(
         span = line.body.span
         text = draft.text[slice(*span)] if span else draft.text
         return Reading(Line(Unsupported(text, unchecked.reason, span=span), line.opener))
-    if len(resolver.sums) > 3:
+    if not resolver.is_flat:
         limit_depth(body, line.body.span)
     return Reading(Line(body, line.opener), resolver.sums, resolver.is_flat)
 
@@ -111,7 +112,7 @@ class _Resolver(Sums):
 
     def statement(self, node: Node) -> Node:
         if isinstance(node, Relation):
-            read = Relation(tuple(map(self.expression, node.args)), node.operators, span=node.span)
+            read = Relation(self.expressions(node.args), node.operators, span=node.span)
             if node.operators == ("≠",) and len(choices := sign_choices(read)) > 1:
                 return And(tuple(choices), node.span)  # x ≠ ±2 rules out both
             return read
@@ -135,11 +136,16 @@ class _Resolver(Sums):
         return self.expression(node)
 
     def expression(self, node: Node) -> Node:
-        if type(node) is Written and node.lexeme in self.symbols:
-            name, is_entry = self.symbols[node.lexeme]
-            return Symbol(name, tuple(map(self._index, node.pieces)) if is_entry else (), node.span)
-        rule = _RULES.get(type(node))
-        return rule(self, node) if rule else map_children(node, self.expression)
+        return _RULES.get(type(node), _Resolver.compound)(self, node)
+
+    def expressions(self, nodes: Sequence[Node]) -> tuple[Node, ...]:
+        found = []
+        for node in nodes:
+            found.append(_RULES.get(type(node), _Resolver.compound)(self, node))
+        return tuple(found)
+
+    def compound(self, node: Node) -> Node:
+        return map_children(node, self.expression)
 
     def misplaced_statement(self, node: Node) -> Node:
         raise Unchecked("probabilities and indicators of events")
@@ -150,18 +156,19 @@ class _Resolver(Sums):
     # Names
 
     def name(self, node: Written) -> Node:
+        if known := self.symbols.get(node.lexeme):
+            return known.placed(node.span)
         name, scope = node.name, self.scope
         if node.pieces:
             found = self._subscripted(node)
             if node.lexeme and type(found) is Symbol and len(found.indices) in (0, len(node.pieces)):
-                self.symbols[node.lexeme] = found.name, bool(found.indices)
+                self.symbols[node.lexeme] = found
             return found
         if name.base == ONES and name not in scope.matrices:
             raise Unchecked("vectors of ones whose length is no declared size, as in `\\mathbf{1}_n`,")
         if name not in (_E, _PI, _I) and not scope.unknown_functions.get(name):
-            if node.lexeme:
-                self.symbols[node.lexeme] = name, False
-            return Symbol(name, (), node.span)
+            symbol = Symbol(name, (), node.span)
+            return self.symbols.setdefault(node.lexeme, symbol) if node.lexeme else symbol
         if name in self.locals or name in self.bound:
             return Symbol(name, span=node.span)
         if scope.unknown_functions.get(name):
@@ -294,17 +301,17 @@ class _Resolver(Sums):
                 base.indices,
                 span=node.span,
             )
-            parameters = self.scope.defined.get(family(base), ())
+            parameters = self.scope.defined.get(base.family, ())
             if len(parameters) == 1:
                 return Apply(base.name, (self._variable(parameters[0]),), primes, span=node.span)
-            is_function = family(base) in self.scope.defined or base.name in self.scope.unknown_functions
-            if not is_function or family(primed) in self.scope.defined:
+            is_function = base.family in self.scope.defined or base.name in self.scope.unknown_functions
+            if not is_function or primed.family in self.scope.defined:
                 return primed
         elif isinstance(base, Apply) and len(base.args) == 1 and isinstance(node.args[0], Written):
             return Apply(base.name, base.args, primes, span=node.span)
         elif len(variables := set(free_symbols(base))) == 1 and primes < 5:
             (variable,) = variables
-            if family(variable) not in self.scope.defined:
+            if variable.family not in self.scope.defined:
                 for _ in range(primes):
                     base = Derivative(base, variable, span=node.span)
                 return base
@@ -343,7 +350,7 @@ class _Resolver(Sums):
     def _is_unknown(self, symbol: Symbol) -> bool:
         """Data, its means and counts are constants without saying."""
         name, scope = symbol.name, self.scope
-        if family(symbol) in scope.defined or family(symbol) in scope.known or name in self.locals:
+        if symbol.family in scope.defined or symbol.family in scope.known or name in self.locals:
             return False
         if symbol.indices:
             return "hat" in name.accents and name not in scope.matrices
@@ -369,7 +376,7 @@ class _Resolver(Sums):
         return At(body, variables, tuple(self.expression(e.children[1]) for e in equations), span=node.span)
 
     def call(self, node: Call) -> Node:
-        args = tuple(map(self.expression, node.args))
+        args = self.expressions(node.args)
         inside = args[0]
         is_square = isinstance(inside, Matrix) or (
             isinstance(inside, Symbol) and not inside.indices and self.scope.matrices.get(inside.name) == 2

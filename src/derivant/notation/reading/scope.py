@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from derivant.notation.reading.drafts import (
@@ -16,8 +17,7 @@ from derivant.notation.reading.drafts import (
     label_of,
     letter_of,
 )
-from derivant.notation.symbols import Family
-from derivant.notation.tree import ONE, Mul, Name, Node, Number, Symbol, number
+from derivant.notation.tree import ONE, Family, Mul, Name, Node, Number, Symbol, number
 from derivant.notation.walk import walk
 
 # Ends the label of a name that is defined on the diagonal alone, as `h_{ii}` is.
@@ -36,6 +36,7 @@ class Entry(NamedTuple):
         return Family(self.name, len(self.indices))
 
 
+@lru_cache(maxsize=256)
 def unbarred(name: Name) -> Name | None:
     """The data that a name with a bar would be the mean of."""
     accents = name.accents
@@ -227,5 +228,7 @@ class Scope(NamedTuple):
     variables: frozenset[Name]
     # Names with a letter in `^{(..)}`, for which that is never a power.
     numbered: frozenset[Name]
-    # The lexemes that have proved to be symbols: their name, and whether their subscript is indices.
-    symbols: dict[str, tuple[Name, bool]]
+    # Every range in the file is 1 to n, so limits that are left out need not wait for the other lines.
+    is_one_to_n: bool
+    # The lexemes that have proved to be symbols.
+    symbols: dict[str, Symbol]

@@ -8,22 +8,36 @@ from itertools import islice, repeat
 from typing import NamedTuple
 
 from derivant.notation.reading.bounds import Bounds, Sweep, has_series
-from derivant.notation.reading.drafts import Limit, Mean, Ranged, Written
+from derivant.notation.reading.drafts import Limit, Mean, N, Ranged, Written
 from derivant.notation.reading.faults import MAX_SERIES, Misread, limit_depth
-from derivant.notation.reading.scope import Subscripts, letters_in
-from derivant.notation.symbols import Family
-from derivant.notation.tree import Add, Div, Mul, Name, Node, Series, Span, Sum, Symbol
+from derivant.notation.reading.scope import Scope, Subscripts, letters_in
+from derivant.notation.tree import (
+    ONE,
+    Add,
+    At,
+    Div,
+    Family,
+    Mul,
+    Name,
+    Node,
+    Product,
+    Series,
+    Span,
+    Sum,
+    Symbol,
+)
 from derivant.notation.walk import free_symbols, map_children, walk
 
 _UNNAMED = Name("")
 _I, _J = Name("i"), Name("j")
+_BINDERS = frozenset({Sum, Product, At})
 
 
 class Summed(NamedTuple):
     """A sum or product, for the survey of ranges."""
 
     series: Series
-    # The entries of data in its body.
+    # The entries of data in its body, unless all the file's ranges are known to be 1 to n.
     entries: Sequence[Symbol]
     # Its limits say something about the file: they are not those of one call of a definition.
     is_general: bool
@@ -32,12 +46,18 @@ class Summed(NamedTuple):
     # The symbols of a term that no index reaches, under a sign that names none.
     copied: Sequence[Symbol]
 
+    @property
+    def is_unfinished(self) -> bool:
+        return type(self.series.lower) is Limit or type(self.series.upper) is Limit
 
-def _letters(symbols: Sequence[Symbol]) -> list[Name]:
-    return list(dict.fromkeys(symbol.name for symbol in symbols if not symbol.indices))
+
+def _free_letters(root: Node) -> set[Name]:
+    return {symbol.name for symbol in free_symbols(root) if not symbol.indices}
 
 
 class Sums(Bounds, ABC):
+    scope: Scope
+
     def __init__(
         self, text: str, subscripts: Subscripts, given: frozenset[Name], local: frozenset[Name]
     ) -> None:
@@ -48,17 +68,31 @@ class Sums(Bounds, ABC):
         # The terms after the one in hand, last first, and how many sums enclose them.
         self.later: list[Node] = []
         self.enclosing = 0
-        self._known: dict[int, tuple[Node, list[Symbol]]] = {}
+        self._known: dict[int, tuple[Node, set[Name]]] = {}
         self.sums: list[Summed] = []
         self.is_flat = True  # no sum is inside another
 
     def written(self, node: Node) -> str:
         return self.text[slice(*node.span)] if node.span else ""
 
-    def _free(self, node: Node) -> list[Symbol]:
-        if id(node) not in self._known:
-            self._known[id(node)] = node, free_symbols(node)
-        return self._known[id(node)][1]
+    def _letters(self, root: Node) -> set[Name]:
+        """The free letters. Those in a sum are found once, however many earlier sums ask."""
+        if known := self._known.get(id(root)):
+            return known[1]
+        found, queue = set(), [root]
+        for node in queue:
+            if not node.children:
+                if type(node) is Symbol:
+                    found.add(node.name)
+            elif type(node) not in _BINDERS:
+                queue += node.children
+            elif isinstance(node, Series):
+                found |= self._letters(node.body) - {node.index.name}
+                queue += node.children[1:]
+            else:
+                found |= _free_letters(node)
+        self._known[id(root)] = root, found
+        return found
 
     def terms(self, node: Add) -> Node:
         """From right to left, so that a sum can see which of the later terms have its index free."""
@@ -76,41 +110,36 @@ class Sums(Bounds, ABC):
         return done[0] if len(done) == 1 else Add(tuple(done[::-1]), node.span)
 
     def factors(self, node: Mul) -> Node:
-        factors = tuple(map(self.expression, node.args))
+        factors = self.expressions(node.args)
         if type(node.args[-1]) is Ranged and type(factors[-1]) is Mul:
             factors = factors[:-1] + factors[-1].args
         return Mul(factors, node.span)
 
     def series(self, node: Ranged) -> Node:
         earlier = len(self.sums)
-        node = self._as_one_sign(node)
-        ranges = self._ranges(node)
-        is_unnamed = not ranges
-        stacked = [node]
-        while is_unnamed and isinstance(inner := stacked[-1].body, Ranged) and not inner.below:
-            stacked.append(inner)  # ΣΣ x_{ij}
-        names = [found.index for found in ranges] or [_UNNAMED]
-        inner_sums = len(self.sums)
-        self.bound += names
-        body = self.expression(stacked[-1].body)
-        del self.bound[-len(names) :]
-        ranges = ranges or self._unnamed_ranges(stacked, body)
-        indices = [found.index for found in ranges]
-        count = len(self.later)
-        if stacked[-1].is_open:
-            body = self._extended(body, indices)
-        cut = None
-        if stacked[-1].is_bare and len(self.sums) > inner_sums and len(self.later) == count:
-            cut = _before_next_series(body, stacked[-1], indices)
-        body, in_place = cut or (body, None)
-        span = node.span
-        if span and body.span and (cut or body.span[1] > span[1]):
+        last = node = self._as_one_sign(node) if type(node.body) is Ranged else node
+        ranges = self._ranges(node) if node.below else []
+        signs = [node] * (len(ranges) or 1)  # one for each index
+        while not ranges and type(last.body) is Ranged and not last.body.below:
+            signs.append(last := last.body)  # ΣΣ x_{ij}
+        outer, inner_sums = self.bound, len(self.sums)
+        self.bound = outer + ([found.index for found in ranges] if ranges else [_UNNAMED])
+        body = own = self.expression(last.body)
+        self.bound = outer
+        ranges = ranges or self._unnamed_ranges(signs, body)
+        span, in_place = node.span, None
+        if last.is_open:
+            body = self._extended(body, ranges)
+        is_extended = body is not own
+        if last.is_bare and len(self.sums) > inner_sums and not is_extended:
+            body, in_place = _before_next_series(body, last, [r.index for r in ranges]) or (body, None)
+        if span and body.span and (in_place or body.span[1] > span[1]):
             span = (span[0], body.span[1])
-        kinds = [found.kind for found in stacked] if is_unnamed else [node.kind] * len(ranges)
-        for kind, found in zip(kinds[::-1], ranges[::-1], strict=True):
-            body = self._built(kind, found, body, span, is_written=not _is_made(node))
-        self.is_flat &= len(self.sums) == earlier + 1 and len(self.later) == count
-        if len(ranges) > 1 or len(self.later) < count:
+        is_written = not (node.below and _is_made(node))
+        for found in reversed(ranges):
+            body = self._built(signs.pop().kind, found, body, span, is_written)
+        self.is_flat &= len(self.sums) == earlier + 1 and not is_extended
+        if is_extended or len(ranges) > 1:
             limit_depth(body, node.span)
         return in_place(body) if in_place else body
 
@@ -120,22 +149,28 @@ class Sums(Bounds, ABC):
         while isinstance(inner := signs[-1].body, Ranged) and inner.kind is node.kind:
             signs.append(inner)
         marked = [sign for sign in signs if sign.below or sign.above]
-        if len(signs) == 1 or len(marked) != 1 or len(self._ranges(marked[0])) < len(signs):
+        has_one_condition = len(signs) > 1 and len(marked) == 1 and marked[0].below
+        if not has_one_condition or len(self._ranges(marked[0])) < len(signs):
             return node
         last, (below, above) = signs[-1], (marked[0].below, marked[0].above)
         return Ranged(node.kind, last.body, below, above, last.is_open, last.is_bare, node.span)
 
     def _built(
-        self, kind: type[Series], found: Sweep, body: Node, span: Span | None, *, is_written: bool
+        self, kind: type[Series], found: Sweep, body: Node, span: Span | None, is_written: bool
     ) -> Series:
         if len(self.sums) >= MAX_SERIES:
             message = f"this line has more than {MAX_SERIES} sums, products and means"
             raise Misread(span, message, "give pieces of it names under `define`")
+        index = Symbol(found.index, (), span)
+        if self.scope.is_one_to_n:
+            series = kind(index, found.lower or ONE, found.upper or N, body, found.excluded, span)
+            self.sums.append(Summed(series, (), False, is_written, found.copied))
+            return series
         lower, upper = found.lower or Limit(found.like, False), found.upper or Limit(found.like, True)
-        series = kind(Symbol(found.index, (), span), lower, upper, body, found.excluded, span)
+        series = kind(index, lower, upper, body, found.excluded, span)
         is_general = not (self.local and self.local & letters_in([lower, upper]))
         is_general = is_general and not ((lower.children or upper.children) and has_series([lower, upper]))
-        entries = [symbol for symbol in self._free(body) if symbol.indices]
+        entries = [symbol for symbol in free_symbols(body) if symbol.indices]
         self.sums.append(Summed(series, entries, is_general, is_written, found.copied))
         return series
 
@@ -144,11 +179,11 @@ class Sums(Bounds, ABC):
         outer = [*self.bound[: self.enclosing], *self.given]
         return None if _UNNAMED in outer else outer
 
-    def _extended(self, body: Node, indices: Sequence[Name]) -> Node:
+    def _extended(self, body: Node, ranges: Sequence[Sweep]) -> Node:
         outer = self._may_take_later()
-        own = set(indices).difference(outer) if outer is not None else set()
+        own = {found.index for found in ranges if found.index not in outer} if outer is not None else set()
         for k, term in enumerate(self.later if own else ()):
-            if not own.isdisjoint([symbol.name for symbol in self._free(term) if not symbol.indices]):
+            if not own.isdisjoint(self._letters(term)):
                 terms = (body, *self.later[k:][::-1])
                 del self.later[k:]
                 return Add(terms, span=body.span and term.span and (body.span[0], term.span[1]))
@@ -156,8 +191,10 @@ class Sums(Bounds, ABC):
 
     def _candidates(self, bodies: Sequence[Node]) -> list[Name]:
         """The free indices that a sum with no index of its own could run over."""
-        symbols = [symbol for body in bodies for symbol in self._free(body)]
         indices = self.subscripts.indices
+        if len(bodies) == 1 and (usual := self._letters(bodies[0]) & indices) in ({_I}, {_J}):
+            return list(usual)
+        symbols = [symbol for body in bodies for symbol in free_symbols(body)]
         free = list({s.name: None for s in symbols if s.name in indices and not s.indices})
         if len(free) == 1 and free[0] in (_I, _J):
             return free
@@ -181,14 +218,15 @@ class Sums(Bounds, ABC):
             raise Misread(node.span, message, "name the index under the sign")
         if not found:
             self._refuse_unnamed_index(node, body)
-        ranges = [Sweep(letter) for letter in found]
+        ranges = list(map(Sweep, found))
         if missing := len(stacked) - len(found):
             taken = {*self.bound, *self.given, *found, *letters_in([body])}
             ranges += (Sweep(letter, like=_I) for letter in islice(_spare_letters(taken), missing))
         if not found:
-            ranges[0].copied = [symbol for symbol in self._free(body) if symbol.name not in self.local]
-        for found_range, sign_node in zip(ranges, stacked, strict=True):
-            found_range.upper = sign_node.above and self.expression(sign_node.above)
+            ranges[0].copied = [symbol for symbol in free_symbols(body) if symbol.name not in self.local]
+        for k, signed in enumerate(stacked):
+            if signed.above:
+                ranges[k].upper = self.expression(signed.above)
         if node.below:  # \sum_1^n
             ranges[0].lower = self.expression(node.below[0])
         return ranges
@@ -233,7 +271,7 @@ def _spare_letters(taken: set[Name]) -> Iterator[Name]:
 
 def _is_made(node: Ranged) -> bool:
     """Whether it stands for dots."""
-    return bool(node.below) and any(type(side) is Symbol for below in node.below for side in below.children)
+    return any(type(side) is Symbol for below in node.below for side in below.children)
 
 
 def _stretched(term: Node) -> Node:
@@ -259,7 +297,7 @@ def _before_next_series(
     ends_in_series = bool(span and last and last[1] == span[1])
 
     def is_apart(factor: Node) -> bool:
-        return set(indices).isdisjoint(_letters(free_symbols(factor)))
+        return set(indices).isdisjoint(_free_letters(factor))
 
     def starts_anew(factor: Node) -> bool:
         if kind is Sum:  # Either reading has the same value, so only the plainest case is taken apart.
