@@ -28,6 +28,8 @@ class Conditions:
         """The same condition is the same Claim, wherever it is met."""
         needs: list[tuple[Node, Scope]] = []
         self._visit((node,), (), frozenset(), needs)
+        if not needs:
+            return ()
         found = []
         for statement, whole_scope in needs:
             scope = _needed(statement, whole_scope)
@@ -40,11 +42,11 @@ class Conditions:
     ) -> None:
         """`moving` holds the variables of the derivatives that the nodes stand under."""
         for node in nodes:
-            children = node.children
-            if not children or type(node) is tree.Symbol:
+            if type(node) in _LEAVES:
                 continue
-            if type(node) in _TOTAL:
-                self._visit(children, scope, moving, needs)
+            children = node.children
+            if type(node) in _TOTAL or self._is_polynomial(node):
+                self._visit(children, (*scope, node) if type(node) is tree.Sum else scope, moving, needs)
             elif type(node) is tree.Named and not moving:
                 if id(node.body) not in self._unconditional:
                     count = len(needs)
@@ -62,6 +64,12 @@ class Conditions:
                     children = node.base.children
                 self._visit(children, scope, within, needs)
                 needs += [(statement, scope) for statement in self._own(node, scope, within)]
+
+    def _is_polynomial(self, node: Node) -> bool:
+        """Whole powers and sums from 1 to a count need nothing, and most lines have no more."""
+        if type(node) is tree.Sum:
+            return node.lower == ONE and self._is_positive_count(node.upper) and not node.excluded
+        return type(node) is tree.Pow and type(node.base) is not tree.Call and _is_whole_number(node.exponent)
 
     def _own(self, node: Node, scope: Scope, moving: frozenset[Name]) -> list[Node]:
         match node:
@@ -90,7 +98,7 @@ class Conditions:
         return isinstance(node, tree.Number) and node.value > 0
 
     def _of_power(self, base: Node, exponent: Node, scope: Scope, moving: frozenset[Name]) -> list[Node]:
-        if isinstance(exponent, tree.Number) and exponent.whole is not None:
+        if _is_whole_number(exponent):
             return []
         if not self._is_whole(exponent, scope):
             at_zero = not _moves(base, moving) and self._evident(Claim(relation(exponent, ">", ZERO), scope))
@@ -114,7 +122,7 @@ class Conditions:
         is_product = isinstance(node, tree.Pow) and isinstance(node.exponent, tree.Number)
         if is_product or isinstance(node, tree.Add | tree.Mul | tree.Neg | tree.Named):
             return all(self._is_whole(child, scope) for child in node.children)
-        return isinstance(node, tree.Number) and node.whole is not None
+        return _is_whole_number(node)
 
     def _of_call(self, node: tree.Call, scope: Scope, moving: frozenset[Name]) -> list[Node]:
         first, last = node.args[0], node.args[-1]
@@ -141,7 +149,7 @@ class Conditions:
                 return [relation(first, "≥", ZERO)]
             case "gamma":
                 return [relation(first, ">", ZERO)]
-            case "binom" if not (isinstance(last, tree.Number) and last.whole is not None):
+            case "binom" if not _is_whole_number(last):
                 return [Relation((ZERO, last, first), ("≤", "≤"))]
             case "tan" | "sec" | "cot" | "csc":
                 return [relation(tree.Call(_VANISHING[node.function], (first,)), "≠", ZERO)]
@@ -154,7 +162,12 @@ class Conditions:
         return []
 
 
+_LEAVES = frozenset((tree.Symbol, tree.Number))
 _TOTAL = frozenset((tree.Add, tree.Mul, tree.Neg, Relation))
+
+
+def _is_whole_number(node: Node) -> bool:
+    return type(node) is tree.Number and node.whole is not None
 
 
 def _is_squared_norm(node: tree.Pow) -> bool:

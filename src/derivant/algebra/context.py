@@ -65,14 +65,15 @@ class Context:
             return found
         atom = kind(next(self.table.numbers) + ALGEBRAIC * kind.algebraic)
         atom.tag, atom.parts, atom.form = tag, parts, Form({(atom,): 1})
-        atom.inside = frozenset((atom,))
+        inside: frozenset[Atom] = frozenset((atom,))
         for part in parts:
-            atom.inside |= part.inside
-            atom.random |= bool(self.symbols.random) and part.random
+            inside |= part.inside
+        atom.inside = inside
+        if self.symbols.random:
+            atom.random |= any(part.random for part in parts)
         atom.set_up(self)
-        self.table.has_words |= atom.is_matrix
-        atom.reciprocal = Atom(-atom)
-        atom.reciprocal.reciprocal = atom
+        if atom.is_matrix:
+            self.table.has_words = True
         self.table.atoms[key] = atom
         return atom
 
@@ -90,7 +91,7 @@ class Context:
                 form = compute(*arguments)
             finally:
                 doubts, table.doubts = table.doubts, outer
-                outer.update(doubts)
+                outer |= doubts
             if table.consulted == consulted:
                 table.forms[key] = form
                 return form

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
+from functools import cached_property
 from math import comb
 from operator import attrgetter
 from typing import TYPE_CHECKING
@@ -30,7 +31,7 @@ Change = Callable[["Form"], "Form"]
 # Algebraic atoms are numbered from here, so a look at a monomial's last atom tells whether it has one.
 ALGEBRAIC = 1 << 29
 
-_INSIDE, _RANDOM = attrgetter("inside"), attrgetter("random")
+_INSIDE, _RANDOM, _INTEGER = map(attrgetter, ("inside", "random", "integer"))
 
 
 class Atom(int):
@@ -42,7 +43,6 @@ class Atom(int):
     tag: Hashable
     parts: tuple[Form, ...]
     form: Form
-    reciprocal: Atom
     inside: frozenset[Atom]  # itself and every atom in its parts, at any depth
     random = False
     integer = False
@@ -53,6 +53,12 @@ class Atom(int):
     relation: Form
     # How the reader is told of it, where it may be why a step is unproved.
     topic = ""
+
+    @cached_property
+    def reciprocal(self) -> Atom:
+        inverse = Atom(-self)
+        inverse.reciprocal = self
+        return inverse
 
     def set_up(self, context: Context) -> None:
         """Fill in what follows from the tag and the parts."""
@@ -121,7 +127,9 @@ class Form:
     @property
     def atoms(self) -> frozenset[Atom]:
         if self._atoms is None:
-            written: frozenset[Atom] = frozenset().union(*self.terms, *[f.atoms for f in self.below])
+            written: frozenset[Atom] = frozenset().union(*self.terms)
+            for factor in self.below:
+                written |= factor.atoms
             if written and min(written) < 0:
                 written = frozenset([atom if atom > 0 else atom.reciprocal for atom in written])
             self._atoms = written
@@ -139,10 +147,10 @@ class Form:
 
     @property
     def integer(self) -> bool:
-        return not self.below and all(
-            c.denominator == 1 and all(atom.integer for atom in monomial)
-            for monomial, c in self.terms.items()
-        )
+        for monomial, coefficient in self.terms.items():
+            if coefficient.denominator != 1 or not all(map(_INTEGER, monomial)):
+                return False
+        return not self.below
 
     @property
     def divisors(self) -> list[Form]:
@@ -210,7 +218,7 @@ class Form:
     def inverse(self) -> Form:
         """Raises ZeroDivisionError for 0."""
         scale, factors = self.factors()
-        result = Form({(): exact(1 / Fraction(scale))})
+        result = constant(scale if scale in (1, -1) else 1 / Fraction(scale))
         for factor, k in factors.items():
             atom = factor.atom
             if k < 0:
@@ -249,7 +257,8 @@ class Form:
             return {self if coefficient == 1 else Form({monomial: 1}, self.below): constant(coefficient)}
         moving = {f: k for f, k in self.below.items() if not varying.isdisjoint(f.atoms)}
         fixed = {f: k for f, k in self.below.items() if f not in moving}
-        varying |= {atom.reciprocal for atom in varying}
+        divided = {atom for monomial in self.terms if monomial and monomial[0] < 0 for atom in monomial}
+        varying |= {atom for atom in divided if atom < 0 and atom.reciprocal in varying}
         groups: dict[Monomial, Terms] = {}
         for monomial, coefficient in self.terms.items():
             term = tuple([atom for atom in monomial if atom in varying])
@@ -258,7 +267,7 @@ class Form:
         return {Form({term: 1}, moving): _cancelled(rest, fixed) for term, rest in groups.items()}
 
     def linear(self, varies: Callable[[Atom], bool], of_term: Callable[[Monomial], Form]) -> Form:
-        """A linear operator on a polynomial, given by what it does to a term in the varying atoms."""
+        """A linear operator on the numerator, given by what it does to a term in the varying atoms."""
         spend(4 + len(self.terms))
         varying = {atom for atom in set().union(*self.terms) if varies(atom if atom > 0 else atom.reciprocal)}
         groups: dict[Monomial, Terms] = {}
@@ -271,14 +280,16 @@ class Form:
                 else:
                     rest += (atom,)
             groups.setdefault(term, {})[rest] = coefficient
-        values = [(rest, of_term(term)) for term, rest in groups.items()]
-        if any(value.below for _, value in values):
-            return total([Form(rest) * value for rest, value in values])
         terms: Terms = {}
-        for coefficients, value in values:
-            spend(len(coefficients) * len(value.terms))
-            multiply_into(terms, coefficients, value.terms)
-        return Form(_lowered(terms))
+        quotients = []
+        for term, coefficients in groups.items():
+            value = of_term(term)
+            if value.below:
+                quotients.append(Form(coefficients) * value)
+            else:
+                spend(len(coefficients) * len(value.terms))
+                multiply_into(terms, coefficients, value.terms)
+        return total([Form(_lowered(terms)), *quotients]) if quotients else Form(_lowered(terms))
 
     def coefficients(self, atom: Atom) -> dict[int, Form] | None:
         """By the power of `atom`; None unless this is a polynomial in it."""
@@ -302,10 +313,8 @@ class Form:
         """With forms put for some of its own atoms; the parts of the others are left alone."""
         if not values:
             return self
-        spend(len(self.terms))
-        result = total(
-            coefficient * product(values[atom] ** k for atom, k in powers(term.monomial).items())
-            for term, coefficient in Form(self.terms).split(values.__contains__).items()
+        result = self.linear(
+            values.__contains__, lambda term: product([values[atom] ** k for atom, k in powers(term).items()])
         )
         for factor, k in self.below.items():
             kept = factor.atoms.isdisjoint(values)
@@ -325,20 +334,23 @@ ZERO, ONE = Form({}), Form({(): 1})
 
 
 def total(forms: Iterable[Form]) -> Form:
-    addends = [form for form in forms if form.terms]
+    addends = []
+    below: dict[Form, int] = {}
+    for form in forms:
+        if form.terms:
+            addends.append(form)
+            if form.below:
+                for factor, k in form.below.items():
+                    below[factor] = max(k, below.get(factor, 0))
     if len(addends) == 1:
         return addends[0]
-    below: dict[Form, int] = {}
-    for form in addends:
-        if form.below:
-            for factor, k in form.below.items():
-                below[factor] = max(k, below.get(factor, 0))
     terms: Terms = {}
     for form in addends:
         widened = form.terms
-        for factor, k in below.items() if below else ():
-            for _ in range(k - form.below.get(factor, 0)):
-                widened = _lowered(multiply(widened, factor.terms))
+        if below:
+            for factor, k in below.items():
+                for _ in range(k - form.below.get(factor, 0)):
+                    widened = _lowered(multiply(widened, factor.terms))
         if terms.keys().isdisjoint(widened):
             terms.update(widened)
         else:
@@ -346,11 +358,10 @@ def total(forms: Iterable[Form]) -> Form:
     return _cancelled(terms, below) if below else Form(terms)
 
 
-def product(forms: Iterable[Form]) -> Form:
+def product(forms: Iterable[Form], scale: Rational = 1) -> Form:
     """Most factors are single terms, and those are multiplied all at once."""
     result = ONE
     atoms: Monomial = ()
-    scale: Rational = 1
     for form in forms:
         if len(form.terms) == 1 and not form.below:
             ((monomial, coefficient),) = form.terms.items()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from derivant.algebra.budget import spend
 from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, product
-from derivant.algebra.polynomials import primitive
+from derivant.algebra.polynomials import Monomial, primitive
 from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, NULL, POSITIVE, SUM, Signs, of_number, within
 from derivant.notation.tree import Family
 
@@ -28,8 +28,9 @@ class Value(Atom):
         symbols = context.symbols
         self.is_count = self.tag in symbols.counts
         self.integer = self.is_count or self.tag in symbols.integers
-        name = self.tag.name
-        self.random = (Family(name) if name in symbols.shapes else self.tag) in symbols.random
+        if symbols.random:
+            name = self.tag.name
+            self.random = (Family(name) if name in symbols.shapes else self.tag) in symbols.random
 
     def rebuilt(self, context: Context, change: Change) -> Form:
         return context.make(Value, self.tag, tuple(map(change, self.parts))).form
@@ -50,8 +51,17 @@ class Index(Atom):
         self.lower, self.upper = self.parts
         self.has_whole_limits = self.lower.integer and self.upper.integer
         self.inside = frozenset((self,))
+        # The plain moments over it so far, and what their atoms are called inside them.
+        self.moments: dict[Monomial, Form] = {}
+        self.renamed: dict[Atom, Atom] = {}
         # One fixed index of a goal, as against one that a sum or a hypothesis runs through.
         self.is_arbitrary = isinstance(self.tag, tuple) and self.tag[0] == ARBITRARY
+
+    @cached_property
+    def runs_to_a_count(self) -> bool:
+        """From 1 to n, or to another plain count."""
+        size = self.upper.atom
+        return self.lower == ONE and isinstance(size, Value) and size.is_count and not size.parts
 
     @cached_property
     def has_a_value(self) -> bool:

@@ -55,13 +55,13 @@ class Normaliser:
         """Sums, defined names and whole sides recur from line to line."""
         if type(node) is tree.Symbol:
             return self._symbol(node)
-        key = node, self.bound, self.role
-        return self.context.cached(key, self._sum if type(node) is tree.Sum else self.form, node)
+        rule = Normaliser._sum if type(node) is tree.Sum else _FORMS[type(node)]
+        return self.context.cached((node, id(self._symbols)), rule, self, node)
 
     def binding(self, series: tree.Series, role: object = "summed") -> tuple[Normaliser, Index]:
-        limits = tuple(self.forms((series.lower, series.upper)))
+        lower, upper = self.forms((series.lower, series.upper))
         name = series.index.name
-        index = self.context.make(Index, (role, name, len(self.bound)), limits)
+        index = self.context.make(Index, (role, name, len(self.bound)), (lower, upper))
         if not index.has_whole_limits:
             raise OutOfReach("a limit or index that may not be a whole number")
         return Normaliser(self.context, ((name, index), *self.bound), self.role), index
@@ -134,9 +134,14 @@ class Normaliser:
     def _constant(self, node: tree.Constant) -> Form:
         return exp(self.context, ONE) if node.name == "e" else functions.pi(self.context)
 
-    def _product(self, node: tree.Mul) -> Form:
+    def _product(self, node: tree.Mul, sign: int = 1) -> Form:
         factors = self.forms(node.args)
-        return matrices.multiply(self.context, factors) if self.context.table.has_words else product(factors)
+        if self.context.table.has_words:
+            return matrices.multiply(self.context, factors).scaled(sign)
+        return product(factors, sign)
+
+    def _negative(self, node: tree.Neg) -> Form:
+        return self._product(node.arg, -1) if type(node.arg) is tree.Mul else -self.form(node.arg)
 
     def _quotient(self, node: tree.Div) -> Form:
         return self.form(node.numerator) * self._reciprocal(node.denominator)
@@ -153,13 +158,13 @@ class Normaliser:
                 if whole.denominator == 1 and whole:
                     return self._reciprocal(node.base) ** whole.numerator
         form = self.form(node)
-        if matrices.is_matrix(form):
+        if self.context.table.has_words and matrices.is_matrix(form):
             raise OutOfReach("division by a matrix")
         return self.context.cached(("1/", form), form.inverse)
 
     def _power(self, node: tree.Pow) -> Form:
         context, exponent = self.context, self.form(node.exponent)
-        if matrices.is_matrix(exponent):
+        if context.table.has_words and matrices.is_matrix(exponent):
             raise OutOfReach("a matrix as an exponent")
         if isinstance(node.base, tree.Constant) and node.base.name == "e":
             return exp(context, exponent)
@@ -264,11 +269,11 @@ class Normaliser:
 
 
 _FORMS: dict[type[Node], Callable[[Normaliser, Any], Form]] = {
-    tree.Number: lambda _, node: constant(node.value),
+    tree.Number: lambda _, node: constant(node.whole or node.value),
     tree.Constant: Normaliser._constant,
     tree.Symbol: Normaliser._symbol,
     tree.Add: lambda self, node: total(self.forms(node.args)),
-    tree.Neg: lambda self, node: -self.form(node.arg),
+    tree.Neg: Normaliser._negative,
     tree.Mul: Normaliser._product,
     tree.Div: Normaliser._quotient,
     tree.Pow: Normaliser._power,

@@ -91,7 +91,8 @@ def add_into(total: Terms, terms: Terms, scale: Rational = 1) -> None:
 def multiply(left: Terms, right: Terms) -> Terms:
     if not left or not right:
         return {}
-    (first, a), (second, b) = next(iter(left.items())), next(iter(right.items()))
+    first, second = next(iter(left)), next(iter(right))
+    a, b = left[first], right[second]
     length = a.bit_length() + b.bit_length() if type(a) is int is type(b) else bits(a) + bits(b)
     if length > MAX_BITS:
         raise OverBudget
@@ -104,7 +105,11 @@ def multiply(left: Terms, right: Terms) -> Terms:
 def multiply_into(total: Terms, left: Terms, right: Terms) -> Terms:
     for first, a in left.items():
         for second, b in right.items():
-            monomial = gathered(first + second) if first and second else first or second
+            monomial = first + second
+            if first and second:
+                monomial = tuple(sorted(monomial))
+                if monomial[0] < 0:
+                    monomial = gathered(monomial)
             if value := total.get(monomial, 0) + a * b:
                 total[monomial] = value
             else:

@@ -105,11 +105,18 @@ def summed(context: Context, form: Form, index: Index, *, realign: bool = True) 
         return index in atom.inside
 
     def of_term(term: Form) -> Form:
-        return context.cached((term, index, realign), lambda: _sum_of_term(context, term, index, realign))
+        return context.cached((term, index, realign), _sum_of_term, context, term, index, realign)
+
+    def of_monomial(term: Monomial) -> Form:
+        return _plain_moment(context, term, index) or of_term(Form({term: 1}))
 
     if form.below:
         return total(c * of_term(term) for term, c in apart(context, form, varies).items())
-    return form.linear(varies, lambda term: _plain_moment(context, term, index) or of_term(Form({term: 1})))
+    if len(form.terms) == 1:
+        ((term, scale),) = form.terms.items()
+        if scale == 1 and (plain := _plain_moment(context, term, index)):
+            return plain
+    return form.linear(varies, of_monomial)
 
 
 def _sum_of_term(context: Context, term: Form, index: Index, realign: bool) -> Form:
@@ -143,21 +150,19 @@ def _sum_of_term(context: Context, term: Form, index: Index, realign: bool) -> F
 
 def _plain_moment(context: Context, term: Monomial, index: Index) -> Form | None:
     """A short cut to what `_canonical` gives for Σxᵢyᵢ² from 1 to n, which most sums come to."""
-    known = context.table.forms
-    if (moment := known.get((term, index))) is not None:
+    if (moment := index.moments.get(term)) is not None or not index.runs_to_a_count:
         return moment
-    size, at_index = index.upper.atom, (index.form,)
-    if index.lower != ONE or not (isinstance(size, Value) and size.is_count and not size.parts):
-        return None
     if not term:
-        return size.form
-    bound, renamed = context.make(Bound, 1, index.parts), []
+        return index.upper
+    renamed, at_index = index.renamed, (index.form,)
+    bound = renamed.get(index) or renamed.setdefault(index, context.make(Bound, 1, index.parts))
     for atom in term:
-        if not isinstance(atom, Value) or atom.parts != at_index:
-            return None
-        renamed.append(context.make(Value, atom.tag, (bound.form,)))
-    parts = Form({tuple(sorted(renamed)): 1}), size.form
-    return known.setdefault((term, index), context.make(Moment, (bound,), parts).form)
+        if atom not in renamed or atom is index:
+            if type(atom) is not Value or atom.parts != at_index:
+                return None
+            renamed[atom] = context.make(Value, atom.tag, (bound.form,))
+    parts = Form({tuple(sorted(map(renamed.__getitem__, term))): 1}), index.upper
+    return index.moments.setdefault(term, context.make(Moment, (bound,), parts).form)
 
 
 def _terms_from(context: Context, term: Form, index: Index, first: Form, count: int) -> Form:

@@ -70,8 +70,8 @@ class Tools:
         self.has_matrices = bool(symbols.shapes) or tree.Matrix in kinds
         self.has_signs = tree.PlusMinus in kinds
         self.unfold = Unfolder(definitions, symbols)
-        self.prover = Prover(symbols)
-        self.conditions = Conditions(symbols, lambda claim: self.prover.attempt((), (), claim, 0).proved)
+        self.prover = prover = Prover(symbols)
+        self.conditions = Conditions(symbols, lambda claim: prover.attempt((), (), claim, 0).proved)
 
     def changed(self, symbols: Symbols | None = None, more: Definitions | None = None) -> Tools:
         """With other symbols, or further definitions."""

@@ -27,6 +27,7 @@ from derivant.notation.tree import (
     Unsupported,
     number,
 )
+from derivant.notation.walk import every_node
 
 MAX_SIZE = 50_000
 MAX_DEPTH = 150
@@ -53,7 +54,7 @@ class Unfolder:
     def __init__(self, definitions: Definitions, symbols: Symbols | None = None) -> None:
         self._definitions = definitions
         self._symbols = symbols or Symbols()
-        self._bodies: dict[Node, Node] = {}
+        self._bodies: dict[Hashable, tuple[Node, int]] = {}  # each with its size
         self._extents: dict[int, tuple[Node, int, int]] = {}
         self._folding: dict[Family, Unfolder] = {}
         self._free = FreeFamilies()
@@ -73,15 +74,15 @@ class Unfolder:
             raise TooLarge(_TOO_DEEP)
         if type(node) in _MAY_BE_DEFINED and (found := self._defined(node, depth)) is not None:
             return found
-        plain, is_changed = self._plain, False
-        new: list[Node] = []
+        plain, new, place = self._plain, None, -1
         for child in node.children:
-            if type(child) is Symbol and child.key in plain:
-                new.append(child)
-            else:
-                new.append(unfolded := self._unfold(child, depth + 1))
-                is_changed |= unfolded is not child
-        if is_changed:
+            place += 1
+            if child.key in plain if type(child) is Symbol else not child.children:
+                continue
+            if (unfolded := self._unfold(child, depth + 1)) is not child:
+                new = new or list(node.children)
+                new[place] = unfolded
+        if new:
             return node.rebuilt(new)
         if type(node) is Symbol:
             plain.add(node.key)
@@ -91,9 +92,7 @@ class Unfolder:
         """What the node stands for, where that is more than unfolding its children."""
         if type(node) is Shorthand:
             return self._written_out(node, depth)
-        if isinstance(node, (Symbol, Apply)):
-            if node.name not in self._names:
-                return None
+        if type(node) is Symbol or type(node) is Apply:
             if definition := self._definition(node):
                 return Named(node, self._body(node, definition, depth), node.span)
             if isinstance(node, Symbol) and node.indices and self._is_defined_matrix(node.name, depth):
@@ -114,7 +113,7 @@ class Unfolder:
         return Named(use, meaning(*args), use.span)
 
     def _definition(self, use: Symbol | Apply) -> Definition | None:
-        return self._definitions.get(use.family if isinstance(use, Symbol) else Family(use.name))
+        return self._definitions.get(use.family if type(use) is Symbol else Family(use.name))
 
     def _is_defined_matrix(self, name: Name, depth: int) -> bool:
         if not self._symbols.shapes or Family(name) not in self._definitions:
@@ -125,11 +124,13 @@ class Unfolder:
             return True
 
     def _body(self, use: Symbol | Apply | Pow, definition: Definition, depth: int) -> Node:
-        body = self._bodies.get(use)
-        if body is None:
-            body = self._bodies[use] = self._new_body(use, definition, depth + 1)
-        self._added += self._measure(body)[1] + 1
-        return body
+        key = use.key if type(use) is Symbol else use
+        if (known := self._bodies.get(key)) is None:
+            body = self._new_body(use, definition, depth + 1)
+            size = len(every_node((body,))) if body is definition.body else self._measure(body)[1]
+            known = self._bodies[key] = body, size
+        self._added += known[1] + 1
+        return known[0]
 
     def _new_body(self, use: Symbol | Apply | Pow, definition: Definition, depth: int) -> Node:
         name = use.base if isinstance(use, Pow) else use

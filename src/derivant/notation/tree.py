@@ -50,7 +50,10 @@ class Node:
 
     def __hash__(self) -> int:
         if self._hash is None:
-            self._hash = hash(self._content(self)[1:])
+            parts: list[object] = [type(self)]
+            for child in self.children:
+                parts.append(child._hash or child.__hash__())
+            self._hash = hash(tuple(parts) if self.children else self._content(self))
         return self._hash
 
     def __repr__(self) -> str:
@@ -114,17 +117,16 @@ class Symbol(Node):
     def __init__(self, name: Name, indices: tuple[Node, ...] = (), span: Span | None = None) -> None:
         self.name = name
         self.indices = indices
-        self.children, self.span, self._hash = indices, span, None
         key: Hashable = name
         for index in indices:
             key = key, index.key if type(index) is Symbol else index
         self.key, self.family = key, tuple.__new__(Family, (name, len(indices)))
+        self.children, self.span, self._hash = indices, span, hash(key)
 
     def __eq__(self, other: object) -> bool:
         return type(other) is Symbol and self.key == other.key
 
-    def __hash__(self) -> int:
-        return hash(self.key)
+    __hash__ = Node.__hash__
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Symbol(self.name, tuple(children), self.span)
@@ -134,7 +136,7 @@ class Symbol(Node):
         moved: Any = object.__new__(Symbol)
         moved.name, moved.key, moved.family = self.name, self.key, self.family
         moved.indices = moved.children = self.indices
-        moved.span, moved._hash = span, None
+        moved.span, moved._hash = span, self._hash
         return moved  # type: ignore[no-any-return]
 
 
