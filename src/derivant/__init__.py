@@ -31,4 +31,4 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     home = _HOMES.get(name, "api" if name.startswith("verify") else "check.verdicts")
-    return getattr(import_module(f"derivant.{home}"), name)
+    return globals().setdefault(name, getattr(import_module(f"derivant.{home}"), name))

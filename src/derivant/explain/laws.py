@@ -133,8 +133,7 @@ def spread(piece: Piece, varying: int) -> tuple[int, int, int]:
 
 def _whole_power(piece: Piece) -> int:
     exponent = piece.node.children[1]
-    is_whole = isinstance(exponent, tree.Number) and exponent.value.denominator == 1
-    return min(int(exponent.value), _MAX_POWER) if is_whole and isinstance(exponent, tree.Number) else 0
+    return min(exponent.whole or 0, _MAX_POWER) if type(exponent) is tree.Number else 0
 
 
 def width(piece: Piece, through: tuple[str, ...] = ()) -> int:

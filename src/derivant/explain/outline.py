@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from functools import lru_cache
+from itertools import filterfalse
 from operator import attrgetter
 from weakref import WeakKeyDictionary
 
@@ -17,7 +19,7 @@ from derivant.notation.tree import Name, Node
 RANDOM, MATRIX = 1, 2
 _MAX_KEPT = 4096
 _KEY = attrgetter("key")
-_ZERO, _ONE = hash(("number", 0, 1)), hash(("number", 1, 1))
+_ZERO, _ONE = hash(tree.ZERO), hash(tree.ONE)
 
 
 class Piece:
@@ -26,7 +28,11 @@ class Piece:
     __slots__ = ("depends", "key", "kind", "node", "parts", "sign")
 
     def __init__(self, node: Node, kind: str, key: int, parts: tuple[Piece, ...], depends: int) -> None:
-        self.node, self.kind, self.key, self.parts, self.depends = node, kind, key, parts, depends
+        self.node = node
+        self.kind = kind
+        self.key = key
+        self.parts = parts
+        self.depends = depends
         self.sign = 1
 
     def is_like(self, other: Piece) -> bool:
@@ -40,7 +46,7 @@ class Piece:
 class Outline:
     """`pieces` has one piece for each key, children first. `leaves` has every symbol and defined name."""
 
-    __slots__ = ("derivatives", "folded", "leaves", "named", "pieces", "root")
+    __slots__ = ("_compared", "derivatives", "folded", "leaves", "named", "pieces", "root")
 
     root: Piece
 
@@ -50,10 +56,14 @@ class Outline:
         self.named: list[Piece] = []
         self.derivatives: list[Piece] = []
         self.folded: Node | None = None
+        self._compared: tuple[object, tuple[Piece, ...]] = None, ()
 
-    def lacking_in(self, other: Outline) -> list[Piece]:
+    def lacking_in(self, other: Outline) -> tuple[Piece, ...]:
         shared = other.pieces
-        return [piece for key, piece in self.pieces.items() if key not in shared]
+        if self._compared[0] is not shared:
+            lacking = filterfalse(shared.__contains__, self.pieces)
+            self._compared = shared, tuple(map(self.pieces.__getitem__, lacking))
+        return self._compared[1]
 
 
 class Outliner:
@@ -61,9 +71,8 @@ class Outliner:
         self._random = {member.name for member in symbols.random}
         self._shapes = symbols.shapes
         self._bits: dict[Name, int] = {}
-        self._free = FreeFamilies()
         self._kept: dict[int, tuple[Node, Outline]] = {}
-        self._leaves: dict[Hashable, tuple[str, int, int]] = {}
+        self._leaves: dict[Hashable, tuple[int, int]] = {}  # their keys, and what they depend on
         self._limits: dict[tuple[Node, ...], list[Piece]] = {}
         # Indices and limits are no pieces of their line.
         self._unlisted = Outline()
@@ -75,11 +84,8 @@ class Outliner:
                 self._kept.clear()
             outline = Outline()
             outline.root = self._piece(root, outline)
-            for piece in outline.pieces.values():
-                if piece.kind == "named":
-                    outline.named.append(piece)
-                elif piece.kind == "derivative":
-                    outline.derivatives.append(piece)
+            outline.named = list({piece.key: piece for piece in outline.named}.values())
+            outline.derivatives = list({piece.key: piece for piece in outline.derivatives}.values())
             kept = self._kept[id(root)] = root, outline
         return kept[1]
 
@@ -100,20 +106,21 @@ class Outliner:
         return mask
 
     def _piece(self, node: Node, outline: Outline) -> Piece:
-        kind = type(node)
-        if kind is tree.Symbol or kind is tree.Named:
-            spelling = node.key if type(node) is tree.Symbol else node
-            known = self._leaves.get(spelling) or self._leaves.setdefault(spelling, self._leaf(node))
-            piece = Piece(node, known[0], known[1], (), known[2])
-            outline.leaves.append(piece.key)
-        elif type(node) is tree.Mul:
+        if type(node) is tree.Symbol:
+            key, depends = self._leaves.get(node.key) or self._symbol(node)
+            outline.leaves.append(key)
+            piece = outline.pieces[key] = Piece(node, "symbol", key, (), depends)
+            return piece
+        if type(node) is tree.Mul:
             piece = self._product(node, outline)
         elif type(node) is tree.Neg:
             piece = self._piece(node.arg, outline)
             piece.sign = -piece.sign if piece.key != _ZERO else 1
             return piece
+        elif type(node) is tree.Named:
+            piece = self._named(node, outline)
         elif type(node) is tree.Number:
-            piece = Piece(node, "number", hash(("number", *node.value.as_integer_ratio())), (), 0)
+            piece = Piece(node, "number", hash(node), (), 0)
         elif type(node) is tree.Add:
             piece = self._addition(node, outline)
         elif isinstance(node, tree.Series):
@@ -123,20 +130,25 @@ class Outliner:
         outline.pieces[piece.key] = piece
         return piece
 
-    def _leaf(self, node: Node) -> tuple[str, int, int]:
-        """Its kind, its key and what it depends on."""
-        depends = 0
-        if isinstance(node, tree.Named):
-            for member in self._free(node):
-                depends |= self._mask(member.name)
-            return "named", hash(("named", node.use)), depends
-        assert isinstance(node, tree.Symbol)
-        keys = []
+    def _named(self, node: tree.Named, outline: Outline) -> Piece:
+        spelling = node.use.key if type(node.use) is tree.Symbol else node.use, hash(node.body)
+        if (known := self._leaves.get(spelling)) is None:
+            depends = 0
+            for name in _free_names(node.body):
+                depends |= self._mask(name)
+            known = self._leaves[spelling] = hash(("named", spelling[0])), depends
+        piece = Piece(node, "named", known[0], (), known[1])
+        outline.leaves.append(piece.key)
+        outline.named.append(piece)
+        return piece
+
+    def _symbol(self, node: tree.Symbol) -> tuple[int, int]:
+        depends, keys = 0, []
         for index in node.indices:
             inner = self._piece(index, self._unlisted)
             depends |= inner.depends
             keys.append(inner.sign * inner.key)
-        return "symbol", hash((node.name, *keys)), depends | self._mask(node.name)
+        return self._leaves.setdefault(node.key, (hash((node.name, *keys)), depends | self._mask(node.name)))
 
     def _series(self, node: tree.Series, outline: Outline) -> Piece:
         limits = node.children[1:]
@@ -212,7 +224,15 @@ class Outliner:
         keys = [part.sign * part.key for part in parts]
         if kind in ("and", "or"):
             keys.sort()
-        return Piece(node, kind, hash((kind, own or 0, *keys)), parts, depends)
+        piece = Piece(node, kind, hash((kind, own or 0, *keys)), parts, depends)
+        if kind == "derivative":
+            outline.derivatives.append(piece)
+        return piece
+
+
+@lru_cache(maxsize=256)
+def _free_names(body: Node) -> frozenset[Name]:
+    return frozenset(member.name for member in FreeFamilies()(body))
 
 
 _OUTLINERS: WeakKeyDictionary[Tools, Outliner] = WeakKeyDictionary()

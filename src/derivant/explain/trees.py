@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from operator import is_
 
 from derivant.notation.tree import (
     ONE,
@@ -102,6 +101,8 @@ def shifted(node: Node, offset: int) -> Node:
 
 def length_of(series: Series) -> Node:
     """How many terms a sum has."""
+    if series.lower == ONE and type(series.upper) is Symbol and not series.excluded:
+        return series.upper
     lower = value_of(series.lower)
     if lower is None or lower.denominator != 1:
         return shifted(plus(series.upper, negated(series.lower)), 1 - len(series.excluded))
@@ -147,9 +148,12 @@ def folded(root: Node) -> Node:
     """With defined names as they were written."""
     if type(root) is Named:
         return root.use
-    old = root.children
-    new = [node if type(node) in (Symbol, Number) else folded(node) for node in old]
-    return root if all(map(is_, old, new)) else root.rebuilt(new)
+    new, is_changed = [], False
+    for child in root.children:
+        if type(child) is not Symbol and (plain := folded(child)) is not child:
+            child, is_changed = plain, True
+        new.append(child)
+    return root.rebuilt(new) if is_changed else root
 
 
 def without(nodes: Iterable[Node], place: int) -> list[Node]:

@@ -12,13 +12,14 @@ MAX_LINES = 20_000
 MAX_LINE_LENGTH = 20_000
 
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\u00ad]")
-_LINE_END = re.compile("\r\n?|[\n\x85\u2028\u2029]")
+_LINE_END = re.compile("\r\n?|\n|\x85|\u2028|\u2029")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f\u205f\u3000]")
 _LONG_DASH_BULLET = re.compile("^( *)[–—](?= )", re.MULTILINE)
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _INDENTED_BY_SPACE = re.compile(r"^ +[^\s#]", re.MULTILINE)
 _INDENTED_BY_TAB = re.compile(r"^ *\t[ \t]*[^\s#]", re.MULTILINE)
+_UNTIDY = re.compile("[^\n -_a-~]")  # anything but printable ASCII, and the backticks of a code fence
 _RESAVE = "save it as plain text, with the encoding UTF-8"
 
 
@@ -47,6 +48,8 @@ def tidied(text: str) -> str:
     if len(longest := max(lines, key=len)) > MAX_LINE_LENGTH:
         message = f"this line has more than {MAX_LINE_LENGTH:,} characters"
         raise InvalidFile(Problem(Place(lines.index(longest) + 1, 1), message, "break it into several"))
+    if not _UNTIDY.search(text):
+        return text
     text = _CODE_FENCE.sub("", "\n".join(lines))
     if control := _CONTROL.search(text):
         message = f"this file holds the control character U+{ord(control[0]):04X}"

@@ -15,14 +15,16 @@ MAX_LINES_IN_A_ROW = 50
 _DISPLAY = r"(?:align|aligned|alignat|flalign|gather|gathered|equation|eqnarray|split|displaymath)\*?"
 _OPENS_DISPLAY = re.compile(rf"(?:\s|\\\[|\$\$)*\\begin\{{({_DISPLAY})\}}(?:\{{\d+\}})?")
 _CLOSES_DISPLAY = re.compile(rf"\\end\{{({_DISPLAY})\}}")
-_REMARK = re.compile(r"^\s*(?:[%#]|\\(?:short)?intertext\b).*|\s#\s[^{}#]*$")
+_REMARK_LINE = re.compile(r"\s*(?:$|[%#]|\\(?:short)?intertext\b)")
+_REMARK = re.compile(r" # [^{}#]*$")
 _LATEX_REMARK = re.compile(r"(?:(?<=\s)|(?<=\\\\))%.*")
-_LAYOUT = re.compile(r"\\label\{[^{}]*\}|\\(?:nonumber|notag|q?quad)\b|\\[\[\]\\,;! ]|\{\}|[&$]")
+_LAYOUT = re.compile(r"\\(?:label\{[^{}]*\}|(?:nonumber|notag|q?quad)\b|[\[\]\\,;! ])|\{\}|&|\$")
 _ROW_END = re.compile(r"\\\\\*?(?:\[[-\d.]+[a-z]{2}\])?")
 _RELATION = re.compile(r"[=<>≤≥≠]|\\(?:[lg]eq?|neq?)(?![a-z])")
 _OPERATOR = r"[+*/·×]|\\(?:times|cdot)(?![a-z])"
 _SIGN = rf"(?:{_OPERATOR}|[-−]|{_RELATION.pattern})"
 _ENDS_OPEN = re.compile(rf"(?<![\^_])(?:{_SIGN}|[⇒⇔]|\\(?:implies|iff|Rightarrow))$")
+_OPENS_WITH_OPERATOR = re.compile(_OPERATOR)
 _JOINING_WORD = re.compile(r"\b(?:or|and|for|lor|land)\b")
 
 
@@ -51,7 +53,7 @@ def _content(block: Entry, lines: Sequence[str]) -> Iterator[Text]:
     """The lines without remarks, and without the environment that they were pasted with."""
     displays: list[str] = []
     for number, line in enumerate(block.value.split("\n"), block.start.line + 1):
-        if not line.strip():
+        if _REMARK_LINE.match(line):
             continue
         text = Text(line, ((0, Place(number, len(lines[number - 1]) - len(line) + 1)),))
         start, end = 0, len(line)
@@ -89,7 +91,7 @@ def _ends_open(bare: str) -> bool:
 
 
 def _continues(formula: list[Text], row: str, bare: str) -> bool:
-    if re.match(_OPERATOR, bare):
+    if _OPENS_WITH_OPERATOR.match(bare):
         return bare[0] != "+" or not _RELATION.search(bare)
     # A minus sign may as well start a new step, unless it is set in under the side of an equation.
     set_in = row.startswith(("&", r"\quad", r"\qquad")) and _RELATION.search(formula[0].value)

@@ -16,7 +16,7 @@ _WRITTEN = {
     "'": re.compile(r"''|\S"),
     "": re.compile(r"\S"),
 }
-_BRACKET = re.compile(r"([(){}\[\]]|\\begin\b|\\end\b)|\\.")
+_ESCAPED = re.compile(r"\\(?:[\\(){}\[\]]|(begin\b)|(end\b))")
 
 
 def written(entry: Entry, lines: Sequence[str]) -> str:
@@ -87,10 +87,8 @@ def joined(texts: Sequence[Text], separator: str) -> Text:
 
 def unclosed(value: str) -> int:
     """How many more brackets and environments open than close."""
-    brackets = "".join(_BRACKET.findall(value))
-    return sum(map(brackets.count, ("(", "{", "[", "begin"))) - sum(
-        map(brackets.count, (")", "}", "]", "end"))
-    )
+    plain = _ESCAPED.sub(lambda found: "(" if found[1] else ")" if found[2] else "", value)
+    return sum(map(plain.count, "({[")) - sum(map(plain.count, ")}]"))
 
 
 def split(text: Text, separator: re.Pattern[str]) -> list[Text]:

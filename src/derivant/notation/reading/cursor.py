@@ -41,6 +41,8 @@ class Cursor(ABC):
         self.nesting = 0
         # In the head of a definition there are no products, so letters side by side are one name.
         self.is_head = False
+        # Whether a comparison sign has been passed, so that a wide space may end the statement.
+        self.is_right_side = False
         # The kind of bar that would close the innermost group.
         self.bar = ""
         # The sums that enclose this place, each by its index; "" where it names none.

@@ -18,9 +18,6 @@ _IN_PRODUCT = OPERANDS | {"*", "/", "dots", "|", "‖"}
 
 
 class Expressions(Factors, ABC):
-    # Whether a comparison sign has been passed, so that a wide space may end the statement.
-    is_right_side = False
-
     def terms(self) -> Node:
         start = self.token.start
         terms = [self.product()]

@@ -178,6 +178,7 @@ def series(p: Cursor, kind: type[Series], sign: Token) -> Node:
 
 def _conditions(p: Cursor) -> list[Node]:
     opening, bar, p.bar = p.advance(), p.bar, ""
+    is_right_side = p.is_right_side
     conditions: list[Node] = []
     while not conditions or p.accept(",") or p.accept(":") or p.accept("and") or p.token.gap == WIDE:
         if p.token.kind == "letter" and len(p.token.run) == 2 and p.peek(2).kind == "}":  # \sum_{ij}
@@ -187,7 +188,7 @@ def _conditions(p: Cursor) -> list[Node]:
         if p.token.kind in ("}", ")", "end"):
             break
     p.close(opening)
-    p.bar = bar
+    p.bar, p.is_right_side = bar, is_right_side
     return conditions
 
 

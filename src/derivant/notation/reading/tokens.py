@@ -46,7 +46,7 @@ _MOMENT_IN_TWO_TYPES = re.compile(
     r"\\mathbb\{(?:Var|Cov)\}"
     r"|\\(?:math|text)[a-z]*[ {](?:(V)|C)\}?\s*(?:\\!\s*)?(\\[a-z]+\{)?(?(1)ar|ov)(?(2)\}|(?=\s*[(\[\\]))"
 )
-_MAY_BE_IDLE = re.compile(r"(?<![_^])(?<!\\bar)(?<!\\hat)\{\s*(?:[{\\∂]|[A-Za-z]\s*\^)|\{\{")
+_MAY_BE_IDLE = re.compile(r"\{(?:\{|(?<![_^]\{)(?<!\\bar\{)(?<!\\hat\{)\s*(?:[{\\∂]|[A-Za-z]\s*\^))")
 _MARKS = {r"\wedge": "hat", r"\frown": "hat", r"\sim": "tilde", "-": "bar", r"\_": "bar"}
 _SCRIPTS = {r"\underset": "_", r"\overset": "^", r"\stackrel": "^"}
 _GROUP = r"\{(?:[^{}]|\{[^{}]*})*}"
