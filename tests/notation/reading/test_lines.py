@@ -260,8 +260,7 @@ def test_spans_cover_what_a_sum_takes_in():
 def test_a_name_that_is_met_again_has_its_own_place(name):
     first, second = read(f"{name} + {name}").body.args
     assert first == second == read(f"{{{name}}}").body
-    moved = [tuple(end + len(name) + 3 for end in node.span) for node in walk(first)]
-    assert [node.span for node in walk(second)] == moved
+    assert (first.span, second.span) == ((0, len(name)), (len(name) + 3, 2 * len(name) + 3))
 
 
 def test_a_tree_keeps_its_spans_but_not_its_hash_when_pickled():
