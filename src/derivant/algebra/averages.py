@@ -11,7 +11,7 @@ from derivant.algebra import signs as sign
 from derivant.algebra.budget import OutOfReach
 from derivant.algebra.context import Context
 from derivant.algebra.expectation import Expected, expectation
-from derivant.algebra.forms import ONE, ZERO, Atom, Form, total
+from derivant.algebra.forms import ONE, ZERO, Atom, Form, inside_any, total
 from derivant.algebra.formulas import Formula, Literal, literal
 from derivant.algebra.leaves import Index, Value, delta, fresh_index, in_range, substitution
 from derivant.algebra.matrix_lemmas import of_inner_products
@@ -35,7 +35,7 @@ def averages_among(context: Context, atoms: frozenset[Atom]) -> list[Averages]:
         if isinstance(atom, Expected):
             group, term = groups.setdefault(None, Averages({ONE: ONE}, None)), atom.parts[0]
         elif isinstance(atom, Moment) and len(atom.tag) == 1 and context.shows(n := atom.parts[1], POSITIVE):
-            group = groups.setdefault(n, Averages({ONE: n}, fresh_index(context, ONE, n)))
+            group = groups.get(n) or groups.setdefault(n, Averages({ONE: n}, fresh_index(context, ONE, n)))
             assert group.over is not None
             term = substitution(context, {atom.tag[0]: group.over.form})(atom.parts[0])
         else:
@@ -111,7 +111,7 @@ def _minors(squares: list[Form], means: dict[Form, Form]) -> Iterator[Formula]:
 
 def _jensen(context: Context, groups: list[Averages], atoms: frozenset[Atom]) -> Iterator[Formula]:
     """No mean is below the geometric mean, with any positive weights."""
-    inside = frozenset().union(*(atom.inside for atom in atoms))
+    inside = inside_any(atoms)
     for means, index in groups if _has_exp_or_log(inside) else ():
         positive = [term for term in means if context.shows(term, POSITIVE)]
         pairs = (

@@ -14,6 +14,8 @@ from derivant.notation.walk import free_symbols, walk
 _MINUS_ONE = tree.Neg(ONE)
 _VANISHING: dict[str, tree.Function] = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
 
+_Need = tuple[Node, Scope, Node]  # a statement, the binders around it, and the node that needs it
+
 
 class Conditions:
     """Inner conditions come first, so that each may rely on those before it."""
@@ -26,19 +28,26 @@ class Conditions:
 
     def of(self, node: Node) -> tuple[Claim, ...]:
         """The same condition is the same Claim, wherever it is met."""
-        needs: list[tuple[Node, Scope]] = []
+        needs: list[_Need] = []
         self._visit((node,), (), frozenset(), needs)
         if not needs:
             return ()
         found = []
-        for statement, whole_scope in needs:
+        for statement, whole_scope, _ in needs:
             scope = _needed(statement, whole_scope)
             key = statement, *((b.index, *b.children[1:]) if isinstance(b, tree.Series) else b for b in scope)
             found.append(self._claims.setdefault(key, Claim(statement, scope)))
         return tuple(dict.fromkeys(found))
 
+    def origins(self, line: Node, claims: Sequence[Claim]) -> list[tuple[Node, Node]]:
+        """The powers, quotients and the like of the line that need one of these, each with what it needs."""
+        needs: list[_Need] = []
+        self._visit((line,), (), frozenset(), needs)
+        statements = {claim.statement for claim in claims}
+        return [(node, statement) for statement, _, node in needs if statement in statements]
+
     def _visit(
-        self, nodes: Sequence[Node], scope: Scope, moving: frozenset[Name], needs: list[tuple[Node, Scope]]
+        self, nodes: Sequence[Node], scope: Scope, moving: frozenset[Name], needs: list[_Need]
     ) -> None:
         """`moving` holds the variables of the derivatives that the nodes stand under."""
         for node in nodes:
@@ -63,7 +72,7 @@ class Conditions:
                 elif isinstance(node, tree.Pow) and _is_squared_norm(node):
                     children = node.base.children
                 self._visit(children, scope, within, needs)
-                needs += [(statement, scope) for statement in self._own(node, scope, within)]
+                needs += [(statement, scope, node) for statement in self._own(node, scope, within)]
 
     def _is_polynomial(self, node: Node) -> bool:
         """Whole powers and sums from 1 to a count need nothing, and most lines have no more."""

@@ -138,7 +138,7 @@ class Form:
     @property
     def inside(self) -> frozenset[Atom]:
         if self._inside is None:
-            self._inside = frozenset().union(*map(_INSIDE, self.atoms))
+            self._inside = inside_any(self.atoms)
         return self._inside
 
     @property
@@ -323,6 +323,10 @@ class Form:
 
 
 _NOTHING: Mapping[Form, int] = {}
+
+
+def inside_any(atoms: Iterable[Atom]) -> frozenset[Atom]:
+    return frozenset().union(*map(_INSIDE, atoms))
 
 
 def constant(value: Rational) -> Form:

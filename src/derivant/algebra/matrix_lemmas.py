@@ -10,7 +10,7 @@ from derivant.algebra.budget import OutOfReach
 from derivant.algebra.calculus import derivative
 from derivant.algebra.context import Context
 from derivant.algebra.determinants import determinant
-from derivant.algebra.forms import ONE, Atom, Form
+from derivant.algebra.forms import ONE, Atom, Form, inside_any
 from derivant.algebra.formulas import Formula, Literal, literal
 from derivant.algebra.leaves import Value, fresh_index
 from derivant.algebra.matrices import (
@@ -114,7 +114,7 @@ def _squares_of_gradient(context: Context, form: Form, vector: Letter) -> Iterat
 def _metrics(context: Context, atoms: frozenset[Atom], size: Form) -> Iterator[Form]:
     """I, and the inverse of each positive definite matrix of that size."""
     yield word(context, ())
-    for atom in sorted(frozenset().union(*(atom.inside for atom in atoms))):
+    for atom in sorted(inside_any(atoms)):
         if isinstance(atom, Letter) and atom.shape[0] == size and atom.definiteness(context) == POSITIVE:
             yield inverse(context, atom.form, size)
 

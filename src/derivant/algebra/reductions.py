@@ -38,10 +38,11 @@ def inductions(symbols: Symbols, premises: tuple[Claim, ...], goal: Claim) -> It
         return
     if _has_free_index(said, symbols):
         return
-    repeats = [node.upper for node in walk(said) if isinstance(node, tree.Series)]
-    repeats += [node.exponent for node in walk(said) if isinstance(node, tree.Pow)]
+    nodes = list(walk(said))
+    series = [node for node in nodes if isinstance(node, tree.Series)]
+    repeats = [s.upper for s in series] + [node.exponent for node in nodes if isinstance(node, tree.Pow)]
     # Where the terms of a sum change with n, the case before says little of the next.
-    in_terms = {s for node in walk(said) if isinstance(node, tree.Series) for s in _outside_limits(node.body)}
+    in_terms = {symbol for s in series for symbol in _outside_limits(s.body)}
     for n in dict.fromkeys(symbol for node in repeats for symbol in free_symbols(node)):
         if n.family in symbols.counts and not n.indices and n not in in_terms:
             others = tuple(claim for claim in premises if not _depends(claim, n, symbols))

@@ -59,17 +59,17 @@ def defined_nowhere(setting: Setting, needed: Claims) -> Outcome | None:
 
 def _by_convention(setting: Setting, unmet: Claims) -> Outcome | None:
     """Other books give (−1)ᵐ, (−8)^(1/3), Γ(−½) and binom(n, n + 1) values, so to lack them is no slip."""
-    needs = {claim.statement for claim in unmet}
-    for node in (node for line in setting.defined for node in walk(line)):
+    origins = setting.tools.conditions.origins
+    for node, need in (found for line in setting.defined for found in origins(line, unmet)):
         match node:
-            case tree.Pow(base, exponent) if needs & {relation(base, s, tree.ZERO) for s in (">", "≥")}:
+            case tree.Pow(_, exponent) if isinstance(need, Relation) and need.operators != ("≠",):
                 value = calculated(exponent)
                 is_even_root = isinstance(value, tree.Number) and value.value.denominator % 2 == 0
                 if not is_even_root and not isinstance(exponent, tree.Number):
                     return Outcome("unproved", flaw="base not positive", culprit=node)
-            case tree.Call("binom", (top, chosen)) if Relation((tree.ZERO, chosen, top), ("≤", "≤")) in needs:
+            case tree.Call("binom", _):
                 return Outcome("unproved", flaw="binomial out of range", culprit=node)
-            case tree.Call("gamma" | "factorial", (value,)) if any(n.children[:1] == (value,) for n in needs):
+            case tree.Call("gamma" | "factorial", (value,)):
                 if any(isinstance(n, tree.Div) or getattr(n, "value", 0) % 1 for n in walk(value)):
                     return Outcome("unproved", flaw="gamma of a negative", culprit=node)
     return None

@@ -23,14 +23,13 @@ _FILLERS = (2, 3, 5, 1, 4)
 class Point:
     """Symbols that the query did not read get fixed small values when a question needs them."""
 
-    def __init__(self, start: Start, review: Review, is_witness: bool) -> None:
-        self._terrain, self._start = start.terrain, start
-        self._found, self._is_witness = review, is_witness
+    def __init__(self, start: Start, review: Review) -> None:
+        self._terrain, self._start, self._found = start.terrain, start, review
 
     @cached_property
     def _review(self) -> Review:
         """A counterexample is made small once it is looked at. Often it is enough that there is one."""
-        return self._found if self._is_witness else shrink(self._start, self._found)
+        return self._found if self._terrain.query.is_for_witness else shrink(self._start, self._found)
 
     @cached_property
     def values(self) -> tuple[tuple[str, Shown], ...]:

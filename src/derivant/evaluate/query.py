@@ -31,6 +31,11 @@ class Query:
     undefined: Node | None = None
 
     @property
+    def is_for_witness(self) -> bool:
+        """Whether any point that meets the premises will do."""
+        return self.false is None and self.undefined is None
+
+    @property
     def trees(self) -> list[Node]:
         goals = [tree for tree in (self.false, self.undefined) if tree is not None]
         return [*self.assumed, *self.defined, *self.true, *goals]

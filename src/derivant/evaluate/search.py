@@ -52,9 +52,8 @@ def search(query: Query, hints: Sequence[Mapping[Symbol, Fraction]] = (), effort
 def _search(terrain: Terrain, hints: Sequence[Mapping[Symbol, Fraction]], plan: _Effort) -> Found:
     query, is_full = terrain.query, plan is _FULL
     tried: set[frozenset[object]] = set()
-    is_witness = query.false is None and query.undefined is None
     # Each given summary is one more equation to solve, and without a point no step can be proved.
-    stamina = min(terrain.summaries, _MOST_STAMINA) or 1 if is_witness and is_full else 1
+    stamina = min(terrain.summaries, _MOST_STAMINA) or 1 if query.is_for_witness and is_full else 1
     if is_full and not query.symbols.random:
         stamina *= min(1 + terrain.least_size // _USUAL_SIZE, _MOST_STAMINA)
     spent = 0
@@ -69,7 +68,7 @@ def _search(terrain: Terrain, hints: Sequence[Mapping[Symbol, Fraction]], plan: 
             review = None
         spent += min(budget.spent, budget.limit)
         if review:
-            return Found(Point(start, review, is_witness), len(tried) + 1)
+            return Found(Point(start, review), len(tried) + 1)
         if repair.compared:
             tried.add(frozenset(repair.compared.world.cells.items()))
             if not repair.compared.world.cells:

@@ -32,30 +32,30 @@ _RESIDUAL = r"<y>_i - \hat{<y>}_i"
 # By the letter of the name: its spellings, and what they stand for.
 _CUSTOMS = {
     "S": [
-        ("S_{<x><x>}", _SQUARES),
-        ("S_{<x><y>}", _PRODUCTS),
-        ("S^2, S_{<x>}^2", rf"\frac{{1}}{{n-1}} {_SQUARES}"),
+        (["S_{<x><x>}"], _SQUARES),
+        (["S_{<x><y>}"], _PRODUCTS),
+        (["S^2", "S_{<x>}^2"], rf"\frac{{1}}{{n-1}} {_SQUARES}"),
     ],
     "s": [
-        ("s^2, s_{<x>}^2", rf"\frac{{1}}{{n-1}} {_SQUARES}"),
-        ("s^2, s_{<x>}^2", rf"\frac{{1}}{{n}} {_SQUARES}"),
-        ("s_{<x><y>}", rf"\frac{{1}}{{n-1}} {_PRODUCTS}"),
-        ("s_{<x><y>}", rf"\frac{{1}}{{n}} {_PRODUCTS}"),
+        (["s^2", "s_{<x>}^2"], rf"\frac{{1}}{{n-1}} {_SQUARES}"),
+        (["s^2", "s_{<x>}^2"], rf"\frac{{1}}{{n}} {_SQUARES}"),
+        (["s_{<x><y>}"], rf"\frac{{1}}{{n-1}} {_PRODUCTS}"),
+        (["s_{<x><y>}"], rf"\frac{{1}}{{n}} {_PRODUCTS}"),
     ],
     "σ": [
-        (r"\hat\sigma^2", rf"\frac{{1}}{{n}} {_SQUARES}"),
-        (r"\sigma^2, \sigma_{<X>}^2", "Var(<X>)"),
-        (r"\sigma_{<X><Y>}", "Cov(<X>, <Y>)"),
+        ([r"\hat\sigma^2"], rf"\frac{{1}}{{n}} {_SQUARES}"),
+        ([r"\sigma^2", r"\sigma_{<X>}^2"], "Var(<X>)"),
+        ([r"\sigma_{<X><Y>}"], "Cov(<X>, <Y>)"),
     ],
-    "μ": [(r"\mu, \mu_{<X>}", "E[<X>]")],
-    "ρ": [(r"\rho, \rho_{<X><Y>}", r"\frac{Cov(<X>, <Y>)}{\sqrt{Var(<X>) Var(<Y>)}}")],
-    "e": [(r"e_i, \hat{e}_i", _RESIDUAL)],
-    "ε": [(r"\hat\epsilon_i", _RESIDUAL)],
-    "u": [(r"\hat{u}_i", _RESIDUAL)],
-    "q": [("q", "1 - p")],
-    "δ": [(r"\delta_{ij}", r"\mathbf{1}\{i = j\}")],
-    "C": [("C(n, k)", r"\binom{n}{k}")],
-    "B": [("B(a, b)", r"\frac{\Gamma(a) \Gamma(b)}{\Gamma(a + b)}")],
+    "μ": [([r"\mu", r"\mu_{<X>}"], "E[<X>]")],
+    "ρ": [([r"\rho", r"\rho_{<X><Y>}"], r"\frac{Cov(<X>, <Y>)}{\sqrt{Var(<X>) Var(<Y>)}}")],
+    "e": [(["e_i", r"\hat{e}_i"], _RESIDUAL)],
+    "ε": [([r"\hat\epsilon_i"], _RESIDUAL)],
+    "u": [([r"\hat{u}_i"], _RESIDUAL)],
+    "q": [(["q"], "1 - p")],
+    "δ": [([r"\delta_{ij}"], r"\mathbf{1}\{i = j\}")],
+    "C": [(["C(n, k)"], r"\binom{n}{k}")],
+    "B": [(["B(a, b)"], r"\frac{\Gamma(a) \Gamma(b)}{\Gamma(a + b)}")],
 }
 _MEAN = r"\bar{<x>} = \frac{1}{n} \sum <x>_i"
 
@@ -123,7 +123,7 @@ def _fillings(nodes: Sequence[Node], free: Sequence[Family], step: Comparison) -
 
 def _meanings(name: Family, arities: set[int], holes: dict[str, list[str]]) -> Iterator[str]:
     for spellings, body in _CUSTOMS[name.name.base]:
-        for head in spellings.split(", ") if "(" not in spellings else [spellings]:
+        for head in spellings:
             template = f"{head} = {body}"
             used = [hole for hole in holes if f"<{hole}>" in template]
             for letters in product(*(holes[hole] for hole in used)):
