@@ -44,7 +44,7 @@ def inductions(symbols: Symbols, premises: tuple[Claim, ...], goal: Claim) -> It
     # Where the terms of a sum change with n, the case before says little of the next.
     in_terms = {symbol for s in series for symbol in _outside_limits(s.body)}
     for n in dict.fromkeys(symbol for node in repeats for symbol in free_symbols(node)):
-        if n.family in symbols.counts and not n.indices and n not in in_terms:
+        if n.family in symbols.counts - symbols.random and not n.indices and n not in in_terms:
             others = tuple(claim for claim in premises if not _depends(claim, n, symbols))
             conditions = tuple(claim for claim in premises if claim not in others and not claim.anywhere)
             first, following = (Claim(substitute(said, {n: value})) for value in (ONE, tree.Add((n, ONE))))

@@ -21,7 +21,8 @@ def role_of_first(steps: Sequence[Step], tools: Tools, hypotheses: Sequence[Hypo
     if first is None or first.opener is not None or not isinstance(first.body, Relation):
         return "given"
     if len(steps) == 1:
-        return "claim"
+        is_worked_out = len(first.body.args) > 2 and defines(first.body)
+        return "naming" if is_worked_out and _is_new(first.body, tools, hypotheses) else "claim"
     left, right = first.body.args[0], first.body.args[-1]
     later = [step.math for step in steps[1:] if step.math is not None]
     continued = bool(later) and all(line.opener in COMPARISONS for line in later)

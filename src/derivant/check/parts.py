@@ -15,7 +15,7 @@ from derivant.check.opening import Role, defines, definition_by, role_of_first
 from derivant.check.setting import Hypothesis, Setting, Tools, Unreadable
 from derivant.check.statements import is_statement
 from derivant.check.verdicts import PartReport, StepReport
-from derivant.check.wording import step_report
+from derivant.check.wording import PI_AS_A_NAME, step_report
 from derivant.document.model import Assumption, Definition, Definitions, Derivation, Part, Step
 from derivant.document.source import InvalidFile, Place, Preamble, Problem, Text
 from derivant.document.unfold import TooLarge
@@ -106,6 +106,7 @@ def opened(
     if isinstance(first, tree.Relation) and defines(first) and (definition := definition_by(first)):
         named[definition.head.family] = definition
         tools = tools.changed(more=named)
+        role = role if part.steps[1:] else "claim"  # `z = 10/4 = 2.5` alone has a link to check
     base = (settle or consistent)(Setting(tools, hypotheses), part)
     return Chain(base, base, frozenset(free_symbols(node)[0].family for node in part.solve_for)), role, named
 
@@ -177,9 +178,9 @@ def consistent(setting: Setting, part: Part) -> Setting:
     sources = [a.source for a in part.assumptions if to_unicode(a.statement) in names] or part.source.using
     message = f"{' and '.join(names) or 'the assumptions'} cannot {'hold together' if names[1:] else 'hold'}"
     source = sources[-1] if sources else Text(" ", ((0, Place(1, 1)),))
-    raise InvalidFile(
-        _problem(source, message, "anything would follow from that; remove or mend one of them")
-    )
+    has_pi = tree.Constant("π") in every_node(node for hypothesis in clashing for node in hypothesis.holds)
+    cure = PI_AS_A_NAME if has_pi else "anything would follow from that; remove or mend one of them"
+    raise InvalidFile(_problem(source, message, cure))
 
 
 def handed_on(part: Part, chain: Chain, steps: Sequence[CheckedStep]) -> tuple[Hypothesis, ...]:

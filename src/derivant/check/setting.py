@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from derivant.algebra.claims import Claim
 from derivant.algebra.conditions import Conditions
 from derivant.algebra.prover import FALSEHOOD, Attempt, Claims, Prover
-from derivant.check.statements import defined_only_if, for_both_signs
+from derivant.check.statements import defined_only_if, for_both_signs, has_random_place
 from derivant.document.model import Definitions
 from derivant.document.unfold import Unfolder
 from derivant.evaluate.search import Found, Point, Query, search
@@ -69,6 +69,10 @@ class Tools:
         self.symbols, self.definitions = symbols, definitions
         self.has_matrices = bool(symbols.shapes) or tree.Matrix in kinds
         self.has_signs = tree.PlusMinus in kinds
+        # The random variables that may stand in a limit or a subscript.
+        self._placing = symbols.random & symbols.counts.union(
+            symbols.integers, map(tree.Family, symbols.ranges)
+        )
         self.unfold = Unfolder(definitions, symbols)
         self.prover = prover = Prover(symbols)
         self.conditions = Conditions(symbols, lambda claim: prover.attempt((), (), claim, 0).proved)
@@ -82,7 +86,10 @@ class Tools:
         """Unfolded, with its shapes fitted. Raises Unreadable, TooLarge or ShapeError."""
         if isinstance(node, tree.Unsupported):
             raise Unreadable(node.reason)
-        return self.fitted(self.unfold(node))
+        node = self.unfold(node)
+        if self._placing and has_random_place(node, self._placing):
+            raise Unreadable("moments of sums and entries with a random limit or index are not checked")
+        return self.fitted(node)
 
     def fitted(self, node: Node) -> Node:
         return fit_shapes(node, self.symbols) if self.has_matrices else node

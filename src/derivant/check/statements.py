@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from derivant.notation import tree
 from derivant.notation.tree import Comparison, Family, Node, Relation, relation
-from derivant.notation.walk import alternatives, conjuncts, free_symbols, sign_choices
+from derivant.notation.walk import alternatives, conjuncts, free_symbols, sign_choices, walk
 
 COMPARISONS: dict[str | None, Comparison] = {"=": "=", "≠": "≠", "<": "<", "≤": "≤", ">": ">", "≥": "≥"}
 
@@ -105,3 +105,16 @@ def listed_roots(statement: Node) -> list[Node]:
         return []
     cases = alternatives(statement)
     return cases if all(gives_a_value(piece) for case in cases for piece in conjuncts(case)) else []
+
+
+def has_random_place(root: Node, random: Set[Family]) -> bool:
+    """Whether E, Var or Cov covers a limit or a subscript with one of these in it."""
+    moments = (n for n in walk(root) if isinstance(n, tree.Call) and n.function in ("E", "Var", "Cov"))
+    places = (
+        place
+        for moment in moments
+        for node in walk(moment)
+        if isinstance(node, tree.Series | tree.Symbol)
+        for place in node.children[isinstance(node, tree.Series) :]
+    )
+    return not random.isdisjoint(families(*places))

@@ -12,6 +12,7 @@ from derivant.notation.printing import to_unicode
 from derivant.notation.substitute import substitute
 from derivant.notation.tree import Node
 
+PI_AS_A_NAME = r"π is read as 3.14…; for a parameter, list `\pi` under `declare` as a `constant`"
 # For each flaw, the kind of mistake that it is, and its sentence.
 FLAWS = {
     "defined nowhere": ("undefined", "this line {need}, which is {never}"),

@@ -26,6 +26,7 @@ _MAX_PARTS = 12
 _MAX_ASSUMPTIONS = 6
 _MAX_STRAYS = 3
 _OTHER_COUNTS = [tree.Symbol(Name(letter)) for letter in "NmMT"]
+_INDICES = tuple(tree.Symbol(Name(letter)) for letter in "ijkl")
 _MOMENTS: tuple[tree.Function, ...] = ("E", "Var")
 
 
@@ -176,7 +177,8 @@ def _first_that_helps(step: Comparison, choices: Iterable[Sequence[Node]], effor
 
 def _declarations(step: Comparison) -> Iterator[tuple[Symbols, str]]:
     symbols = step.tools.symbols
-    used = {symbol.family: symbol for line in (step.old, step.new) for symbol in free_symbols(line)}
+    members = sorted(families(step.old, step.new))
+    used = {member: tree.Symbol(member.name, _INDICES[: member.rank]) for member in members}
     if random := [member for member in used if member in symbols.random]:
         names = ", ".join(to_latex(used[member]) for member in random)
         for word in ("uncorrelated", "independent"):

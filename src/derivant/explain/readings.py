@@ -4,21 +4,30 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from derivant.check.statements import families, right_end
-from derivant.explain.comparison import Comparison
-from derivant.explain.trees import is_call, replaced, unsigned, written_nodes
-from derivant.notation.printing import to_unicode
+from derivant.check.wording import PI_AS_A_NAME
+from derivant.explain.comparison import Comparison, sites
+from derivant.explain.trees import factors_of, is_call, plus, replaced, unsigned, written_nodes
+from derivant.notation.printing import to_latex, to_unicode
+from derivant.notation.reading.drafts import N, unsquared
+from derivant.notation.reading.scope import unbarred
 from derivant.notation.substitute import varied_symbol
 from derivant.notation.tree import (
+    ONE,
+    Add,
+    Apply,
     Call,
+    Constant,
     Derivative,
     Family,
     Mul,
     Name,
+    Neg,
     Node,
     Number,
+    Pow,
     Sum,
     Symbol,
     number,
@@ -30,8 +39,24 @@ _SIGMA, _I = Name("Σ"), Symbol(Name("i"))
 
 
 def unintended(step: Comparison) -> str:
-    readings = (_of_letters, _as_label, _as_constant, _over_one_index, _as_product, _as_exact)
+    readings = (
+        _of_letters,
+        _as_label,
+        _as_unknown,
+        _as_constant,
+        _over_one_index,
+        _as_product,
+        _as_outside,
+        _as_exact,
+    )
     return next(filter(None, (reading(step) for reading in readings)), "")
+
+
+def as_the_constant(*nodes: Node) -> str:
+    """1 − π is rarely about 3.14."""
+    sums = (node for root in nodes for node in written_nodes(root) if isinstance(node, Add))
+    is_proportion = any(node.args == (ONE, Neg(Constant("π"))) for node in sums)
+    return PI_AS_A_NAME * is_proportion
 
 
 def _nodes(step: Comparison) -> list[Node]:
@@ -42,6 +67,8 @@ def _of_letters(step: Comparison) -> str:
     shapes, symbols = step.tools.symbols.shapes, [*free_symbols(step.old), *free_symbols(step.new)]
     if _SIGMA not in shapes and any(getattr(node, "name", None) == _SIGMA for node in _nodes(step)):
         return r"`\Sigma` is read as a letter; for a sum, write `\sum`"
+    if re.search(r"[=\s]\+-", step.checked.report.text):
+        return "`+-` is read as plus a negative; for ±, write `+/-`"
     if _I in symbols and not any(symbol.indices for symbol in symbols):
         return "every symbol is a real number, so i is not read as √−1"
     for symbol in symbols:
@@ -70,6 +97,21 @@ def _as_label(step: Comparison) -> str:
                 "for an index, write i, j or k"
             )
     return ""
+
+
+def _as_unknown(step: Comparison) -> str:
+    """Names that everyone knows, and of which the file tells nothing."""
+    nodes = _nodes(step)
+    if any(isinstance(node, Apply) and node.name == Name("Φ") for node in nodes):
+        return "Φ is read as any function; assume what you need of the normal distribution"
+    means = dict.fromkeys(node for node in nodes if isinstance(node, Symbol) and unbarred(node.name))
+    for part, whole in permutations(means, 2):
+        if part.name[:2] == whole.name[:2] and len(part.indices) > len(whole.indices):
+            return (
+                f"{to_unicode(part)} and {to_unicode(whole)} are read as unrelated numbers, since the file "
+                "never writes their data; say under `define` what each is the mean of"
+            )
+    return as_the_constant(step.old, step.new)
 
 
 def _as_constant(step: Comparison) -> str:
@@ -110,14 +152,30 @@ def _as_product(step: Comparison) -> str:
     text = step.checked.report.text
     for node in written_nodes(step.line.body):
         for left, right in pairwise(node.args) if isinstance(node, Mul) else ():
-            if isinstance(left, Symbol) and isinstance(unsigned(right), Symbol) and left.span and right.span:
-                between = text[left.span[1] : right.span[0]].removeprefix(r"\left")
-                if between == "(" and not left.indices and not left.name.base.isascii():
+            is_name = isinstance(letter := unsquared(left), Symbol) and not letter.indices and letter != N
+            if is_name and isinstance(unsigned(right), Symbol) and left.span and right.span:
+                between = text[left.span[1] : right.span[0]].lstrip("}").removeprefix(r"\left")
+                if between == "(":
                     name, value = to_unicode(left), to_unicode(right)
                     return (
                         f"{name}({value}) is read as {name} times {value}; "
                         f"if {name} is a function, define it, or list it under `declare` as a `function`"
                     )
+    return ""
+
+
+def _as_outside(step: Comparison) -> str:
+    """`x^n-1`, where the step would be right with the 1 in the exponent."""
+    text = step.checked.report.text
+    for site in sites(step.new):
+        terms = site.node.args if isinstance(site.node, Add) else ()
+        for k, (term, after) in enumerate(pairwise(terms)):
+            power = factors_of(term)[-1]
+            if isinstance(power, Pow) and power.span and re.match(r"\w[-+]", text[power.span[1] - 1 :]):
+                wider = Pow(power.base, plus(power.exponent, after))
+                raised = next(inner for inner in sites(term) if inner.node is power).put(wider)
+                if step.plausible(step.old, site.put(plus(*terms[:k], raised, *terms[k + 2 :]))):
+                    return f"without braces, an exponent ends before a sign; you may mean `{to_latex(wider)}`"
     return ""
 
 

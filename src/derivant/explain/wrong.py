@@ -35,7 +35,8 @@ _TRUE_AT_TIMES = (
 def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> StepReport:
     report = checked.report
     if checked.outcome.flaw:
-        return replace(report, fault=_culprit(checked))
+        doubt = readings.as_the_constant(*filter(None, [checked.outcome.culprit]))
+        return replace(report, fault=_culprit(checked), advice=doubt)
     step = comparison_of(checked)
     if step is None:
         return report

@@ -76,6 +76,10 @@ NAMES = r"""
     \widehat{se}                      \hat{\mathrm{se}}
     mean(x) + x_i                     xbar + x_i
     1{,}000 + 1{,}234{,}567 + 0{,}5   1000 + 1234567 + 0.5
+    10\,000.5 + x^2\,100              10000.5 + x^2 \cdot 100
+    choose(n, 2) + pow(a, b)          \binom{n}{2} + a^b
+    a \quad \text{(x bar)}            a
+    abcd(x + 1) + nxbar(x + 1)        a b c d (x + 1) + n \bar{x} (x + 1)
     \log {n \choose y} + 1            \log(\binom{n}{y}) + 1
     Σ -2·xᵢ·(yᵢ - a)                  \sum (-2 x_i (y_i - a))
     Σ - 2 Σxᵢ                         \Sigma - 2 \sum x_i
@@ -166,6 +170,10 @@ def test_spellings_of_one_tree(text, plain):
     ("text", "first", "second"),
     rows(r"""
         \sum xi              x_i                \xi
+        \sum Xi              X_i                \Xi
+        e^2x                 e^{2x}             e^{2} x
+        e^-ax                e^{-ax}            e^{-a} x
+        SE^2                 \mathrm{SE}        S E
         a^{old}              a^{\text{old}}     a^{o l d}
         3{,}141              3141               3.141
         x_ij                 x_{ij}             x_i j
@@ -200,6 +208,24 @@ def test_two_readings_are_both_spelt_out(text, first, second):
         2 + 1e999999                     1e999999     digits
         \frac{dS}{da}                    S            depends on `a`
         1 + X^\top X                     X^\top       declare
+        1 + (AB)^T                       (AB)^T       a transpose or a power
+        1 + xᵀy                          xᵀ           a transpose or a power
+        1 + X'X                          X'           a transpose or another name
+        \sum N_h y_h                     N_h          \sum_h
+        a = 2 -> b = 4                   ->           new step
+        2 length(x)                      length       no known function
+        1 - SSres/SStot + 1              SSres/SS     \mathrm{SStot}
+        p {}^nC_k                        {}^nC_k      \binom{n}{k}
+        10C3 p                           10C3         \binom{10}{3}
+        \sum_i=1^n x_i                   sum_i=1      sum_{i=1}
+        \sum_{i=1}^n-1 x_i               ^n-1         ^{n-1}
+        2x =< 8                          =<           <=
+        np.log(x)                        np.log       `log`
+        x_i - x bar                      x bar        xbar
+        1.96 x 2                         1.96 x 2     1.96 * 2
+        a + 1 1/2                        1 1/2        (1 + 1/2)
+        x^1/2                            ^1/2         ^{1/2}
+        d2y/dx2                          d2y/dx2      d^2y/dx^2
         \sum x_t                         x_t          \sum_t
         x = 1 \quad (x \neq 0)           x \neq 0     assume
         a \text{ plus some } b           \text{ plus some }      why

@@ -12,7 +12,15 @@ from derivant.document.model import Definition
 from derivant.notation.reading.drafts import letter_of
 from derivant.notation.reading.faults import Misread
 from derivant.notation.reading.offsets import shifted, split
-from derivant.notation.reading.ranges import ONE_TO_N, Range, Ranges, at_entry, count, two_lengths
+from derivant.notation.reading.ranges import (
+    ONE_TO_N,
+    Range,
+    Ranges,
+    at_entry,
+    count,
+    two_lengths,
+    unshortened,
+)
 from derivant.notation.reading.scope import Subscripts, letters_in, unbarred
 from derivant.notation.tree import ONE, Div, Family, Mul, Name, Node, Sum, Symbol
 
@@ -116,6 +124,7 @@ class Means:
         if self._ranges.is_plain:
             return ONE_TO_N
         lengths = self._ranges.lengths((family, place))
+        lengths = list(dict.fromkeys([*lengths, *((pair[0], unshortened(pair)) for pair in lengths)]))
         if len(lengths) > 1:
             raise two_lengths(use.span, [at_entry(limits, _LETTERS[: family.rank]) for limits in lengths])
         if lengths:

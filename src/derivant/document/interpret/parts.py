@@ -95,8 +95,10 @@ class PartReader:
             settled = symbols.random | constants | symbols.counts | self._named()
             for name, (text, _, uses) in with_moments:
                 parameters = (s.family for s in self.definitions[name].parameters) if name else ()
-                known = settled.union(parameters) if symbols.random else None
-                rules.check_moments(text, uses, known, suspects, self.definitions, bodies, problems)
+                known = settled.union(parameters)
+                rules.check_moments(
+                    text, uses, symbols.random, known, suspects, self.definitions, bodies, problems
+                )
         symbols, assumptions = self._with_assumptions(symbols, stated, [*lines, *bodies.values()])
         return Part(
             source,

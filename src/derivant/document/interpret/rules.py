@@ -16,6 +16,8 @@ from derivant.notation.reading.scope import USUAL_DATA, Scope, Subscripts, unbar
 from derivant.notation.reading.series import Summed
 from derivant.notation.tree import STATEMENTS, Call, Family, Name, Relation, Symbol, Unsupported
 
+_SCHOOL_DATA = USUAL_DATA | {Name("O")}
+
 
 def _shown(symbol: Symbol) -> str:
     from derivant.notation.printing import to_unicode
@@ -59,9 +61,8 @@ def refuse_data_without_index(
     settled |= {name for name, _ in subscripts.named}
     settled |= {n.args[0].name for n in facts.numbered if isinstance(n.args[0], Written)}
     data = {name for name, _ in subscripts.data}.union(facts.barred) - settled
-    usual = USUAL_DATA - settled
-    if sum(any(symbol.name in usual for symbol in summed.copied) for _, summed in sums) > 1:
-        data |= usual
+    if len(sums) > 1:
+        data |= _SCHOOL_DATA - settled
     doubts = [(text, symbol) for text, summed in sums for symbol in summed.copied if symbol.name in data]
     doubts.sort(key=lambda doubt: doubt[1].span or (0, 0), reverse=True)
     for text, symbol in dict(doubts).items():  # the first of each line
@@ -82,53 +83,42 @@ def refuse_bar_over_entry(text: Text, use: Symbol, scope: Scope) -> None:
 def check_moments(
     text: Text,
     found: Uses,
-    settled: frozenset[Family] | None,
+    random: frozenset[Family],
+    settled: frozenset[Family],
     suspects: set[Family],
     definitions: Definitions,
     bodies: Mapping[Family, Uses],
     problems: Problems,
 ) -> None:
-    """`settled` are the names known to be random or constant; it is None where nothing is random.
-
-    Capitals and `suspects` must be among them.
-    """
+    """`settled` are the names known to be random or constant. Capitals and `suspects` must be among them."""
     for moment in found.moments:
         operator = moment.function if isinstance(moment, Call) else moment.name.base
-        if settled is None:
+        if not random:
             message = f"`{operator}` is used, but nothing is declared random"
             problems.add(
                 text, moment.span, message, "list the random variables under `declare`, as in `random: [X]`"
             )
             return
-        for symbol in Uses(moment).families.values():
-            reached = [symbol.family]
-            for name in reached:
-                if name in definitions and name not in settled:
-                    own = (*definitions[name].parameters, *definitions[name].head.indices)
-                    reached += [
-                        used
-                        for used in needs(bodies[name], [s for s in own if isinstance(s, Symbol)])
-                        if used not in reached
-                    ]
-            doubtful = [
-                name
-                for name in reached
-                if name not in definitions and name not in settled and (name in suspects or _is_capital(name))
-            ]
-            if doubtful:
-                name = doubtful[0]
-                shown = _shown(
-                    symbol
-                    if name == symbol.family
-                    else Symbol(name.name, tuple(Symbol(Name(c)) for c in "ijkl"[: name.rank]))
-                )
+        # Each name that the moment depends on, and the written symbol that leads to it.
+        reached = dict(Uses(moment).families)
+        for name in (waiting := list(reached)):
+            if name in definitions and name not in settled:
+                own = (*definitions[name].parameters, *definitions[name].head.indices)
+                for used in needs(bodies[name], [s for s in own if isinstance(s, Symbol)]):
+                    waiting += [used] * (used not in reached)
+                    reached.setdefault(used, reached[name])
+        is_idle = random.isdisjoint(reached)
+        twins = {other.name.base.lower() for other in random if other.name.base.isupper() and operator != "E"}
+        for name, symbol in reached.items():
+            # A moment of nothing random is hardly meant, if it is of an estimator or of the x of a random X.
+            is_doubtful = is_idle and ("hat" in name.name.accents or name.name.base in twins)
+            is_doubtful |= name in suspects or _is_capital(name)
+            if is_doubtful and name not in definitions and name not in settled:
+                letters = tuple(Symbol(Name(letter)) for letter in "ijkl"[: name.rank])
+                shown = _shown(symbol if name == symbol.family else Symbol(name.name, letters))
                 message = f"nothing says whether `{shown}` is random, and it is inside `{operator}`"
-                problems.add(
-                    text,
-                    symbol.span,
-                    message,
-                    f"list `{shown}` under `declare`, as `random` or as `constant`",
-                )
+                cure = f"list `{shown}` under `declare`, as `random` or as `constant`"
+                problems.add(text, symbol.span, message, cure)
                 return
 
 

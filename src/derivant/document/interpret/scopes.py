@@ -94,6 +94,7 @@ class Scopes:
         )
         variables = {name for name, rank in (*defined, *known) if not rank}
         variables |= letters_in(draft.line.body for draft in solved if draft)
+        variables |= letters_in(parameter for parameters in defined.values() for parameter in parameters)
         variables |= letters_in(variable for _, variable in self.facts.derivatives)
         functions = {
             head.name.name: head.arguments or _variables_of(head.name.name, self.facts)

@@ -177,7 +177,8 @@ class Cursor(ABC):
             return Unchecked("conditional probabilities and expectations")
         if token.kind == "⟩":
             return Unchecked("angle brackets of this form")
-        if token.kind == "to":
+        sides = self.tokens[: self.position], self.tokens[self.position :]
+        if token.kind == "to" and not all(any(t.kind == "relation" for t in side) for side in sides):
             return Unchecked("limits")
         if token.kind == "unknown":
             return _unknown(token.text, span)
@@ -191,7 +192,8 @@ class Cursor(ABC):
 
 
 _CURES = {
-    "arrow": "start a new step at the arrow",
+    "arrow": "start a new step at the arrow; for ≥, write `>=`",
+    "to": "start a new step at the arrow",
     ",": "write decimals with a point and no separators; if a name before the bracket is a function, "
     "list it under `declare: function`",
     ".": r"write a product with `\cdot` or `*`",

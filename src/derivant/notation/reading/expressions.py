@@ -14,6 +14,7 @@ from derivant.notation.reading.tokens import WIDE
 from derivant.notation.tree import Add, Derivative, Div, Mul, Node, Number, Product, Sum
 
 _LABEL = re.compile(r"[0-9]+(\.[0-9]+)*[a-e']?|i+|iv|\*+")
+_WORD = re.compile("[A-Za-z]{2,}")
 _IN_PRODUCT = OPERANDS | {"*", "/", "dots", "|", "‖"}
 
 
@@ -151,9 +152,12 @@ class Expressions(Factors, ABC):
                 self.text[slash.end : middle],
                 self.text[middle : span[1]],
             )
-            raise two_readings(
+            refusal = two_readings(
                 span, self.written(span), f"{above}/({below}{rest})", f"({above}/{below}){rest}"
             )
+            if word := _WORD.match(self.text, slash.end):
+                refusal.help += rf"; if `{word[0]}` is one name, declare it or write `\mathrm{{{word[0]}}}`"
+            raise refusal
         return Div(numerator, denominator, span=self.since(start))
 
     def _is_evaluation(self) -> bool:

@@ -23,7 +23,7 @@ from derivant.notation.reading.lexicon import FUNCTIONS, GREEK, SUMMARIES, UNCHE
 from derivant.notation.reading.tokens import Token
 from derivant.notation.tree import Call, Name, Neg, Node, Number, PlusMinus, Pow, number
 
-_E, _T, _TOP, _GAMMA = map(Name, "ET⊤Γ")
+_E, _T, _SMALL_T, _TOP, _GAMMA = map(Name, "ETt⊤Γ")
 _POSTFIX = frozenset("^_!'⊤") | {"mark"}
 _AFTER_NAME = _POSTFIX | {"(", "{"}
 
@@ -64,7 +64,8 @@ class Factors(Atoms, ABC):
         if name:
             if (kind := self.token.kind) not in _AFTER_NAME:
                 return names.noted(self, name)
-            if kind == "^" and self.peek().kind == "number" and self.peek(2).kind not in _AFTER_NAME:
+            is_plain_power = kind == "^" and self.peek().kind == "number" and token.text != "e"
+            if is_plain_power and self.peek(2).kind not in _AFTER_NAME:
                 self.advance()
                 return Pow(names.noted(self, name), names.numeral(self.advance()), self.since(token.start))
         self.enter()
@@ -112,12 +113,13 @@ class Factors(Atoms, ABC):
             return Marked((names.noted(self, name),), "'" * primes, span=self.since(start))
         if self.token.kind == "^":
             return self._raised_name(name, start)
-        if not self._is_bracket():
+        if not (self._is_bracket() or name.name == _E):
             return names.noted(self, name)
         if known := self._known_function(name):
             self.move_to(self.position - 1)
             return operators.function(self, known, 1)
-        return self.applied(name, 0) if self._is_function(name) else names.noted(self, name)
+        is_applied = self._is_bracket() and self._is_function(name)
+        return self.applied(name, 0) if is_applied else names.noted(self, name)
 
     def _has_operand(self, name: Written) -> bool:
         """As in `E|X|`, where the bar closes nothing."""
@@ -160,6 +162,9 @@ class Factors(Atoms, ABC):
 
     def _known_function(self, name: Written) -> str:
         known = self.vocabulary
+        if name.name == _SMALL_T and known.has_matrices and _SMALL_T not in known.named | known.functions:
+            is_on_name = self.peek(2).text == ")" and Name(self.peek().text) in known.named
+            return "transpose" * (self.token.text == "(" and (is_on_name or "%*%" in self.text))  # as in R
         if name.name.base not in ("E", "Γ") or name.stem in known.named or name.stem in known.functions:
             return ""
         if name.name == _GAMMA:
@@ -179,7 +184,7 @@ class Factors(Atoms, ABC):
             return False
         if is_primed and not known.has_matrices:
             return True
-        if base in ("f", "g", "h", "ℓ"):
+        if base in ("f", "g", "h", "ℓ", "F") or (base in ("G", "M", "φ") and label[:1].isupper()):
             may_be = name.stem not in known.named and not any(letter in label for letter in "ijk")
         else:
             may_be = not label and (base[0] != "Δ" if len(base) > 1 else base.isupper() and not accents)
@@ -289,20 +294,31 @@ class Factors(Atoms, ABC):
         elif token.kind in SIGNS and self.peek().kind not in ("end", "relation", ")", "}"):
             self.advance()
             exponent = signed(token.kind, self._exponent(mark), self.since(token.start))
-            if not self.token.gap and self.token.kind == "letter" and self.peek(-4).text == "e":
-                raise Misread(
-                    self.since(mark.start), "it is unclear where this exponent ends", "put it in braces"
-                )
         elif inside[:2] == ["+", "}"]:
             raise Unchecked("pseudoinverses and positive parts")
         elif token.kind == "letter" and self._is_long_exponent():
             exponent = self.factor()
         else:
-            exponent = self.script()
-            if self.token.kind == "^" and token.kind != "{" and letter_of(exponent) != _T:
+            has_t, exponent = _T in self.facts.values, self.script()
+            if letter_of(exponent) == _T:
+                self.facts.values -= set() if has_t else {_T}  # it may be no value, but a transpose
+            elif self.token.kind == "^" and token.kind != "{":
                 exponent = self._power(exponent, self._exponent(self.advance()), token.start)
+            elif token.kind in ("letter", "number"):
+                self._refuse_open_exponential(mark)
         self.nesting -= 1
         return exponent
+
+    def _refuse_open_exponential(self, mark: Token) -> None:
+        """By the rules `e^2x` is e² times x, which few who type it mean."""
+        token = self.token
+        if token.kind != "letter" or token.gap or token.text == "e" or token.run in FUNCTIONS:
+            return
+        place = self.tokens.index(mark)
+        if self.tokens[place - 1].text == "e" and self.tokens[place - 2].kind != "_":
+            span = (self.tokens[place - 1].start, token.end + max(len(token.run) - 1, 0))
+            power, rest = self.text[mark.end : token.start], self.text[token.start : span[1]]
+            raise two_readings(span, self.written(span), f"e^{{{power}{rest}}}", f"e^{{{power}}} {rest}")
 
     def _is_long_exponent(self) -> bool:
         """In plain text an exponent may be a word or an entry: `x^alpha`, `e^log(x)`, `p^x[i]`."""

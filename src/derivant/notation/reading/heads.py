@@ -82,7 +82,7 @@ class _HeadParser(Parser):
         squared = self._squared()
         name = names.suffixed(self, name)
         for _ in range(self._primes()):
-            name = names.with_accent(self, name, "prime")
+            name = names.suffixed(self, names.with_accent(self, name, "prime"))
         if self.token.kind == "^" and self.peek(2).text == "(":  # x^{(i)}
             self.advance()
             name = names.with_pieces(self, name, [self.argument()])

@@ -37,8 +37,9 @@ OPEN_FUNCTIONS |= _by_spelling({
 # In plain text, these are functions only before a bracket.
 FUNCTIONS = OPEN_FUNCTIONS | _by_spelling({
     "abs": "abs Abs", "norm": "norm", "det": "det Det", "tr": "tr Tr trace", "transpose": "transpose",
-    "Var": "var", "Cov": "Cov cov", "binom": "binom binomial", "factorial": "factorial", "cbrt": "cbrt",
-    "mean": "mean", "diff": "diff Derivative", "inv": "inv", "hat": "hat", "bar": "bar", "tilde": "tilde",
+    "Var": "var", "Cov": "Cov cov", "binom": "binom binomial choose comb", "factorial": "factorial",
+    "cbrt": "cbrt", "mean": "mean", "diff": "diff Derivative", "inv": "inv solve", "pow": "pow",
+    "hat": "hat", "bar": "bar", "tilde": "tilde",
 })  # fmt: skip
 INVERSES = {name: ("ar" if name.endswith("h") else "arc") + name
             for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}  # fmt: skip
@@ -49,6 +50,9 @@ UNCHECKED_FUNCTIONS = _by_spelling({
     "probabilities": "Pr Prob",
     "floors, remainders and signs with no bracket": "sign sgn floor ceil mod gcd",
     "ranks and diagonals": "rank diag dim ker adj",
+    "distribution functions": " ".join(
+        letter + family for letter in "dpq" for family in ("norm", "binom", "pois", "chisq", "unif", "geom")
+    ),
     "special functions": "logit expit sigmoid softmax erf lg arccot arcsec arccsc sech csch",
     "summaries other than the E, Var, Cov, SD and Corr of random variables":
         "Corr corr Cor cor sd SD std se SE Bias bias median",
@@ -112,7 +116,7 @@ SIGNS: dict[str, Sign] = {
     **_each(r"\pm ± +/-", "±"),
     **_each(r"\mp ∓ -/+", "∓"),
     **_each(r"\cdot \cdotp \times · ⋅ × ∙ • \bullet", "*", "·"),
-    **_each(r"* ∗ \ast \star ⋆", "*"),
+    **_each(r"* ∗ \ast \star ⋆ %*%", "*"),
     **_each("**", "^", "**"),
     **_each(r"/ ÷ \div ∕ ⁄", "/"),
     **_each(", ;", ","),

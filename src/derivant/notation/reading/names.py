@@ -107,9 +107,9 @@ def _refuse_unlowered_index(p: Cursor, token: Token) -> None:
     if not is_summed or token.run in p.words or after.kind == "_":
         return
     span = (token.start, token.start + 2)
-    if token.run in GREEK and (letter == "x" or f"{letter}_" in p.text):
+    if token.run in GREEK and (letter in "xX" or f"{letter}_" in p.text):
         raise two_readings(span, token.run, f"{letter}_{index}", "\\" + token.run)
-    if letter in "xyzw" or f"{letter}_" in p.text:
+    if letter in "xyzwXYZ" or f"{letter}_" in p.text:
         raise two_readings(span, token.run, f"{letter}_{index}", rf"{letter} \cdot {index}")
 
 

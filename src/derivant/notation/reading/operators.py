@@ -42,7 +42,7 @@ from derivant.notation.tree import (
 )
 
 _MINUS_ONE = number(-1)
-_ARGUMENT_COUNTS = {"Cov": (2,), "binom": (2,), "log": (1, 2)}
+_ARGUMENT_COUNTS = {"Cov": (2,), "binom": (2,), "pow": (2,), "log": (1, 2)}
 _PLAIN_FACTORS = frozenset({"letter", "number", "accent", "frac", "word"})
 
 
@@ -68,12 +68,12 @@ def function(p: Cursor, name: str, length: int) -> Node:
     if name == "Cov" and len(args) == 1 and p.vocabulary.has_matrices:
         name = "Var"
     if len(args) not in _ARGUMENT_COUNTS.get(name, (1,)) or (base and len(args) > 1):
-        needs = "two arguments" if name in ("Cov", "binom") else "one argument"
+        needs = "two arguments" if _ARGUMENT_COUNTS.get(name) == (2,) else "one argument"
         raise Misread(span, f"`{name}` takes {needs}, and here has {len(args)}")
     if name == "mean":
         call = names.mean(p, args[0], first.start)
-    elif name == "inv":
-        call = Pow(args[0], _MINUS_ONE, span=span)
+    elif name in ("inv", "pow"):
+        call = Pow(args[0], args[1] if args[1:] else _MINUS_ONE, span=span)
     elif name == "cbrt":
         call = Call("root", (args[0], number(3)), span=span)
     elif name == "transpose":

@@ -9,8 +9,10 @@ from derivant.notation.reading.faults import Misread, two_readings
 from derivant.notation.reading.lexicon import GREEK, SIGNS
 
 _PIECE = (
-    r"[A-Za-z]+|\\[A-Za-z]+|\\.|𝕍ar|(?:[0-9]+(?:\{,\}[0-9]+)*(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-    r"|<==?>|==>|[<>=!:]=|[=<-]>|\*\*|!!(?!=)|\.\.\.?|···|\+/-|-/\+|\S"
+    r"[A-Za-z]+|\\[A-Za-z]+|\\.|𝕍ar|"
+    r"(?:(?:[0-9](?<![\w^][0-9])[0-9]{0,2}(?:\\,[0-9]{3})+(?![0-9])|[0-9]+(?:\{,\}[0-9]+)*)"
+    r"(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+    r"|<==?>|==>|[<>=!:]=|[=<-]>|\*\*|%\*%|!!(?!=)|\.\.\.?|···|\+/-|-/\+|\S"
 )
 # A usual name is a letter with at most one accent and a short subscript, which is one name in any line.
 # That rules out d, E, Σ, Π and Δ.
@@ -34,7 +36,9 @@ _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(\{,\}[0-9]{3})+(\.[0-9]+)?")
 
 
 def ungrouped(written: str, span: tuple[int, int]) -> str:
-    """`1{,}000` has its thousands marked, and `0{,}5` a decimal comma."""
+    r"""`1{,}000` and `1\,000` have their thousands marked, and `0{,}5` a decimal comma."""
+    if "{" not in written:
+        return written.replace(r"\,", "")
     whole, decimal = written.replace("{,}", ""), written.replace("{,}", ".")
     is_decimal = decimal.count(".") == 1
     if _THOUSANDS.fullmatch(written):

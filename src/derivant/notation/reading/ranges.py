@@ -44,6 +44,23 @@ def count(limits: Range) -> Node:
     return shifted(upper if base is None else Add((upper, Neg(base))), 1 - offset)
 
 
+def unshortened(limits: Range, others: Sequence[Range] = ()) -> Node:
+    """The upper limit with nothing taken off: the n of n − 1 or n − h. From 0 to n − 1, nothing is."""
+    lower, upper = limits
+    stop, offset = split(upper)
+    if stop is None or (split(lower) == (None, 0) and offset == -1 and (lower, stop) not in others):
+        return upper
+    if isinstance(stop, Add) and len(kept := [term for term in stop.args if not isinstance(term, Neg)]) == 1:
+        return kept[0]
+    return stop if offset < 0 else upper
+
+
+def _starts_late(lower: Node) -> bool:
+    """As 2 and m + 1 do, but not 0 or −m."""
+    start, offset = split(lower)
+    return offset > 1 if start is None else offset > 0 and isinstance(start, Symbol)
+
+
 def hull(ranges: Sequence[Range]) -> Range:
     """The first range, widened by those that differ from it by whole numbers only."""
     if all(limits is ranges[0] for limits in ranges):
@@ -137,17 +154,16 @@ class Ranges:
         tops = [N, *(upper for _, upper in ranges)]
         wholes: list[Range] = []
         for lower, upper in ranges:
-            (start, low), (stop, high) = split(lower), split(upper)
-            is_zero_based = (start, low, high) == (None, 0, -1) and (lower, stop) not in ranges
-            is_short = stop is not None and high < 0 and not is_zero_based
-            is_short = is_short and (stop in tops or stop in self._lone_subscripts(axis[0].name))
-            _add(wholes, (ONE if start is None and low > 1 else lower, stop if is_short and stop else upper))
+            top = unshortened((lower, upper), ranges)
+            is_known = top is upper or top in tops or self._goes_on(axis[0].name, top)
+            _add(wholes, (ONE if _starts_late(lower) else lower, top if is_known else upper))
         return wholes
 
-    def _lone_subscripts(self, data: Name) -> set[Node]:
-        """x_N shows that the data goes on to N."""
-        pieces = (piece for name in self._subscripted if name.stem == data for piece in name.pieces)
-        return {Symbol(letter) for piece in pieces if (letter := letter_of(piece))}
+    def _goes_on(self, data: Name, top: Node) -> bool:
+        """x_N and x_{i+1} show that the data goes on past a sum to N − 1."""
+        pieces = [piece for name in self._subscripted if name.stem == data for piece in name.pieces]
+        is_ahead = any(isinstance(piece, Add) and not isinstance(piece.args[-1], Neg) for piece in pieces)
+        return is_ahead or top in {Symbol(letter) for letter in map(letter_of, pieces) if letter}
 
     def _of_data(self, letter: Name, entries: Iterable[Symbol], *, is_whole: bool) -> list[Range]:
         """The ranges of the data that the letter indexes among these entries."""
@@ -255,7 +271,7 @@ def two_lengths(span: Span | None, lengths: Sequence[Range]) -> Misread:
     from derivant.notation.printing import to_unicode
 
     first, second = (to_unicode(count(limits)) for limits in lengths[:2])
-    message = f"this could be the mean of {first} values or of {second}, since the file sums over both"
+    message = f"by the sums of this file, this could be the mean of {first} values or of {second}"
     return Misread(span, message, r"say which under `define`, as in `\bar{x} = \frac{1}{n} \sum_{i=1}^n x_i`")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -54,7 +55,8 @@ from derivant.notation.tree import (
 )
 from derivant.notation.walk import conjuncts, free_symbols, map_children, sign_choices, walk
 
-_E, _PI, _I = Name("e"), Name("π"), Name("I")
+_E, _PI, _I, _T = map(Name, "eπIT")
+_MATRIX_TYPE = re.compile(r"\\(mathbf|boldsymbol|bm|vec)\b|ᵀ")
 
 
 class Reading(NamedTuple):
@@ -268,7 +270,14 @@ class _Resolver(Sums):
         )
 
     def marked(self, node: Marked) -> Node:
-        base, mark, span = self.expression(node.args[0]), node.mark, node.span
+        (written,), mark, span = node.args, node.mark, node.span
+        if isinstance(written, Written) and written.pieces and mark[0] == "'":
+            primed = Written(
+                written.name.accented(*["prime"] * len(mark)), written.pieces, written.style, span
+            )
+            if self.subscripts.entry(primed).family in self.scope.defined:
+                return self.name(primed)
+        base = self.expression(written)
         is_entry = isinstance(base, Symbol) and base.indices and self.scope.matrices.get(base.name)
         if is_entry and mark[0] != "'":
             raise Misread(span, "an entry is a number, and has no transpose", "swap its indices instead")
@@ -276,13 +285,26 @@ class _Resolver(Sums):
             for _ in range(2 - mark.count("'") % 2 if "'" in mark else 1):
                 base = Call("transpose", (base,), span=span)
             return Pow(base, number(-1), span=span) if mark[0] == "-" else base
+        self._refuse_undeclared_transpose(node, base)
         if mark.endswith("T"):
-            power = Symbol(Name("T"), span=span and (span[1] - 1, span[1]))
+            power = Symbol(_T, span=span and (span[1] - 1, span[1]))
             return Pow(base, Neg(power, span=power.span) if mark[0] == "-" else power, span=span)
-        if mark.endswith("⊤"):
-            message = f"`{self.written(node.args[0])}` is transposed, but has no matrix or vector in it"
-            raise Misread(span, message, "give shapes under `declare`, as in `matrix: {X: [n, p]}`")
         return self._primed(node, base, len(mark))
+
+    def _refuse_undeclared_transpose(self, node: Marked, base: Node) -> None:
+        """On a number, `^T` is a power and a prime part of the name. `X^T X` and `X'X` hardly mean that."""
+        text, known = self.written(node.args[0]), self.scope.vocabulary
+        cure = "give shapes under `declare`, as in `matrix: {X: [n, p]}`"
+        if node.mark[-1] == "⊤":
+            raise Misread(node.span, f"`{text}` is transposed, but has no matrix or vector in it", cure)
+        has_capital = any(symbol.name.base.isupper() and not symbol.indices for symbol in free_symbols(base))
+        if known.has_matrices or not (has_capital or _MATRIX_TYPE.search(self.text)):
+            return
+        doubt = "nothing is declared a matrix, so this could be a transpose or"
+        if node.mark[-1] == "T" and _T not in known.values | known.named:
+            raise Misread(node.span, f"{doubt} a power", f"{cure}; for a power, list `T` as a `constant`")
+        if node.mark == "'" and node.span and self.text[node.span[1] :].startswith(text):
+            raise Misread(node.span, f"{doubt} another name", cure)
 
     def power(self, node: Pow) -> Node:
         base = self.expression(node.base)

@@ -22,6 +22,8 @@ from derivant.notation.walk import walk
 
 # Ends the label of a name that is defined on the diagonal alone, as `h_{ii}` is.
 DIAGONAL = "="
+# On a bar, these say that it is the mean of some first values, as in `x̄_{n+1}`.
+_RUNNING = ("n+1", "n-1")
 USUAL_DATA = frozenset(map(Name, "xyzXYZ"))
 
 
@@ -187,6 +189,7 @@ def survey(
             entry = known.entry(name)
             data.add(Family(entry.name, len(entry.indices) + 1))
     data = {family for family in data if family.rank}
+    data |= {Family(of, 1) for w in written if w.name.label in _RUNNING and (of := unbarred(w.stem))}
     if facts.means:
         data |= _data_under_bars(facts, {family.name for family in data})
     data |= {Family(name.accented("bar"), fewer) for name, rank in data for fewer in range(1, rank)}

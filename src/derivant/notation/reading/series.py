@@ -30,6 +30,7 @@ from derivant.notation.walk import free_symbols, map_children, walk
 
 _UNNAMED = Name("")
 _I, _J = Name("i"), Name("j")
+_INDEX_LIKE = frozenset("ghlmt")
 _BINDERS = frozenset({Sum, Product, At})
 
 
@@ -233,7 +234,7 @@ class Sums(Bounds, ABC):
 
     def _refuse_unnamed_index(self, node: Ranged, body: Node) -> None:
         for symbol in free_symbols(body):
-            if symbol.name.label in ("t", "l"):
+            if symbol.name.label in _INDEX_LIKE:
                 message = f"`{symbol.name.label}` could be this sum's index, or a label on a constant"
                 raise Misread(symbol.span, message, rf"name the index, as in `\sum_{symbol.name.label}`")
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from derivant.notation.reading import lexicon
 from derivant.notation.reading.faults import MAX_LINE, MAX_NESTING, Misread, too_deep
 from derivant.notation.reading.lexicon import SIGNS
+from derivant.notation.reading.lookalikes import refuse_lookalikes
 from derivant.notation.reading.pairs import TAKES_ARGUMENT, drop_idle_braces, is_argument, join_double_bars
 from derivant.notation.reading.pieces import NAMES_OR_PIECES, PIECES, SINGLE, ungrouped
 
@@ -64,6 +65,7 @@ def tokenize(text: str) -> list[Token]:
     if len(text) > MAX_LINE:
         message = f"this line has {len(text):,} characters, and the limit is {MAX_LINE:,}"
         raise Misread((0, 1), message, "give pieces of it names under `define`")
+    refuse_lookalikes(text)
     scanner = _Scanner(text if text.isascii() else "".join(map(_plain, text)))
     quoted = _QUOTED.fullmatch(text)
     scanner.scan(*(quoted.span(1) if quoted else (0, len(text))), NAMES_OR_PIECES)

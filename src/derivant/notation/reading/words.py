@@ -7,7 +7,7 @@ import re
 from derivant.notation.reading import lexicon
 from derivant.notation.reading.cursor import OPERANDS, Cursor
 from derivant.notation.reading.drafts import Word, Written
-from derivant.notation.reading.faults import Misread
+from derivant.notation.reading.faults import Misread, two_readings
 from derivant.notation.reading.lexicon import FUNCTIONS, GREEK, OPEN_FUNCTIONS, UNCHECKED_FUNCTIONS
 from derivant.notation.reading.tokens import Token
 from derivant.notation.tree import Name
@@ -84,9 +84,22 @@ def _spelling_of_run(p: Cursor, token: Token, after: Token, is_whole: bool) -> t
     if _SUM_OF_PRODUCTS.fullmatch(run) and not {Name("S")} & (p.vocabulary.values | p.vocabulary.named):
         p.facts.guesses.add(Name("S"))
         return "name", run, 3
+    is_squared = "".join(p.peek(len(run) + k).text for k in range(4)).startswith(("^2", "^{2}", "**2"))
+    if is_whole and run in lexicon.SUMMARIES and is_squared:
+        span = (token.start, token.start + len(run))
+        raise two_readings(span, run, rf"\mathrm{{{run}}}", " ".join(run))
+    if is_whole and after.text == "(" and not after.gap and _is_strange_word(p, run):
+        cure = f"define it or declare it a `function`, or write the product as `{' '.join(run)}`"
+        raise Misread((token.start, token.start + len(run)), f"`{run}` is no known function", cure)
     if is_whole or token.text.isupper():
         p.facts.runs.add(run)
     return "name", token.text, 1
+
+
+def _is_strange_word(p: Cursor, run: str) -> bool:
+    """Four or more letters of a product stand in the order of the alphabet, or spell something known."""
+    known = (*FUNCTIONS, *GREEK, *lexicon.ACCENT_WORDS, *p.words)
+    return len(run) > 3 and run.islower() and list(run) != sorted(run) and not any(w in run for w in known)
 
 
 def splits(p: Cursor, capitals: str) -> bool:
