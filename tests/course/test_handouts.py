@@ -9,6 +9,7 @@ from derivant.course import library
 from derivant.course.exercise import Exercise, UnsoundModel
 from derivant.course.practice import coached
 from derivant.course.writing import tokens_in
+from derivant.notation.printing import to_unicode
 from derivant.report import records, terminal
 
 LINE = library.text("regression/least-squares-line")
@@ -196,6 +197,20 @@ def test_a_slip_is_seeded_early_and_invents_nothing(name):
         slip, lines = task.seeded(0)
         assert slip < task.last
         assert tokens_in([lines[slip].body]) <= tokens_in([task.part.steps[slip].math.body])
+
+
+@pytest.mark.parametrize(
+    ("name", "slip", "line"),
+    [
+        ("inference/sample-variance", 3, "= −(1/(n − 1))(nσ² − n(σ²/n))"),
+        ("matrices/ridge", 3, "XᵀXβ = Xᵀy"),
+        ("regression/ridge", 2, "−Σxᵢyᵢ − βΣxᵢ² − λβ = 0"),
+    ],
+)
+def test_a_seed_gives_the_slip_that_handouts_already_have(name, slip, line):
+    (task,) = exercise(library.text(name)).tasks.values()
+    found = task.seeded(1)
+    assert (found.slip, to_unicode(found.lines[slip])) == (slip, line)
 
 
 def test_to_claim_another_kind_of_handout_gains_nothing():

@@ -32,7 +32,7 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Move:
-    """One thing that a proof needed. `weight` is its share in the size of the step."""
+    """One thing that a proof needed. `weight` is a rough measure of its work, and 0 for none."""
 
     kind: str
     words: str

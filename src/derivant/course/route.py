@@ -19,7 +19,7 @@ from derivant.notation.tree import Family, Node, Relation, relation
 from derivant.notation.walk import links
 
 _MAX_READINGS = 20
-_SWEEPING = ("collect", "solve", "both-sides", "result")
+_SWEEPING = ("collect", "factorise", "solve", "both-sides", "result")
 
 
 class Stop(NamedTuple):

@@ -206,6 +206,12 @@ class Comparison:
                 return False
         return all(effort and setting.attempt(obligation, effort).proved for obligation in left)
 
+    def can_be_defined(self, old: Node, new: Node) -> bool:
+        """(1 − θ)ᵃ and (θ − 1)ᵃ are equal wherever the prover gives both a value, which is nowhere."""
+        both = self.setting.requiring(old).requiring(new)
+        own = self.checked.following.setting.conditions
+        return all(claim in own for claim in both.conditions) or both.witnessed().inhabited
+
     def implies(self, premise: Node, conclusion: Node) -> bool:
         """Not vacuously: the premise is known to hold somewhere."""
         if any(point.holds(premise) and point.holds(conclusion) is False for point in self.points):

@@ -63,6 +63,7 @@ class Use(NamedTuple):
     node: Node
     inner: Node = ONE
     slope: Node = ONE
+    is_a_move: bool = True
 
 
 class Worked(NamedTuple):
@@ -189,8 +190,10 @@ class _Work:
         if varied_symbol(by).family in self.free(exponent):
             if varied_symbol(by).family in self.free(base):
                 raise _NoRuleError
-            outer = node if base == Constant("e") else times(node, Call("log", (base,)))
-            return self.chained(node, outer, exponent, by)
+            if not self.goes_wrong(Use("rule for exponentials", node, is_a_move=False)):
+                outer = node if base == Constant("e") else times(node, Call("log", (base,)))
+                return self.chained(node, outer, exponent, by)
+            return times(exponent, raised(base, shifted(exponent, -1)))
         value = value_of(exponent)
         if value is not None and Pow(base, TWO) == by.variable:
             base, exponent = by.variable, number(value / 2)

@@ -179,10 +179,24 @@ def laws_between(
         law = _LAWS[row]
         words = rows[row] and (law.fewer if rows[row] < 0 else law.more)
         if words and not any(law.kind in _PART_OF.get(move.kind, ()) for move in moves):
+            if law.kind == "expand" and rows[row] > 0:
+                law = _gathered(come) or law
+                words = law.more
             if "{" in words:
                 words = words.format(count=to_unicode(_repeats(gone, outliner)[0]))
             moves.append(Move(law.kind, words, law.weight))
     return moves
+
+
+def _gathered(come: list[Piece]) -> Law | None:
+    """Brackets that appear need not have had a factor taken out of them."""
+    for piece in come:
+        if piece.kind == "mul" and sum(part.kind == "add" for part in piece.parts) > 1:
+            return _both_ways("factorise", "factorised")
+        squares = (p for p in piece.parts if p.kind == "pow" and _whole_power(p) == 2 and p in come)
+        if piece.kind == "add" and any(square.parts[0].kind == "add" for square in squares):
+            return _both_ways("factorise", "completed the square")
+    return None
 
 
 class _Side(NamedTuple):

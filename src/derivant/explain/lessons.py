@@ -128,6 +128,18 @@ LESSONS = {
         "Two halves make 1, not 2/4.",
         _steps(r"\frac{a}{b} + \frac{c}{d}", r"\frac{a + c}{b + d}"),
     ),
+    "cancelled-term": Lesson(
+        "a term cancelled from a fraction",
+        "Cancelling divides the whole top and the whole bottom by one thing, so that must be a factor of "
+        "both. (1 + 2)/(1 + 3) is 3/4, not 2/3.",
+        _steps(r"\frac{n + a}{n + b}", r"\frac{a}{b}"),
+    ),
+    "wrong-operation": Lesson(
+        "one operation of arithmetic done for another",
+        "A factor is undone by dividing, a divisor by multiplying, and a term by subtracting. "
+        "Likewise x + x is 2x, and only x times x is x².",
+        _steps("4x = 12", "x = 8"),
+    ),
     "log-law": Lesson(
         "a law of logarithms misremembered",
         "For positive a and b, log(ab) is log a + log b, log(a/b) is log a − log b, and log(aᵏ) is k log a. "

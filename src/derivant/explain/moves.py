@@ -20,6 +20,7 @@ from derivant.notation.printing import to_unicode
 from derivant.notation.tree import Node
 from derivant.notation.walk import alternatives, conjuncts
 
+_NUMERIC = ("number", "add", "mul", "div", "pow")
 _SUMMING = ("sum", "E")
 # After these, terms come and go for reasons other than being collected.
 _NOT_COUNTED = {
@@ -158,7 +159,7 @@ class _Step:
         moves.append(
             Move("derivative", "took the derivatives" if found[k][1:] else f"differentiated by {by}")
         )
-        moves += (Move("derivative-rule", f"the {use.rule}", 0.5) for use in work.uses)
+        moves += (Move("derivative-rule", f"the {use.rule}", 0.5) for use in work.uses if use.is_a_move)
         return ((pair[0], work.result) if k else (work.result, pair[1])), moves
 
     def operation(self, pair: Pair) -> Operation | None:
@@ -199,7 +200,8 @@ class _Step:
         if kinds.isdisjoint(_NOT_COUNTED) and not done.changes_terms:
             old, new = (width(outline.root, _SUMMING) for outline in (before, after))
             if new < old:
-                return [Move("collect", "collected like terms")]
+                is_numeric = all(piece.kind in _NUMERIC for piece in before.pieces.values())
+                return [Move("collect", "arithmetic" if is_numeric else "collected like terms")]
             if new > old and kinds <= {"expand", "split-sum", "brackets", "constant-out", "definition"}:
                 return [Move("collect", "wrote in terms that cancel or add up")]
         is_swapped = all(

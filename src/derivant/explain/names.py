@@ -10,6 +10,7 @@ from derivant.algebra.normal import Normaliser
 from derivant.check.setting import Hypothesis
 from derivant.check.verdicts import Move
 from derivant.explain.forms import agree
+from derivant.explain.laws import width
 from derivant.explain.outline import MATRIX, RANDOM, Outline, Outliner, Piece
 from derivant.explain.trees import around, folded, length_of, replaced, times, written_nodes
 from derivant.notation import tree
@@ -22,6 +23,7 @@ Pair = tuple[Node, Node]
 
 _MAX_DEPTH = 4
 _MAX_NAMES = 12
+_SUM = ("sum",)
 
 
 class Resolved(NamedTuple):
@@ -158,9 +160,11 @@ def resolved(reader: Normaliser, pair: Pair, outliner: Outliner) -> Resolved:
 
 
 def _may_need_names(reader: Normaliser, before: Outline, after: Outline) -> bool:
-    """Not if the lines have the same symbols as often. Nor is a mean needed where no sum or mean changes."""
+    """Not if the lines have the same symbols and as many terms. Nor is a mean, if no sum or mean changes."""
     named = before.named + after.named
-    if not named or sorted(before.leaves) == sorted(after.leaves):
+    if not named or (
+        sorted(before.leaves) == sorted(after.leaves) and width(before.root, _SUM) == width(after.root, _SUM)
+    ):
         return False
     if not all(summed_by(piece.node) for piece in named):
         return True

@@ -103,7 +103,7 @@ class Search:
         points = len(step.points)
         holds = step.proves(obligations, effort, old, new)
         self._failures += not holds and len(step.points) == points
-        return holds
+        return holds and step.can_be_defined(old, new)
 
     @cached_property
     def _needs_real_algebra(self) -> bool:

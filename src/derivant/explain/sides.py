@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from derivant.algebra.forms import Form
 from derivant.algebra.normal import Normaliser
-from derivant.algebra.signs import NEGATIVE, NONZERO
+from derivant.algebra.signs import NONZERO
 from derivant.check.verdicts import Move
 from derivant.explain.forms import gap, quotient, written_out
 from derivant.explain.outline import MATRIX, Outline, Piece
@@ -29,6 +29,7 @@ _FUNCTIONS = {
     "Var": ("took variances of both sides", ""),
     "sum": ("summed both sides", ""),
 }
+_DIRECTIONS = {"<": -1, "≤": -1, ">": 1, "≥": 1}
 _LONGEST_QUOTE = 40
 
 
@@ -62,7 +63,7 @@ def operation(reader: Normaliser, before: Outline, after: Outline) -> Operation 
         what = _quoted(moved[0].node) if len(moved) == 1 else ""
         moves.append(Move("move-terms", f"moved {what or 'terms'} to the other side"))
     if factor.number != 1:
-        moves.append(_scaling(reader, factor, before, after))
+        moves.append(_scaling(reader, factor, before, after, is_swapped=factor is not scale))
     elif not moves and scale.number != 1:
         moves.append(Move("reorder", "swapped the sides", 0))
     # The fractions that dividing makes are no work of their own.
@@ -91,7 +92,7 @@ def _crossing(old: Piece, new: Piece, is_swapped: bool) -> list[Piece]:
     ]
 
 
-def _scaling(reader: Normaliser, factor: Form, before: Outline, after: Outline) -> Move:
+def _scaling(reader: Normaliser, factor: Form, before: Outline, after: Outline, is_swapped: bool) -> Move:
     divides = -1 < factor.number < 1 if factor.number else bool(factor.divisors)
     divides = divides and len(factor.terms) == 1
     spellings = [] if factor.number else list(multipliers(before, after))
@@ -102,11 +103,11 @@ def _scaling(reader: Normaliser, factor: Form, before: Outline, after: Outline) 
     )
     named = written_out(reader, factor.inverse() if divides else factor, spellings)
     words = f"{'divided' if divides else 'multiplied'} both sides by {_quoted(named) or 'the same factor'}"
-    is_ordered = isinstance(before.root.node, tree.Relation) and before.root.node.operators[0] not in "=≠"
-    if is_ordered and reader.context.shows(factor, NEGATIVE):
-        words += ", which is negative and so reverses the inequality"
-    elif is_ordered and not factor.number and reader.context.shows(factor, NONZERO):
-        words += ", which is positive"
+    old, new = (_DIRECTIONS.get(cast(tree.Relation, o.root.node).operators[0], 0) for o in (before, after))
+    sign = -old * new if is_swapped else old * new
+    if sign and reader.context.shows(factor, NONZERO):
+        positive = ", which is positive" * (not factor.number)
+        words += positive if sign > 0 else ", which is negative and so reverses the inequality"
     return Move("scale", words, 0.5 if factor.number == -1 else 1)
 
 

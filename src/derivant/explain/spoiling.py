@@ -18,7 +18,7 @@ def near_misses(checked: CheckedStep) -> Iterator[Line]:
     if step is None:
         return
     places = sites(step.new)
-    for rule in RULES:
+    for rule in (rule for rule in RULES if rule.is_seeded):
         for site, edit in edits((*rule.makes, *rule.spoils), places, step):
             yield step.line_with(step.old, site.put(edit.new))
     work = None if step.tools.has_matrices else worked(step.old)

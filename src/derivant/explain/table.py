@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from derivant.explain.rewrites import Rewrite, matrices, moments, sums, symbols, terms
+from derivant.explain.rewrites import Rewrite, matrices, moments, operations, sums, symbols, terms
 from derivant.explain.rewrites.operators import (
     call,
     exchange,
@@ -24,6 +24,7 @@ from derivant.explain.rewrites.operators import (
     under_one_root,
     whole_power,
 )
+from derivant.explain.trees import plus, times
 from derivant.notation.tree import Add, Div, Mul, Pow
 
 
@@ -38,6 +39,8 @@ class Rule(NamedTuple):
     mends: tuple[Rewrite, ...] = ()
     # They spoil a line that is right, but are no evidence of what was done.
     spoils: tuple[Rewrite, ...] = ()
+    # Marking finds a handout's slip again from its seed, so the rules that handouts draw on must not change.
+    is_seeded: bool = True
 
 
 def _confusion(kind: str, sentence: str, *rewrites: Rewrite) -> Rule:
@@ -47,6 +50,10 @@ def _confusion(kind: str, sentence: str, *rewrites: Rewrite) -> Rule:
 
 def _miscopy(kind: str, sentence: str, *rewrites: Rewrite) -> Rule:
     return Rule(kind, sentence, mends=rewrites, spoils=rewrites)
+
+
+def _unseeded(kind: str, sentence: str, *makes: Rewrite) -> Rule:
+    return Rule(kind, sentence, makes, is_seeded=False)
 
 
 _E, _LOG = call("E"), call("log")
@@ -75,6 +82,7 @@ _TERM_BY_TERM = (
     _DIFFERENT + "a power, root, logarithm or other function of a sum cannot be taken term by term"
 )
 _MEANS_FIRST = "{was} works on each value and then adds; {now} averages first"
+_COMMON_DENOMINATOR = "{was} is not {now}: each fraction must first be brought to the common denominator"
 _VARIES = "{was} changes with {detail}, so it cannot be taken out of {now}"
 
 PARTICULAR = (
@@ -181,11 +189,8 @@ PARTICULAR = (
         exchange(summation, function),
     ),
     Rule("power-of-sum", _TERM_BY_TERM, mends=(under_one_root,)),
-    Rule(
-        "fraction-sum",
-        "{was} is not {now}: fractions are added over a common denominator",
-        (fractions_added,),
-    ),
+    Rule("fraction-sum", _COMMON_DENOMINATOR, (fractions_added(plus),)),
+    _unseeded("fraction-sum", _COMMON_DENOMINATOR, fractions_added(times)),
     _confusion(
         "log-law",
         _DIFFERENT
@@ -282,8 +287,14 @@ GENERAL = (
     ),
     _miscopy("inverted", "{was} is upside down: it should be {now}", terms.inverted),
     _miscopy("transpose", "{was} should be {now}: a matrix is not its own transpose", matrices.transposed),
+    _unseeded("wrong-operation", "{was} {detail}", operations.wrongly_undone),
     Rule("factor", "{was} applies to every term of {now}, not only to one", (terms.factor_not_distributed,)),
     OMISSION,
+    _unseeded(
+        "cancelled-term",
+        "{detail} is a term of {was}, and only a factor of the whole top and bottom can be cancelled",
+        operations.term_cancelled,
+    ),
     _miscopy("exponent", "{was} has the wrong power: it should be {now}", terms.exponent_changed),
     _miscopy("factor", "{was} is out by a constant factor: it should be {now}", terms.factor_changed),
     Rule("factor", "the factor {detail} is lost", (terms.factor_dropped,)),
@@ -291,6 +302,26 @@ GENERAL = (
     Rule("factor", "{was} is out by a constant factor: it should be {now}", mends=(terms.factor_restored,)),
     Rule("sign", "{detail} of the line before has changed its sign", (terms.sign_flipped,)),
     Rule("dropped-factor", "the factor {detail} of the line before is lost", (terms.variable_dropped,)),
+    _unseeded(
+        "exponent",
+        "{was} is not {now}: the power or root covers {detail} as well",
+        operations.power_of_one_factor,
+    ),
+    _unseeded(
+        "power-law",
+        "{was} is not {now}: a negative exponent makes a reciprocal",
+        operations.minus_for_reciprocal,
+    ),
+    _unseeded(
+        "inverted",
+        "{was} is not {now}: to divide by something, multiply by its reciprocal",
+        operations.divisor_raised,
+    ),
+    _unseeded(
+        "wrong-operation",
+        "{was} is not {now}: adding and multiplying are taken for each other",
+        operations.multiplied_for_added,
+    ),
     Rule("dropped-term", "the term for {was} = {now} is left out", (sums.end_dropped,)),
     _miscopy("range", "the range is wrong: {was} should be {now}", sums.range_moved),
     Rule("dropped-term", "a term {detail} is missing", mends=(terms.term_restored,)),
@@ -316,6 +347,10 @@ DERIVATIVE_SLIPS = {
     "product rule": (
         "product-rule",
         "the derivative of {node} is not the product of the derivatives: (fg)′ = f′g + fg′",
+    ),
+    "rule for exponentials": (
+        "power-law",
+        "in {node} it is the exponent that varies, so the rule for xⁿ does not apply: (aˣ)′ = aˣ log a",
     ),
     "quotient rule": (
         "product-rule",

@@ -122,6 +122,8 @@ def _with_difference(report: StepReport, search: Search) -> StepReport:
         is_plain = len(terms_of(missing)) <= 2 and (
             site.above is None or site.is_side or isinstance(site.node, tree.Add)
         )
+        # A difference as long as the line before says less than that line does.
+        is_plain &= len(to_unicode(missing)) < len(to_unicode(step.old))
         if is_plain and not undoes and (text := _quoted(missing)) and search.holds(step.old, mended):
             where = "this line" if site.above is None else _quoted(site.node) or "the marked part"
             reason = f"to follow, {where} needs {text} added to it"
@@ -129,7 +131,13 @@ def _with_difference(report: StepReport, search: Search) -> StepReport:
     old, site = aligned(step, step.old)[-1]
     was, now = _quoted(old), _quoted(site.node)
     if was and now and was != now and not isinstance(old, tree.STATEMENTS) and not step.is_loose:
-        return replace(report, reason=f"{now} has taken the place of {was}, and they are not equal")
+        is_zero = site.node == tree.ZERO
+        reason = (
+            f"{was} need not be 0"
+            if is_zero
+            else f"{now} has taken the place of {was}, and they are not equal"
+        )
+        return replace(report, reason=reason)
     if step.operator:
         reason = (
             "the two sides are not equal" if step.operator == "=" else "the inequality does not always hold"

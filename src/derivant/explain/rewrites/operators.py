@@ -184,23 +184,24 @@ def _square(node: Node) -> Node:
     return node.children[0] if is_call(node, "sqrt") else Pow(node, TWO)
 
 
-def fractions_added(site: Site, _: Comparison) -> Iterator[Edit]:
-    """a/b + c/d as (a + c)/(b + d)."""
-    terms = site.node.args if isinstance(site.node, Add) else ()
-    fractions = [(k, term) for k, term in enumerate(terms) if isinstance(unsigned(term), Div)]
-    for (j, first), (k, second) in islice(combinations(fractions, 2), _MAX_PAIRS):
-        tops, bottoms = (
-            [
-                negated(x) if isinstance(t, Neg) else x
-                for t in (first, second)
-                for x in [unsigned(t).children[side]]
-            ]
-            for side in (0, 1)
-        )
-        now = over(plus(*tops), plus(*bottoms))
-        yield Edit(
-            plus(*without([now if m == j else t for m, t in enumerate(terms)], k)), (plus(first, second), now)
-        )
+def fractions_added(join: Callable[..., Node]) -> Rewrite:
+    """a/b + c/d as a + c over b and d, added or multiplied."""
+
+    def rewrite(site: Site, _: Comparison) -> Iterator[Edit]:
+        terms = site.node.args if isinstance(site.node, Add) else ()
+        fractions = [(k, term) for k, term in enumerate(terms) if isinstance(unsigned(term), Div)]
+        for (j, first), (k, second) in islice(combinations(fractions, 2), _MAX_PAIRS):
+            tops, bottoms = ([_signed_part(term, side) for term in (first, second)] for side in (0, 1))
+            now = over(plus(*tops), join(*(bottoms if join is plus else map(unsigned, bottoms))))
+            rest = without([now if m == j else term for m, term in enumerate(terms)], k)
+            yield Edit(plus(*rest), (plus(first, second), now))
+
+    return rewrite
+
+
+def _signed_part(fraction: Node, side: int) -> Node:
+    part = unsigned(fraction).children[side]
+    return negated(part) if isinstance(fraction, Neg) else part
 
 
 def exponents_confused(site: Site, _: Comparison) -> Iterator[Node]:

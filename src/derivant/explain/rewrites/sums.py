@@ -23,6 +23,7 @@ from derivant.explain.trees import (
     terms_of,
     times,
     unsigned,
+    value_of,
     without,
     written_nodes,
 )
@@ -36,7 +37,6 @@ from derivant.notation.tree import (
     Named,
     Neg,
     Node,
-    Number,
     Pow,
     Product,
     Relation,
@@ -201,7 +201,8 @@ def _varying_factors(total: Sum, step: Comparison) -> Iterator[tuple[Node, Node]
     for k, part in enumerate(parts):
         if step.varies(part, total.index):
             yield part, _with_sign_of(total.body, over(times(*without(parts, k)), bottom))
-            if isinstance(part, Pow) and isinstance(part.exponent, Number) and part.exponent.value > 1:
+            # Where a sum of powers is taken for 0, the power of the sum accounts for that better.
+            if isinstance(part, Pow) and (value_of(part.exponent) or 0) > 1 and step.new != ZERO:
                 lower = shifted(part.exponent, -1)
                 rest = part.base if lower == ONE else Pow(part.base, lower)
                 yield part.base, _with_sign_of(total.body, over(times(rest, *without(parts, k)), bottom))
