@@ -32,7 +32,13 @@ def _position(term: Form, index: Index) -> Form:
         rising = [form * form.coefficient(index) for form in _shifts((*term.divisors, *arguments), index)]
         # Factors are kept with a positive lead, so n − i arrives as i − n.
         found = [form if (index.form - form - index.upper).number is None else -form for form in rising]
-    return min(found, key=lambda form: (len(form.atoms), form.offset, form.key), default=index.form)
+
+    def lateness(form: Form) -> tuple[object, ...]:
+        """The same order however the index is shifted: t − h comes before t, and t before t + h."""
+        counts = sum(c for monomial, c in form.terms.items() if monomial)
+        return form.coefficient(index) != ONE, counts, form.offset, form.key
+
+    return min(found, key=lateness, default=index.form)
 
 
 def _shifts(forms: Iterable[Form], index: Index) -> list[Form]:

@@ -161,13 +161,10 @@ def over_the_reals(context: Context, goal: Formula) -> bool | Model:
         if entails(context, piece):
             continue
         full = _with_instances(context, piece)
-        # With all the lemmas about the other alternatives, z3 would give up on this one.
-        last = piece.parts[-1] if isinstance(piece, Either) and piece.parts else None
-        if (
-            isinstance(last, Literal)
-            and has_absolute_value(last.form)
-            and refute(full, full.facts, last) is True
-        ):
+        # With all the lemmas about the other alternatives, z3 would give up on one with absolute values.
+        choices = piece.parts[::-1] if isinstance(piece, Either) else ()
+        barred = [part for part in choices if isinstance(part, Literal) and has_absolute_value(part.form)]
+        if any(refute(full, full.facts, part) is True for part in barred[:1]):
             continue
         reduced, simpler, left = eliminate(full, piece)
         if simpler != piece and refute(reduced, _linked(reduced, left, simpler), simpler) is True:

@@ -223,7 +223,8 @@ class Power(Multiplicative):
 
     def derivative(self, context: Context, derive: Change) -> Form:
         base, exponent = self.parts
-        if derive(exponent) or not exponent.integer:
+        # A number with an odd denominator allows a negative base, which `power` does not expect.
+        if derive(exponent) or exponent.number is not None:
             return super().derivative(context, derive)
         return derive(base) * exponent * power(context, base, exponent - ONE)
 

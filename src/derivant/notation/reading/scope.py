@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -175,8 +176,10 @@ def survey(
 ) -> Subscripts:
     """`heads` are the defined names and `tables` the entries of the declared vectors and matrices."""
     positions = {N.name} | letters_in(facts.limits)
-    bare = Subscripts(indices, frozenset(positions))
-    named = frozenset(head.family for head in heads) | {bare.entry(name).family for name in declared}
+    named = frozenset(head.family for head in heads)
+    samples = _samples(facts, indices, declared, named) if facts.has_other_range else frozenset()
+    bare = Subscripts(indices, frozenset(positions), named=samples)
+    named |= samples | {bare.entry(name).family for name in declared}
     data = {family for family in (*named, *tables) if family.rank}
     written = facts.subscripted
     known = Subscripts(indices, bare.positions, frozenset(data), named)
@@ -194,6 +197,24 @@ def survey(
         data |= _data_under_bars(facts, {family.name for family in data})
     data |= {Family(name.accented("bar"), fewer) for name, rank in data for fewer in range(1, rank)}
     return Subscripts(indices, bare.positions, frozenset(data), named, frozenset(facts.bound))
+
+
+def _samples(
+    facts: Facts, indices: frozenset[Name], declared: Sequence[Written], defined: frozenset[Family]
+) -> frozenset[Family]:
+    """Summed to n₁ and n₂, x₁ᵢ and x₂ᵢ are two lists, unless something needs them to be one table."""
+    if not any(isinstance(top, Written) and top.name.label.isdigit() for top in facts.limits):
+        return frozenset()
+    lists: dict[Name, set[Family]] = defaultdict(set)
+    tables = {unbarred(name) for name in facts.values if Family(name) not in defined}
+    for name in (*facts.subscripted, *declared):
+        numbers = [piece for piece in name.pieces if isinstance(piece, Number)]
+        if len(name.pieces) == 2 and len(numbers) == 1 and letters_in(name.pieces) & indices:
+            lists[name.stem].add(Family(name.stem._replace(label=label_of(numbers)), 1))
+        else:
+            tables.add(unbarred(name.stem) if len(name.pieces) > len(numbers) else None)
+            tables.add(name.stem)
+    return frozenset(found for stem in lists.keys() - tables for found in lists[stem])
 
 
 def index_letters(facts: Facts) -> frozenset[Name]:
