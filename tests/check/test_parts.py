@@ -144,3 +144,74 @@ def test_an_unknown_may_be_given_by_the_other_entries_of_its_data(below, verdict
 def test_assumptions_that_clash_at_an_entry_which_the_prover_may_use_prove_nothing():
     report = derivant.verify_text("assume: [x_i > 0, x_i = i - 1]\nsteps: |\n  \\sum_{i=1}^n x_{i+1}\n  -5\n")
     assert report.verdict in ("invalid", "unproved")
+
+
+RESIDUALS = "declare: {vector: {b: p, y: n}, matrix: {X: [n, p]}, constant: X, random: y}\n"
+
+
+@pytest.mark.parametrize(
+    ("keys", "before", "after", "at", "verdict"),
+    [
+        (RESIDUALS, "Var(y - X b)", "Var(y)", "b = (X^T X)^{-1} X^T y", "w"),
+        (RESIDUALS, "Var(b)", "X^T Var(y) X", "b = X^T y", "p"),
+        ("declare: {random: X_i}\n", "Var(X_i - m_i)", "Var(X_i)", r"m_i = \bar X", "w"),
+        ("declare: {independent: X_i}\n", "Var(X_1 + X_2)", "2 Var(X_1)", "X_2 = X_1", "w"),
+        ("declare: {matrix: {S: [n, n], A: [n, n]}, symmetric: S}\n", "S^T", "A", "S = A", "w"),
+        ("declare: {integer: m_i}\n", r"\sin(\pi m_i)", "0", "m_i = x_i", "w"),
+        ("assume: x_i > 0\n", r"\sum |x_i|", "0", r"x_i = x_i - \bar x", "w"),
+        ("declare: {matrix: {A: [n, n]}}\n", r"\det(2A)", r"4 \det(A)", "n = 2", "p"),
+        ("declare: {matrix: {A: [n, n]}}\n", r"\det(2A)", r"2 \det(A)", "n = 2", "w"),
+        ("declare: {matrix: {A: [n, n]}}\n", r"\det(2A)", r"2^{n+1} \det(A)", "n = n + 1", "u"),
+    ],
+)
+def test_what_is_put_in_keeps_its_own_kind(keys, before, after, at, verdict):
+    assert letters(f"{keys}steps:\n- {before}\n- math: {after}\n  at: {at}\n") == "g" + verdict
+
+
+def two_parts(first, second, top=""):
+    return f"{top}parts:\n- {{name: first, {first}}}\n- {{using: first, {second}}}\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("steps: [2k = 2, k = 1]", r"steps: [x_k, \bar x]"),
+        ("declare: {random: u}, steps: [Var(x + u), Var(u)]", "declare: {random: x}, steps: [Var(x), 0]"),
+        ("steps: [A B, B A]", "declare: {matrix: {A: [n, n], B: [n, n]}}, steps: [A B, B A]"),
+    ],
+)
+def test_a_result_is_refused_where_a_name_has_another_kind(first, second):
+    (error,) = derivant.verify_text(two_parts(first, second)).errors
+    assert "here, but was" in error.message
+    assert error.place.line == 3
+
+
+def test_plain_algebra_holds_of_random_variables_too():
+    second = "declare: {random: X}, steps: [Var(2X), 4 Var(X)]"
+    assert letters(two_parts("steps: [X + X, 2X]", second)) == "gp gp"
+
+
+def test_a_restriction_stays_one_through_a_part_that_lacks_an_index():
+    top = "assume: i != j\ndeclare: {independent: X_i}\n"
+    for line, verdict in (("17", "w"), ("'E[X_i] E[X_j]'", "p")):
+        text = two_parts("steps: ['E[2X_i]', '2E[X_i]']", f"steps: ['E[X_i X_j]', {line}]", top)
+        assert letters(text) == f"gp g{verdict}"
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (r"steps: [x_i - \bar x, {math: x_1 - \bar x, at: i = 1}]", r"steps: [\sum x_i^2, (\sum x_i)^2]"),
+        ("steps: [(a + b)^2, {math: (a - b)^2, at: b = -b}]", "steps: [(a + b)^2, a^2 + b^2]"),
+    ],
+)
+def test_a_substitution_that_is_no_equation_is_not_handed_on(first, second):
+    assert letters(two_parts(first, second)) == "gp gw"
+
+
+def test_a_bound_or_a_circle_through_a_mean_solves_nothing():
+    assert not reached("x", r"x^2 + x = 6 \land x > 0", r"x > 0 \land x^2 + x = 6", key="solve_for")
+    assert reached("x", r"x^2 < 4 \land x > 0", "0 < x < 2", key="solve_for")
+    assert not reached("x_1", r"n x_1 = \sum x_i", r"x_1 = \bar x", key="solve_for")
+    assert reached("x_1", r"\sum_{i=1}^n x_i = 0", r"x_1 = -\sum_{i=2}^n x_i", key="solve_for")
+    assert reached("x_n", r"\sum_{i=1}^n x_i = 0", r"x_n = -\sum_{i=1}^{n-1} x_i", key="solve_for")

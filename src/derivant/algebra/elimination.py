@@ -99,7 +99,8 @@ def _next_rule(context: Context, facts: list[Formula], goal: Formula) -> Rule | 
         if (rule := _solved(context, every, form, set()) or _oriented(context, every, form)) is not None:
             return rule
     ground = [pair for pair in equations if pair not in universal]
-    ground.sort(key=lambda pair: (_is_large_count(pair[1]), len(pair[1].terms)))
+    # An equation for a vector goes before one for uᵀw, which it would still have to change.
+    ground.sort(key=lambda pair: (_is_large_count(pair[1]), not is_matrix(pair[1]), len(pair[1].terms)))
     if not ground:
         return None
     buried = {inner for atom in atoms_inside(goal) for inner in atom.inside if inner is not atom}

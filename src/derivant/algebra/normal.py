@@ -16,12 +16,13 @@ from derivant.algebra.formulas import Formula, atoms_inside, literals
 from derivant.algebra.leaves import ARBITRARY, Index, Value, delta, replacing, substitution
 from derivant.algebra.powers import absolute, exp, power, root
 from derivant.algebra.products import multiplied
-from derivant.algebra.signs import NONZERO, NULL
+from derivant.algebra.signs import NONZERO, NULL, POSITIVE
 from derivant.algebra.sums import summed
 from derivant.notation import tree
 from derivant.notation.shapes import shape_of
 from derivant.notation.symbols import ONES
 from derivant.notation.tree import Name, Node
+from derivant.notation.walk import free_symbols, moments, walk
 
 _MAX_MATRIX_POWER = 20
 
@@ -81,6 +82,8 @@ class Normaliser:
             if target is None or len(every) not in (0, len(variable.indices)):
                 raise OutOfReach("this substitution")
             rules.append((target, every, reader.form(value)))
+            if not _may_stand_for(context, rules[-1][2], target, node.body):
+                raise OutOfReach("a substitution of something that is of another kind")
         moves = [moves_with(target) for target, _, _ in rules]
 
         def touched(atoms: frozenset[Atom]) -> bool:
@@ -99,7 +102,15 @@ class Normaliser:
             return None
 
         inner = self.under(context.keeping(lambda fact: not touched(atoms_inside(fact))))
-        return inner, replacing(context, lambda atom: touched(atom.inside), new_value)
+        # Atoms are rebuilt on the way in, when what is known of the variables must not yet apply.
+        put = replacing(inner.context, lambda atom: touched(atom.inside), new_value)
+        return inner, lambda form: self._taken_over(put(form), inner.context)
+
+    def _taken_over(self, form: Form, lesser: Context) -> Form:
+        """A form that was made with fewer facts, as it is with all of them."""
+        if lesser is self.context:
+            return form
+        return replacing(self.context, lambda atom: bool(atom.topic), lambda *_: None)(form)
 
     def shape(self, node: Node) -> tuple[Form, Form]:
         shape = shape_of(node, self.context.symbols)
@@ -194,6 +205,8 @@ class Normaliser:
             case "E":
                 return expectation(context, first)
             case "Var" | "Cov":
+                if any(self.shape(arg)[1] != ONE for arg in node.args if context.table.has_words):
+                    raise OutOfReach("the variance of a row or a matrix")
                 return covariance(context, first, arguments[-1])
             case "transpose":
                 return matrices.transpose(context, first)
@@ -234,7 +247,8 @@ class Normaliser:
     def _derivative(self, node: tree.Derivative) -> Form:
         squared = isinstance(node.variable, tree.Pow)
         variable = self.form(node.variable.children[0] if squared else node.variable)
-        if variable.atom is None:
+        # At whole numbers sin(πk) is 0, which says nothing of its slope.
+        if variable.atom is None or (variable.atom.integer and _has_angle(node.body)):
             raise OutOfReach("a derivative by this kind of variable")
         moves = moves_with(variable.atom)
 
@@ -245,8 +259,7 @@ class Normaliser:
 
         nearby = self.under(self.context.keeping(holds_nearby))
         slope = derivative(nearby.context, nearby.cached(node.body), variable)
-        if nearby.context is not self.context:
-            slope = replacing(self.context, lambda atom: bool(atom.topic), lambda *_: None)(slope)
+        slope = self._taken_over(slope, nearby.context)
         return slope / variable.scaled(2) if squared else slope
 
     def _at(self, node: tree.At) -> Form:
@@ -266,6 +279,26 @@ class Normaliser:
             if isinstance(node, tree.Unsupported)
             else TwoValued("± in this place")
         )
+
+
+def _has_angle(root: Node) -> bool:
+    calls = (
+        node for node in walk(root) if isinstance(node, tree.Call) and node.function not in ("log", "sqrt")
+    )
+    return any(tree.Constant("π") in walk(call) for call in calls)
+
+
+def _may_stand_for(context: Context, value: Form, target: Atom, body: Node) -> bool:
+    """The body is read by what the target is declared to be, so the value must be no less than that."""
+    if (target.integer and not value.integer) or getattr(target, "symmetric", False):
+        return False
+    if isinstance(target, Value) and target.is_count and not context.shows(value, POSITIVE):
+        return False
+    name = target.tag.name if isinstance(target, Value) else target.tag
+    if not any(symbol.name == name for moment in moments(body) for symbol in free_symbols(moment)):
+        return True
+    listed = (family for group in context.symbols.independence for unit in group.units for family in unit)
+    return all(family.name != name for family in listed) if target.random else not value.random
 
 
 _FORMS: dict[type[Node], Callable[[Normaliser, Any], Form]] = {

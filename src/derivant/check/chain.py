@@ -2,26 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from derivant.algebra.claims import Claim
 from derivant.algebra.prover import Claims
 from derivant.check import flaws
 from derivant.check.flaws import Outcome
 from derivant.check.opening import Role
-from derivant.check.setting import Obligation, Setting
+from derivant.check.setting import Hypothesis, Obligation, Setting, Unreadable
 from derivant.check.statements import (
     COMPARISONS,
     continued,
     extended,
     families,
+    for_both_signs,
     is_statement,
     listed_roots,
     right_end,
 )
 from derivant.notation import tree
+from derivant.notation.printing import to_unicode
 from derivant.notation.substitute import substitute
 from derivant.notation.tree import Family, Line, Node, Relation
-from derivant.notation.walk import links
+from derivant.notation.walk import links, walk
 
 Substitutions = tuple[tuple[tree.Symbol, Node], ...]
 
@@ -64,6 +68,8 @@ class Chain(NamedTuple):
         if outcome is None or outcome.verdict != "wrong":
             compared = Outcome.of(narrower.decide(obligations), obligations)
             outcome = compared if outcome is None or compared.verdict == "wrong" else outcome
+        if outcome.verdict == "wrong" and self.of_expressions and self.setting.tools.has_signs:
+            outcome = flaws.signs_swapped(narrower, chain.before, line, body) or outcome
         if outcome.verdict != "wrong" and solving and not (following.weakened or listed_roots(chain.before)):
             outcome = flaws.excluded_root(self.base, chain.setting, body) or outcome
         return outcome._replace(conditions=needed, obligations=obligations), following
@@ -72,7 +78,9 @@ class Chain(NamedTuple):
         """With the values put in, and what the lines so far then need."""
         if not at:
             return self, ()
-        chain, setting, needed = self.putting(at), self.setting, Claims()
+        chain, needed = self.putting(at), Claims()
+        setting = self.setting._replace(hypotheses=chain.setting.hypotheses)
+        setting = setting if setting == self.setting else setting.witnessed()
         for node in (*chain.setting.defined, chain.before):
             setting, more = setting.admitting(node)
             needed += more
@@ -108,7 +116,10 @@ class Chain(NamedTuple):
             assert isinstance(said, Relation)
             result = extended(self.result, said) if is_statement(self.result) else _ends_of(said)
             weakened = self.weakened or set(said.operators) != {"="}
-            return self.setting.tools.identities(said), self._replace(result=result, weakened=weakened)
+            obligations = self.setting.tools.identities(said)
+            if self.setting.tools.has_signs and opener == "=" and self._lists_values():
+                obligations = (Obligation(for_both_signs(links(said)[0], may_swap=True)), *obligations[1:])
+            return obligations, self._replace(result=result, weakened=weakened)
         before = self.result
         following = self._replace(
             result=body, of_expressions=False, weakened=self.weakened or line.opener == "⇒"
@@ -117,6 +128,14 @@ class Chain(NamedTuple):
             body, (before, self.first) if self.weakened and line.opener != "⇒" else (before,)
         )
         return ((forward,) if line.opener == "⇒" else (forward, Obligation(before, (body,)))), following
+
+    def _lists_values(self) -> bool:
+        """Whether the line before is a statement like `x = a ± b`, with no ± but at its right-hand end."""
+        count = [
+            sum(type(n) is tree.PlusMinus for n in walk(node))
+            for node in (self.before, right_end(self.before))
+        ]
+        return not (self.of_expressions or self.claimed) and count[0] == count[1]
 
     def putting(self, at: Substitutions) -> Chain:
         """With values put into all the lines so far. Conditions are not yet taken from the new trees."""
@@ -128,13 +147,33 @@ class Chain(NamedTuple):
         def put(node: Node) -> Node:
             if is_statement(node):
                 return node.rebuilt([put(child) for child in node.children])
-            if any(symbol.indices or symbol.name in tools.symbols.shapes for symbol in values):
-                return tools.fitted(tree.At(node, tuple(values), tuple(values.values())))
-            return substitute(node, values)
+            whole = tools.fitted(tree.At(node, tuple(values), tuple(values.values())))
+            vectors = {symbol.name for symbol in values} & tools.symbols.shapes.keys()
+            has_entries = any(name in vectors and rank for name, rank in families(node))
+            if has_entries or any(symbol.indices for symbol in values):
+                return whole
+            return tools.fitted(substitute(node, dict(zip(values, whole.children[1:], strict=True))))
 
         assert self.result is not None and self.first is not None
-        setting = self.setting._replace(defined=tuple(map(put, self.setting.defined)))
+        hypotheses = (*self.setting.hypotheses, *self._sizes_fixed(values))
+        setting = self.setting._replace(hypotheses=hypotheses, defined=tuple(map(put, self.setting.defined)))
         return self._replace(setting=setting, first=put(self.first), result=put(self.result))
+
+    def _sizes_fixed(self, values: Mapping[tree.Symbol, Node]) -> Iterator[Hypothesis]:
+        """The n of a shape, or of the range of a free index, is in no tree. It has to be assumed."""
+        symbols = self.setting.tools.symbols
+        extents = {**symbols.ranges, **symbols.shapes}
+        sizes = families(
+            *(size for name, _ in families(self.before) if name in extents for size in extents[name])
+        )
+        for symbol, value in values.items():
+            if symbol.family in sizes and all(other.name not in symbols.ranges for other in values):
+                if symbol.family in families(value):
+                    raise Unreadable(
+                        "changes in the size of a matrix or the range of a free index are not checked"
+                    )
+                said = tree.relation(symbol, "=", value)
+                yield Hypothesis("assumption", to_unicode(said), (Claim(said),), (said,))
 
     def _begin(self, line: Line, body: Node, role: Role) -> tuple[Outcome, Chain]:
         setting, needed = self.base.admitting(body)

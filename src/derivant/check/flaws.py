@@ -14,8 +14,9 @@ from derivant.evaluate.search import Point
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.reading.folding import calculated
+from derivant.notation.reading.scope import unbarred
 from derivant.notation.substitute import substitute
-from derivant.notation.tree import Comparison, Family, Node, Relation, relation
+from derivant.notation.tree import Comparison, Family, Line, Node, Relation, relation
 from derivant.notation.walk import free_symbols, links, walk
 
 _NEGATED: dict[Comparison, Comparison] = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}
@@ -90,6 +91,30 @@ def _failing_term(setting: Setting, claim: Claim) -> Node | None:
                 ):
                     return relation(index, "=", value)
     return None
+
+
+def unrelated_means(setting: Setting, refuted: Obligation) -> Outcome | None:
+    """ȳ is tied to ȳᵢ, and to y₁ and y₂, by the data. Without that, values for them may be impossible."""
+    told = families(*(holds for hypothesis in setting.hypotheses for holds in hypothesis.holds))
+    used = families(refuted.goal, *refuted.given)
+    for whole in sorted(used - told):
+        if data := unbarred(whole.name):
+            has_groups = any(part.name[:2] == whole.name[:2] and part.rank > whole.rank for part in used)
+            if has_groups or {Family(data._replace(label=label)) for label in "12"} <= used:
+                return Outcome("unproved", flaw="means without data", culprit=tree.Symbol(whole.name))
+    return None
+
+
+def signs_swapped(setting: Setting, before: Node, line: Line, body: Node) -> Outcome | None:
+    """Some read a ± b as two values in any order, and some tie its signs to those of the line before."""
+    if line.opener not in (None, "=") or isinstance(body, tree.STATEMENTS):
+        return None
+    either_way = Obligation(for_both_signs(relation(before, "=", body), may_swap=True))
+    return (
+        Outcome("unproved", flaw="signs swapped")
+        if setting.decide([either_way]).verdict == "proved"
+        else None
+    )
 
 
 def hidden_claims(setting: Setting, statement: Node) -> Outcome | None:

@@ -11,6 +11,7 @@ from derivant.check.setting import Obligation
 from derivant.check.statements import is_statement, right_end, written
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
+from derivant.notation.reading.offsets import split
 from derivant.notation.shapes import shape_of
 from derivant.notation.symbols import Symbols
 from derivant.notation.tree import Name, Node, Relation, relation
@@ -175,6 +176,11 @@ def _unsolved_case(case: Node, unknowns: Sequence[Node]) -> str:
                 if given
                 else f"{shown} does not stand alone on one side"
             )
+        # A bound such as x > 0 does not finish the work on x² + x = 6 beside it.
+        about = [p for p in conjuncts(case) if _depends(p, free_symbols(unknown)[0])]
+        apart = [p for p in about if any(_same_unknown(written(side), unknown) for side in p.children)]
+        if apart and apart != about and all(getattr(p, "operators", ()) != ("=",) for p in apart):
+            return f"{to_unicode(unknown)} does not stand alone on one side"
     while values:
         waiting = [free_symbols(unknown)[0] for unknown in values]
         ready = [
@@ -196,11 +202,19 @@ def _depends(value: Node, unknown: tree.Symbol) -> bool:
     apart = {
         id(entry)
         for node in sums
-        if unknown.indices[0] in node.excluded
+        if _skips(node, unknown.indices[0])
         for entry in free_symbols(node.body)
         if entry.indices == (node.index,)
     }
-    return any(_same_unknown(symbol, unknown) and id(symbol) not in apart for symbol in free_symbols(value))
+    covered = (entry for node in sums for entry in free_symbols(node.body) if node.index in entry.indices)
+    alike = [entry for entry in covered if entry.family == unknown.family]
+    alike += [symbol for symbol in free_symbols(value) if _same_unknown(symbol, unknown)]
+    return any(id(symbol) not in apart for symbol in alike)
+
+
+def _skips(series: tree.Series, place: Node) -> bool:
+    (base, offset), (start, low), (stop, high) = map(split, (place, series.lower, series.upper))
+    return place in series.excluded or (base == start and offset < low) or (base == stop and offset > high)
 
 
 def _entrywise(piece: Node) -> list[tuple[Node, ...]]:

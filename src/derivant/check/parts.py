@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from derivant.algebra.claims import Claim
 from derivant.check.chain import Chain
-from derivant.check.flaws import Outcome
+from derivant.check.flaws import Outcome, unrelated_means
 from derivant.check.goals import reaches, unsolved
 from derivant.check.opening import Role, defines, definition_by, role_of_first
 from derivant.check.setting import Hypothesis, Setting, Tools, Unreadable
-from derivant.check.statements import is_statement
+from derivant.check.statements import families, is_statement
 from derivant.check.verdicts import PartReport, StepReport
 from derivant.check.wording import PI_AS_A_NAME, step_report
+from derivant.document.interpret.kinds import is_restriction
 from derivant.document.model import Assumption, Definition, Definitions, Derivation, Part, Step
 from derivant.document.source import InvalidFile, Place, Preamble, Problem, Text
 from derivant.document.unfold import TooLarge
@@ -24,7 +25,7 @@ from derivant.notation.printing import to_unicode
 from derivant.notation.shapes import ShapeError
 from derivant.notation.symbols import ONES
 from derivant.notation.tree import Node, relation
-from derivant.notation.walk import every_node, free_symbols, walk
+from derivant.notation.walk import every_node, free_symbols, moments, walk
 
 _UNUSABLE = (Unreadable, TooLarge, ShapeError)
 # Flaws that leave the next line with nothing to be compared with, through no slip of the author.
@@ -122,6 +123,8 @@ def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -
         outcome, following = Outcome("unproved", flaw="unreadable", detail=str(error)), None
     except Exception as error:
         outcome, following = Outcome("unproved", flaw="our fault", detail=repr(error)[:200]), None
+    if outcome.verdict == "wrong" and outcome.decision and outcome.decision.open and not outcome.flaw:
+        outcome = unrelated_means(chain.setting, outcome.decision.open) or outcome
     if outcome.verdict == "given" and previous is not None and previous.flaw in _UNCHECKED:
         outcome = outcome._replace(verdict="unproved", flaw="after unreadable")
     report = step_report(step, outcome, None if chain.broken else chain.before)
@@ -138,8 +141,35 @@ def _misfit(error: ShapeError) -> Outcome:
 def _hypotheses(part: Part, tools: Tools, used: Sequence[CheckedPart]) -> tuple[Hypothesis, ...]:
     roots = [relation(node.base, "≥", tree.ZERO) for node in part.solve_for if isinstance(node, tree.Pow)]
     assumptions = (*part.assumptions, *(Assumption(root, Text(to_unicode(root))) for root in roots))
-    found = [*(_assumed(a, tools) for a in assumptions), *(h for other in used for h in other.hypotheses)]
+    found = [_assumed(a, tools) for a in assumptions]
+    found += (hypothesis for other in used for hypothesis in _inherited(other, part))
     return tuple({(h.kind, h.name, h.holds): h for h in reversed(found)}.values())[::-1]
+
+
+def _inherited(used: CheckedPart, part: Part) -> list[Hypothesis]:
+    """Raises InvalidFile where a name has changed its kind, since what was shown of it may no longer hold."""
+    old, new = used.part.symbols, part.symbols
+    # Those about indices alone are among this part's restrictions.
+    kept = [
+        h
+        for h in used.hypotheses
+        if not (h.kind == "assumption" and h.holds and is_restriction(h.holds[0], new))
+    ]
+    said = [holds for hypothesis in kept for holds in hypothesis.holds]
+    random = new.random - old.random if any(map(moments, said)) else ()
+    for name, rank in sorted(families(*said)):
+        if (name, rank) in random:
+            was, now = "constant", "random"
+        elif name in new.shapes.keys() - old.shapes.keys():
+            was, now = "a number", "a vector or matrix"
+        elif not rank and name in new.ranges.keys() - old.ranges.keys():
+            was, now = "a number", "an index"
+        else:
+            continue
+        message = f"`{to_unicode(tree.Symbol(name))}` is {now} here, but was {was} in “{used.part.name}”"
+        cure = "declare it for both parts, or give one of the two another letter"
+        raise InvalidFile(_problem(part.source.using[0], message, cure))
+    return kept
 
 
 def _assumed(assumption: Assumption, tools: Tools) -> Hypothesis:
@@ -193,8 +223,12 @@ def handed_on(part: Part, chain: Chain, steps: Sequence[CheckedStep]) -> tuple[H
         elif part.goal is not None and chain.result is not None:
             goal = tools.prepared(part.goal)
             holds = [goal if is_statement(goal) else relation(chain.before, "=", goal)]
+        put = [(symbol, tools.prepared(value)) for step in part.steps for symbol, value in step.at]
+        # To choose an index, or to put −b for b, is not to say that they are equal.
         holds += [
-            relation(symbol, "=", tools.prepared(value)) for step in part.steps for symbol, value in step.at
+            relation(symbol, "=", value)
+            for symbol, value in put
+            if symbol.name not in part.symbols.ranges and symbol.family not in families(value)
         ]
     inherited = [h for h in setting.hypotheses if h.kind == "result" and h.sound]
     defined = (*(node for hypothesis in inherited for node in hypothesis.defined), *setting.defined)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence, Set
 
 from derivant.notation import tree
 from derivant.notation.tree import Comparison, Family, Node, Relation, relation
-from derivant.notation.walk import alternatives, conjuncts, free_symbols, sign_choices, walk
+from derivant.notation.walk import alternatives, conjuncts, free_symbols, moments, sign_choices, walk
 
 COMPARISONS: dict[str | None, Comparison] = {"=": "=", "≠": "≠", "<": "<", "≤": "≤", ">": ">", "≥": "≥"}
 
@@ -49,12 +49,12 @@ def extended(statement: Node, continuation: Relation) -> Node:
     return Relation((*statement.args[:-1], continuation.args[-1]), (*statement.operators[:-1], operator))
 
 
-def for_both_signs(link: Relation) -> Node:
-    """Expressions with ± are equal if they are for both signs, paired one way or the other."""
+def for_both_signs(link: Relation, may_swap: bool = False) -> Node:
+    """Expressions with ± are equal if they are for both signs. As values of an unknown, they may swap."""
     left, right = (sign_choices(side) for side in link.args)
     if len(left) == len(right) == 1:
         return link
-    pairings = [right, right[::-1]] if len(left) == len(right) else [right]
+    pairings = [right, right[::-1]] if may_swap and len(left) == len(right) else [right]
     return tree.Or(
         tuple(
             tree.And(tuple(relation(left[k], link.operators[0], paired[k]) for k in (0, -1)))
@@ -109,10 +109,9 @@ def listed_roots(statement: Node) -> list[Node]:
 
 def has_random_place(root: Node, random: Set[Family]) -> bool:
     """Whether E, Var or Cov covers a limit or a subscript with one of these in it."""
-    moments = (n for n in walk(root) if isinstance(n, tree.Call) and n.function in ("E", "Var", "Cov"))
     places = (
         place
-        for moment in moments
+        for moment in moments(root)
         for node in walk(moment)
         if isinstance(node, tree.Series | tree.Symbol)
         for place in node.children[isinstance(node, tree.Series) :]

@@ -46,6 +46,16 @@ FLAWS = {
         "undefined",
         "an earlier line is undefined at {culprit}, so that is no solution",
     ),
+    "means without data": (
+        "",
+        "this step may rest on what {culprit} is the mean of, and the file never writes that data; "
+        "say it under `define`",
+    ),
+    "signs swapped": (
+        "",
+        "the two values agree only if the upper sign here goes with the lower sign of the line before; "
+        "if that is meant, exchange ± and ∓",
+    ),
     "ruled out": ("", "the assumptions allow none of the solutions of this line"),
     "shapes": ("shape", "{detail}"),
     "unreadable": ("", "{detail}"),

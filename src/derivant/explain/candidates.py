@@ -13,7 +13,7 @@ from derivant.explain.rewrites import Edit, Rewrite
 from derivant.explain.rewrites.symbols import is_an_index_lost, lookalikes
 from derivant.explain.rewrites.terms import REVERSED
 from derivant.explain.table import DERIVATIVE_SLIPS, STRAY_SYMBOLS, Rule
-from derivant.explain.trees import unsigned, written_nodes
+from derivant.explain.trees import is_call, unsigned, written_nodes
 from derivant.notation import tree
 from derivant.notation.printing import needs_limits, to_unicode
 from derivant.notation.tree import Comparison as Operator
@@ -73,7 +73,12 @@ class Candidates:
 
     def _changed_first(self, found: list[Site], is_shared: Callable[[Node], bool]) -> list[Site]:
         def rank(site: Site) -> int:
-            return is_shared(site.node) + (site.parent is not None and is_shared(site.parent))
+            # A sign or factor there is better put in front of the whole.
+            is_tucked = site.parent is not None and is_call(site.parent, "Cov")
+            is_tucked |= (
+                isinstance(site.parent, tree.Div) and site.place == 1 and isinstance(site.node, tree.Add)
+            )
+            return is_shared(site.node) + (site.parent is not None and is_shared(site.parent)) + is_tucked
 
         return sorted(found, key=rank)[: self._most_sites]
 
@@ -136,11 +141,15 @@ class Candidates:
 
     def botched_derivatives(self) -> Iterator[Candidate]:
         step = self.step
-        for k, use in enumerate(self._worked.uses[: self._most_sites] if self._worked else ()):
+        uses = self._worked.uses[: self._most_sites] if self._worked else ()
+        # Each use alone, and then all that are alike, as where a defined name comes twice.
+        alike = (tuple(k for k, other in enumerate(uses) if other == use) for use in uses)
+        for chosen in dict.fromkeys((*((k,) for k in range(len(uses))), *alike)):
+            use = uses[chosen[0]]
             for keeps_sign in (False, True) if use.rule in DERIVATIVE_SLIPS else ():
                 kind, sentence = DERIVATIVE_SLIPS[use.rule]
                 node, inner, slope = (to_unicode(piece) for piece in (use.node, use.inner, use.slope))
-                if botched := worked(step.old, k, keeps_sign):
+                if botched := worked(step.old, chosen, keeps_sign):
                     message = sentence.format(node=node, inner=inner, slope=slope)
                     yield Candidate(kind, botched.result, step.new, False, message)
 

@@ -75,10 +75,10 @@ class _NoRuleError(Exception):
     pass
 
 
-def worked(root: Node, botched: int | None = None, keeps_sign: bool = False) -> Worked | None:
+def worked(root: Node, botched: tuple[int, ...] = (), keeps_sign: bool = False) -> Worked | None:
     """The tree with its derivatives taken, or None if that needs more than the everyday rules.
 
-    The use numbered `botched` is done the classic wrong way; a lost inner derivative may leave its sign.
+    The uses numbered in `botched` are done the classic wrong way; a lost inner derivative may leave its sign.
     """
     work = _Work(botched, keeps_sign)
     try:
@@ -104,7 +104,7 @@ def _logarithm(node: Node) -> Node:
 
 
 class _Work:
-    def __init__(self, botched: int | None, keeps_sign: bool) -> None:
+    def __init__(self, botched: tuple[int, ...], keeps_sign: bool) -> None:
         self.botched, self.keeps_sign = botched, keeps_sign
         self.uses: list[Use] = []
         self.free = FreeFamilies()
@@ -121,7 +121,7 @@ class _Work:
 
     def goes_wrong(self, use: Use) -> bool:
         self.uses.append(use)
-        return len(self.uses) - 1 == self.botched
+        return len(self.uses) - 1 in self.botched
 
     def slope(self, node: Node, by: Derivative) -> Node:
         self.visits += 1

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
-from itertools import pairwise, permutations
+from itertools import pairwise
 
 from derivant.check.statements import families, right_end
 from derivant.check.wording import PI_AS_A_NAME
@@ -12,7 +12,6 @@ from derivant.explain.comparison import Comparison, sites
 from derivant.explain.trees import factors_of, is_call, plus, replaced, unsigned, written_nodes
 from derivant.notation.printing import to_latex, to_unicode
 from derivant.notation.reading.drafts import N, unsquared
-from derivant.notation.reading.scope import unbarred
 from derivant.notation.substitute import varied_symbol
 from derivant.notation.tree import (
     ONE,
@@ -104,13 +103,6 @@ def _as_unknown(step: Comparison) -> str:
     nodes = _nodes(step)
     if any(isinstance(node, Apply) and node.name == Name("Φ") for node in nodes):
         return "Φ is read as any function; assume what you need of the normal distribution"
-    means = dict.fromkeys(node for node in nodes if isinstance(node, Symbol) and unbarred(node.name))
-    for part, whole in permutations(means, 2):
-        if part.name[:2] == whole.name[:2] and len(part.indices) > len(whole.indices):
-            return (
-                f"{to_unicode(part)} and {to_unicode(whole)} are read as unrelated numbers, since the file "
-                "never writes their data; say under `define` what each is the mean of"
-            )
     return as_the_constant(step.old, step.new)
 
 

@@ -119,7 +119,11 @@ def _losses(step: Comparison) -> Iterator[tuple[str, Node | None]]:
         if has_two_signs and right != ZERO:
             message = f"only one sign is kept: {to_unicode(left)} can also be {to_unicode(tree.Neg(right))}"
             yield message, relation(left, "=", tree.PlusMinus(right))
-        if factor := common_factor(step, step.old, new):
+        factor = common_factor(step, step.old, new)
+        # One line is always a multiple of the other by their quotient.
+        if factor and not (
+            isinstance(factor, tree.Div) and step.piece(factor.denominator).is_like(step.piece(left))
+        ):
             name = to_unicode(factor)
             message = f"cancelling {name} divides by it, and so loses the solutions with {name} = 0"
             yield message, tree.Or((new, relation(factor, "=", ZERO)))

@@ -23,5 +23,5 @@ def near_misses(checked: CheckedStep) -> Iterator[Line]:
             yield step.line_with(step.old, site.put(edit.new))
     work = None if step.tools.has_matrices else worked(step.old)
     for k, use in enumerate(work.uses if work else ()):
-        if use.rule == "chain rule" and (botched := worked(step.old, k)):
+        if use.rule == "chain rule" and (botched := worked(step.old, (k,))):
             yield step.line_with(step.old, botched.result)

@@ -20,7 +20,9 @@ from derivant.explain.rewrites.operators import (
     series_product,
     spreading,
     square,
+    squared_norm,
     summation,
+    under_one_bar,
     under_one_root,
     whole_power,
 )
@@ -123,7 +125,7 @@ PARTICULAR = (
     ),
     _confusion(
         "expectation-of-product",
-        _DIFFERENT + "the mean of a product is the product of the means only for uncorrelated variables",
+        _DIFFERENT + "the mean of a product is the product of the means only if the factors are uncorrelated",
         spreading(_E, Mul),
         gathering(_E, Mul),
     ),
@@ -139,7 +141,7 @@ PARTICULAR = (
     ),
     Rule(
         "variance-rule",
-        "the constant {detail} comes out of a variance squared",
+        "the constant {now} comes out of a variance {detail}",
         (moments.not_squared,),
         (moments.squared,),
         (moments.square_dropped,),
@@ -188,7 +190,8 @@ PARTICULAR = (
         gathering(function, Add),
         exchange(summation, function),
     ),
-    Rule("power-of-sum", _TERM_BY_TERM, mends=(under_one_root,)),
+    Rule("power-of-sum", _TERM_BY_TERM, mends=(under_one_root, under_one_bar)),
+    _unseeded("power-of-sum", _TERM_BY_TERM, spreading(squared_norm, Add)),
     Rule("fraction-sum", _COMMON_DENOMINATOR, (fractions_added(plus),)),
     _unseeded("fraction-sum", _COMMON_DENOMINATOR, fractions_added(times)),
     _confusion(

@@ -85,7 +85,18 @@ def _diagnosed(search: Search) -> Diagnosis | None:
         if found is None or found.mistake.kind == "absolute-value":
             found = one_way_only(search) or found
         return found or _if_they_commuted(step) or search.general()
-    return search.particular() or sign_unknown(step) or search.general() or one_way_only(search)
+    found = search.particular() or sign_unknown(step)
+    if found is None and (found := search.general()) and _hides_the_counterexample(step, found):
+        return one_way_only(search) or found
+    return found or one_way_only(search)
+
+
+def _hides_the_counterexample(step: Comparison, found: Diagnosis) -> bool:
+    """Σxᵢ⁻² > 0 mends Σxᵢ² > 0 only by having no value where that fails."""
+    point = step.checked.outcome.point
+    if step.operator or point is None or found.mended is None:
+        return False
+    return point.holds(step.tools.prepared(found.mended.body)) is None
 
 
 def _if_they_commuted(step: Comparison) -> Diagnosis | None:

@@ -8,6 +8,7 @@ from operator import is_
 from derivant.notation.tree import (
     And,
     At,
+    Call,
     Name,
     Neg,
     Node,
@@ -74,6 +75,11 @@ def _gather(nodes: Sequence[Node], bound: tuple[tuple[Name, int], ...], found: l
             children = children[1:]
         if children:
             _gather(children, bound, found)
+
+
+def moments(root: Node) -> list[Node]:
+    """Each E, Var and Cov."""
+    return [node for node in walk(root) if isinstance(node, Call) and node.function in ("E", "Var", "Cov")]
 
 
 def links(statement: Relation) -> list[Relation]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,24 +12,27 @@ from derivant.document.interpret.problems import Problems
 from derivant.document.model import Definitions
 from derivant.document.source import Text
 from derivant.notation.reading.drafts import N
-from derivant.notation.reading.ranges import ONE_TO_N, Ranges
+from derivant.notation.reading.ranges import ONE_TO_N, Range, Ranges, hull
 from derivant.notation.reading.scope import Scope, letters_in
 from derivant.notation.shorthands import MEANINGS
 from derivant.notation.symbols import ONES, Independence, Shape, Symbols
 from derivant.notation.tree import (
     ONE,
     Add,
+    And,
     Apply,
     At,
     Call,
     Div,
     Family,
+    ForAll,
     Mul,
     Name,
     Neg,
     Node,
     Number,
     Pow,
+    Relation,
     Series,
     Shorthand,
     Symbol,
@@ -37,6 +40,7 @@ from derivant.notation.tree import (
 )
 from derivant.notation.walk import conjuncts
 
+_USUAL_INDICES = frozenset(Family(Name(letter)) for letter in "ij")
 _PLAIN = frozenset({Add, Mul, Neg, Div, Pow})
 
 
@@ -50,6 +54,8 @@ class Uses:
         self.placed: set[Family] = set()
         # Entries with an index that no sum binds.
         self.open_entries: list[Symbol] = []
+        # As in `for i = 0, …, n`: the index, and its limits.
+        self.stated: list[tuple[Name, Range]] = []
         self.calls: list[Apply] = []
         self.moments: list[Call | Shorthand] = []
         self._visit((root,), ())
@@ -61,7 +67,7 @@ class Uses:
     @cached_property
     def roles(self) -> set[tuple[int, object]]:
         """All that it tells about the symbols of a part."""
-        lists = self.symbols, self.in_upper_limits, self.placed, self.open_entries, self.calls
+        lists = self.symbols, self.in_upper_limits, self.placed, self.open_entries, self.stated, self.calls
         return {(role, found) for role, listed in enumerate(lists) for found in listed}
 
     def _visit(self, nodes: Iterable[Node], bound: tuple[Name, ...]) -> None:
@@ -97,6 +103,8 @@ class Uses:
             elif node.children:
                 if isinstance(node, Shorthand):
                     self.moments += [node] * (MEANINGS[node.name.base].takes == "random variables")
+                elif isinstance(node, ForAll):
+                    self.stated += _stated_ranges(node.guard)
                 elif isinstance(node, Apply):
                     self.calls.append(node)
                 elif isinstance(node, Call) and node.function in ("E", "Var", "Cov"):
@@ -109,6 +117,13 @@ class Uses:
         start = len(self.symbols)
         self._visit(nodes, bound)
         return self.symbols[start:]
+
+
+def _stated_ranges(guard: Node) -> Iterator[tuple[Name, Range]]:
+    for piece in guard.args if isinstance(guard, And) else (guard,):
+        match piece:
+            case Relation((lower, Symbol(name, ()), upper), ("≤", "≤")):
+                yield name, (lower, upper)
 
 
 def _outermost(symbols: Sequence[Symbol]) -> set[Family]:
@@ -241,6 +256,8 @@ def with_indices(
     entries = [entry for found, local in everywhere for entry in found.open_entries if not local]
     entries += _entries_behind(entries, definitions, bodies) if definitions else []
     spans = {name: ranges.of_free(name, entries) for name in sorted(letters)}
+    for name, limits in (pair for found in lines for pair in found.stated if pair[0] in spans):
+        spans[name] = hull([spans[name], limits])
     for name, limits in list(spans.items()):
         if limits is ONE_TO_N and N.name not in subscripts.indices:
             continue
@@ -316,9 +333,8 @@ def is_restriction(statement: Node, symbols: Symbols) -> bool:
     for piece in conjuncts(statement):
         found = Uses(piece).families
         indices = [used for used in found if not used.rank and used.name in symbols.ranges]
-        if not indices or any(
-            used not in indices and (used.rank or used not in symbols.counts | symbols.integers)
-            for used in found
-        ):
+        # The part may have no use for the j of `i ≠ j`.
+        whole = symbols.counts | symbols.integers | _USUAL_INDICES
+        if not indices or any(used not in indices and (used.rank or used not in whole) for used in found):
             return False
     return True

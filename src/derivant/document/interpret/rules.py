@@ -118,6 +118,7 @@ def check_moments(
                 shown = _shown(symbol if name == symbol.family else Symbol(name.name, letters))
                 message = f"nothing says whether `{shown}` is random, and it is inside `{operator}`"
                 cure = f"list `{shown}` under `declare`, as `random` or as `constant`"
+                cure += "; for an index, write i, j or k" * bool(re.search("[-+]", name.name.label))
                 problems.add(text, symbol.span, message, cure)
                 return
 

@@ -118,6 +118,8 @@ class Scopes:
             frozenset(variables),
             numbered | self.facts.layered,
             self.is_one_to_n,
+            self.is_one_to_n
+            and not any(w.name.label == "0" and entry(w).indices for w in self.facts.subscripted),
             {},
         )
 

@@ -72,6 +72,11 @@ def means_plugged_in(site: Site, step: Comparison) -> Iterator[Node]:
         yield replaced(site.node.children[0], mean)
 
 
+def _taken_out(new: Node, constant: Node, step: Comparison) -> Edit:
+    how = "on both sides, and on the right transposed" if step.is_matrix(constant) else "squared"
+    return Edit(new, (constant, constant), how)
+
+
 def not_squared(site: Site, step: Comparison) -> Iterator[Edit]:
     if is_call(site.node, "Var"):
         operand = site.node.children[0]
@@ -80,12 +85,10 @@ def not_squared(site: Site, step: Comparison) -> Iterator[Edit]:
                 constant, rest = _split(piece, step)
                 if constant != ONE and _is_random(piece, step):
                     if piece is operand:
-                        yield Edit(times(constant, _variance(rest)), detail=constant)
+                        yield _taken_out(times(constant, _variance(rest)), constant, step)
                     for signs in (False, True):
-                        yield Edit(
-                            _spread(operand, step, squares=False, signs=signs, constants=False),
-                            detail=constant,
-                        )
+                        new = _spread(operand, step, squares=False, signs=signs, constants=False)
+                        yield _taken_out(new, constant, step)
                     return
 
 
@@ -102,7 +105,9 @@ def squared(site: Site, step: Comparison) -> Iterator[Edit]:
                     new = times(*node.children, Call("transpose", (part,)))
                 else:
                     new = node.rebuilt([*beside[:k], Pow(part, TWO), *beside[k:]])
-                yield Edit(new, detail=Div(ONE, part) if isinstance(node, Div) else part, fault=part)
+                yield _taken_out(new, Div(ONE, part) if isinstance(node, Div) else part, step)._replace(
+                    fault=part
+                )
 
 
 def square_dropped(site: Site, _: Comparison) -> Iterator[Node]:

@@ -72,6 +72,12 @@ def square(node: Node) -> Opening:
     return power(node) if isinstance(node, Pow) and node.exponent == TWO else None
 
 
+def squared_norm(node: Node) -> Opening:
+    if isinstance(node, Pow) and is_call(bars := node.base, "norm"):
+        return bars.children[0], lambda operand: around(node, around(bars, operand))
+    return None
+
+
 def exponential(node: Node) -> Opening:
     if isinstance(node, Pow) and not isinstance(node.exponent, Number):
         return node.exponent, lambda operand: Pow(node.base, operand)
@@ -176,6 +182,16 @@ def under_one_root(site: Site, step: Comparison) -> Iterator[Node]:
             negated(s) if isinstance(t, Neg) else s for s, t in zip(squares, site.node.args, strict=True)
         )
         yield Call("sqrt", (plus(*signed),))
+
+
+def under_one_bar(site: Site, step: Comparison) -> Iterator[Node]:
+    """a + b as 1/(1/a + 1/b), where the other side was turned over."""
+    others = without(site.parent.children, site.place) if site.parent and site.is_side else ()
+    if isinstance(site.node, Add) and any(step.in_old(Div(ONE, other)) for other in others):
+        turned = (
+            Div(t.denominator, t.numerator) if isinstance(t, Div) else Div(ONE, t) for t in site.node.args
+        )
+        yield Div(ONE, plus(*turned))
 
 
 def _square(node: Node) -> Node:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import chain
 
 from derivant.check.statements import families
 from derivant.explain.comparison import Comparison, Site, sites
@@ -165,7 +166,7 @@ def _added(host: Site, term: Node) -> Iterator[Edit]:
     if isinstance(parent, Relation) and host.above and parent.args[1:] == (ZERO,) and isinstance(term, Neg):
         line = host.above.put(parent.rebuilt([parent.args[0], term.arg]))
         yield Edit(line, detail=term.arg, fault=parent.args[1])
-    yield Edit(host.put(plus(host.node, term)), detail=unsigned(term), fault=host.node)
+    yield Edit(host.put(plus(host.node, term)), detail=term, fault=host.node)
 
 
 def factor_dropped(site: Site, step: Comparison) -> Iterator[Edit]:
@@ -331,7 +332,7 @@ def other_side_too(site: Site, step: Comparison) -> Iterator[Edit]:
     if (
         not isinstance(parent, Relation)
         or step.operator
-        or (site.place == 0 and isinstance(side, Symbol | Named))
+        or (site.place == 0 and isinstance(side, Symbol | Named) and len(parent.args) == 2)
     ):
         return
     for old in conjuncts(step.old):
@@ -339,8 +340,19 @@ def other_side_too(site: Site, step: Comparison) -> Iterator[Edit]:
         if isinstance(old, Relation) and stayed:
             was, now = old.args[1 - stayed[0]], parent.args[1 - bool(site.place)]
             if not step.piece(was).is_like(step.piece(now)):
-                for new, words, operand in _operations(side, was, now):
+                for new, words, operand in chain(
+                    _operations(side, was, now), _worked_in(side, was, now, step)
+                ):
                     yield Edit(new, (side, operand), words)
+
+
+def _worked_in(side: Node, was: Node, now: Node, step: Comparison) -> Iterator[tuple[Node, str, Node]]:
+    """A logarithm that was taken apart at once, or a matrix taken off the front."""
+    if any(is_call(node, "log") and not step.in_old(node) for node in written_nodes(now)):
+        yield Call("log", (side,)), "had its logarithm taken", now
+    if isinstance(was, Mul) and was.args[-1] == now and step.is_matrix(front := times(*was.args[:-1])):
+        inverse = Pow(front, Neg(ONE))
+        yield times(inverse, side), "was multiplied by {now}", inverse
 
 
 def _operations(side: Node, was: Node, now: Node) -> Iterator[tuple[Node, str, Node]]:

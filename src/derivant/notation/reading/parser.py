@@ -258,6 +258,9 @@ class Parser(Expressions):
                 break
         if opening:
             self.close(opening)
+        # Such a range may reach past 1 to n.
+        ends = {(guard.children[0], letter_of(guard.children[-1])) for guard in guards if guard.children[2:]}
+        self.facts.has_other_range |= bool(ends - {(ONE, N.name)})
         if not guards:
             return statement
         if not isinstance(statement, STATEMENTS):
@@ -266,7 +269,7 @@ class Parser(Expressions):
         return ForAll(statement, guard, span=self.since(start))
 
     def _guard(self) -> list[Node]:
-        """Nothing, for a bare letter or the usual range: every statement is about those."""
+        """Nothing for a bare letter, since every statement is about all its values."""
         if self.token.kind == "end":
             return []
         start = self.token.start
@@ -288,6 +291,4 @@ class Parser(Expressions):
         upper = self.terms()
         self.facts.bound.update(filter(None, [letter_of(letter)]))
         self.facts.limits.append(upper)
-        if values[0] == ONE and letter_of(upper) == N.name:
-            return []
         return [Relation((values[0], letter, upper), ("≤", "≤"), span=self.since(start))]
