@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
 from typing import NamedTuple
@@ -11,9 +11,11 @@ from derivant.algebra import signs as sign
 from derivant.algebra.budget import OutOfReach
 from derivant.algebra.context import Context
 from derivant.algebra.expectation import Expected, expectation
-from derivant.algebra.forms import ONE, ZERO, Atom, Form, inside_any, total
+from derivant.algebra.forms import ONE, ZERO, Atom, Form, inside_any, product, total
 from derivant.algebra.formulas import Formula, Literal, literal
 from derivant.algebra.leaves import Index, Value, delta, fresh_index, in_range, substitution
+from derivant.algebra.lemmas import roots_of
+from derivant.algebra.matrices import is_matrix
 from derivant.algebra.matrix_lemmas import of_inner_products
 from derivant.algebra.powers import Abs, Exp, Log, exp, log
 from derivant.algebra.signs import ANY, NONNEGATIVE, POSITIVE
@@ -69,6 +71,39 @@ def term_by_term(groups: list[Averages], goal: Literal) -> Iterator[Formula]:
         for term in _under(groups, goal.form):
             if has_absolute_value(term):
                 yield literal(term, goal.signs)
+
+
+def by_mean_square(context: Context, goal: Literal) -> Iterator[Formula]:
+    """Enough for the goal: a random variable is 0 if the mean of its square is."""
+    if (
+        goal.signs == sign.NULL
+        and goal.form.random
+        and not is_matrix(goal.form)
+        and context.is_defined(goal.form)
+    ):
+        with suppress(OutOfReach):
+            yield literal(expectation(context, goal.form**2), sign.NULL)
+
+
+def by_listed_values(context: Context, facts: Sequence[Formula], atoms: frozenset[Atom]) -> Iterator[Formula]:
+    """Any function of a variable with listed values is the polynomial that agrees with it at those."""
+    for fact in facts:
+        roots = roots_of(fact)
+        variable = roots[0].shifted(-roots[0].offset).atom if roots else None
+        if not isinstance(variable, Value):
+            continue
+        values = dict.fromkeys(variable.form - root for root in roots)
+        for atom in sorted(atoms) if all(value.number is not None for value in values) else ():
+            if isinstance(atom, Expected) and variable in atom.inside:
+                with suppress(OutOfReach, ZeroDivisionError):
+                    polynomial = total(
+                        substitution(context, {variable: value})(atom.parts[0])
+                        * product(
+                            (variable.form - other) / (value - other) for other in values if other != value
+                        )
+                        for value in values
+                    )
+                    yield literal(atom.form - expectation(context, polynomial), sign.NULL)
 
 
 def has_absolute_value(form: Form) -> bool:

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from derivant.algebra.averages import NAMED, averages_among, has_absolute_value, signs_kept, term_by_term
+from derivant.algebra.averages import (
+    NAMED,
+    averages_among,
+    by_listed_values,
+    by_mean_square,
+    has_absolute_value,
+    signs_kept,
+    term_by_term,
+)
 from derivant.algebra.completion import complete
 from derivant.algebra.context import Context
 from derivant.algebra.elimination import eliminate, equation_of, vanishing_part
@@ -25,7 +33,7 @@ from derivant.algebra.formulas import (
 from derivant.algebra.instances import instances
 from derivant.algebra.lemmas import added_up, as_one_equation, of_the_same_sign, pinched
 from derivant.algebra.matrices import is_matrix, words
-from derivant.algebra.matrix_lemmas import by_determinants, by_entries, by_lengths
+from derivant.algebra.matrix_lemmas import by_determinants, by_entries, by_lengths, of_covariance_matrices
 from derivant.algebra.polynomials import divide
 from derivant.algebra.powers import Abs, Exp, Log, Root
 from derivant.algebra.reals import Model, refute, same_sign
@@ -123,6 +131,8 @@ def with_lemmas(context: Context, goal: Formula, inequalities: Iterable[str]) ->
         *(fact for name in inequalities for fact in NAMED[name](context, averages, atoms)),
         *added_up(context),
         *as_one_equation(context),
+        *by_listed_values(context, ground, atoms),
+        *of_covariance_matrices(context, atoms),
         *pinched(context),
         *by_determinants(context),
         *by_entries(context, atoms_inside(All((goal, *ground)))),
@@ -130,7 +140,15 @@ def with_lemmas(context: Context, goal: Formula, inequalities: Iterable[str]) ->
         *_restated_for_every_index(context),
     ]
     pieces = [
-        disjunction([p, *_restated(context, p), *by_lengths(context, p), *term_by_term(averages, p)])
+        disjunction(
+            [
+                p,
+                *_restated(context, p),
+                *by_lengths(context, p),
+                *by_mean_square(context, p),
+                *term_by_term(averages, p),
+            ]
+        )
         if isinstance(p, Literal)
         else p
         for p in conjuncts(goal)

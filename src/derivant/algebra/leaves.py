@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -40,6 +41,14 @@ class Value(Atom):
 
     def bounds(self) -> tuple[Form, ...]:
         return (self.form - ONE,) if self.is_count else ()
+
+
+def entry(context: Context, family: Family, place: tuple[Form, ...]) -> Form:
+    """Of a symmetric matrix, the mean of Sᵢⱼ and Sⱼᵢ stands for both."""
+    own = context.make(Value, family, place).form
+    if family.name not in context.symbols.symmetric:
+        return own
+    return (own + context.make(Value, family, place[::-1]).form).scaled(Fraction(1, 2))
 
 
 class Index(Atom):

@@ -11,7 +11,7 @@ from derivant.algebra import signs as sign
 from derivant.algebra.budget import OutOfReach
 from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, Form, product
-from derivant.algebra.formulas import Either, Every, Formula, Literal, literal, literals
+from derivant.algebra.formulas import Either, Every, Formula, Literal, literal
 from derivant.algebra.leaves import Index, indices_of
 from derivant.algebra.matrices import is_matrix
 from derivant.algebra.powers import Abs, Exp, Log, Root, exp, log
@@ -58,11 +58,16 @@ def as_one_equation(context: Context) -> Iterator[Formula]:
     """x = 0 or x = 1 is x(x − 1) = 0, which also reaches under sums and E."""
     for fact in context.facts:
         body = fact.body if isinstance(fact, Every) else fact
-        if isinstance(body, Either) and (body is not fact or any(p.form.random for p in literals(body))):
-            roots = [p.form for p in body.parts if isinstance(p, Literal) and p.signs == NULL]
-            if len(roots) == len(body.parts) and not any(map(is_matrix, roots)):
-                equation = literal(product(roots), NULL)
-                yield replace(fact, body=equation) if isinstance(fact, Every) else equation
+        if (roots := roots_of(body)) and (body is not fact or any(root.random for root in roots)):
+            equation = literal(product(roots), NULL)
+            yield replace(fact, body=equation) if isinstance(fact, Every) else equation
+
+
+def roots_of(fact: Formula) -> list[Form]:
+    """The numbers of which the fact says that one is 0; none if it says anything else."""
+    cases = fact.parts if isinstance(fact, Either) else ()
+    roots = [case.form for case in cases if isinstance(case, Literal) and case.signs == NULL]
+    return roots if len(roots) == len(cases) and not any(map(is_matrix, roots)) else []
 
 
 def of_the_same_sign(context: Context, form: Form) -> Iterator[Form]:

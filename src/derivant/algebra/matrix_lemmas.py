@@ -10,9 +10,10 @@ from derivant.algebra.budget import OutOfReach
 from derivant.algebra.calculus import derivative
 from derivant.algebra.context import Context
 from derivant.algebra.determinants import determinant
+from derivant.algebra.expectation import ExpectedMatrix, expectation
 from derivant.algebra.forms import ONE, Atom, Form, inside_any
 from derivant.algebra.formulas import Formula, Literal, literal
-from derivant.algebra.leaves import Value, fresh_index
+from derivant.algebra.leaves import Value, entry, fresh_index
 from derivant.algebra.matrices import (
     Declared,
     Letter,
@@ -24,6 +25,7 @@ from derivant.algebra.matrices import (
     multiply,
     rank,
     reverse,
+    rotations,
     squared_length,
     transpose,
     unreduced,
@@ -51,6 +53,21 @@ def of_inner_products(context: Context, atoms: frozenset[Atom]) -> Iterator[Form
                         yield literal(lengths[0] * lengths[1] - atom.form**2, NONNEGATIVE)
 
 
+def of_covariance_matrices(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
+    """aᵀVar(x)a is the variance of aᵀx, and so is not negative."""
+    traces = (atom for atom in sorted(atoms) if isinstance(atom, Trace) and not atom.random)
+    for (mean, _), *rest in (ring for atom in traces for ring in rotations(atom.tag)):
+        if isinstance(mean, ExpectedMatrix) and mean.symmetric and tuple(rest) == reverse(tuple(rest)):
+            (letters,) = words(mean.parts[0])
+            if (half := letters[: len(letters) // 2]) and half[-1].columns == ONE:
+                with suppress(OutOfReach):
+                    vector = multiply(
+                        context, (word(context, tuple(rest[len(rest) // 2 :])), word(context, half))
+                    )
+                    for spread in (vector, vector - expectation(context, vector)):
+                        yield literal(expectation(context, squared_length(context, spread, ONE)), NONNEGATIVE)
+
+
 def by_entries(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
     """uᵀv is Σuᵢvᵢ, for the vectors and matrices whose entries are written."""
     written = {atom.tag.name for atom in atoms if isinstance(atom, Value) and atom.parts}
@@ -67,7 +84,7 @@ def by_entries(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
                 place = tuple(
                     index.form for index in (ends[::-1] if transposed else ends) if index is not None
                 )
-                term *= context.make(Value, Family(letter.tag, len(place)), place).form
+                term *= entry(context, Family(letter.tag, len(place)), place)
             yield literal(atom.form - summed_over(context, term, [j for j in joints if j is not None]), NULL)
 
 

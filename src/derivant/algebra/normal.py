@@ -13,7 +13,7 @@ from derivant.algebra.determinants import determinant
 from derivant.algebra.expectation import covariance, expectation
 from derivant.algebra.forms import ONE, Atom, Change, Form, constant, product, total
 from derivant.algebra.formulas import Formula, atoms_inside, literals
-from derivant.algebra.leaves import ARBITRARY, Index, Value, delta, replacing, substitution
+from derivant.algebra.leaves import ARBITRARY, Index, Value, delta, entry, replacing, substitution
 from derivant.algebra.powers import absolute, exp, power, root
 from derivant.algebra.products import multiplied
 from derivant.algebra.signs import NONZERO, NULL, POSITIVE
@@ -129,7 +129,7 @@ class Normaliser:
     def _new_symbol(self, node: tree.Symbol) -> Form:
         context, name = self.context, node.name
         if node.indices:
-            return context.make(Value, node.family, tuple(self.forms(node.indices))).form
+            return entry(context, node.family, tuple(self.forms(node.indices)))
         for letter, index in self.bound:
             if letter == name:
                 return index.form
