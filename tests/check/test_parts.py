@@ -157,6 +157,11 @@ RESIDUALS = "declare: {vector: {b: p, y: n}, matrix: {X: [n, p]}, constant: X, r
         ("declare: {random: X_i}\n", "Var(X_i - m_i)", "Var(X_i)", r"m_i = \bar X", "w"),
         ("declare: {independent: X_i}\n", "Var(X_1 + X_2)", "2 Var(X_1)", "X_2 = X_1", "w"),
         ("declare: {matrix: {S: [n, n], A: [n, n]}, symmetric: S}\n", "S^T", "A", "S = A", "w"),
+        ("", r"\frac{\sum x_i}{n} + \bar x", "10", r"\bar x = 5", "p"),
+        ("define: p = x/n\n", "p (1 - p)", "1/4", "p = 1/2", "p"),
+        ("define: p = x/n\n", "p (1 - p)", "1/2", "p = 1/2", "w"),
+        ("", r"\log x", r"\log(-x)", "x = -x", "p"),
+        ("declare: {matrix: {A: [n, n]}}\n", "a + a", "2A", "a = A", "w"),
         ("declare: {integer: m_i}\n", r"\sin(\pi m_i)", "0", "m_i = x_i", "w"),
         ("assume: x_i > 0\n", r"\sum |x_i|", "0", r"x_i = x_i - \bar x", "w"),
         ("declare: {matrix: {A: [n, n]}}\n", r"\det(2A)", r"4 \det(A)", "n = 2", "p"),
@@ -177,6 +182,8 @@ def two_parts(first, second, top=""):
     [
         ("steps: [2k = 2, k = 1]", r"steps: [x_k, \bar x]"),
         ("declare: {random: u}, steps: [Var(x + u), Var(u)]", "declare: {random: x}, steps: [Var(x), 0]"),
+        (r"steps: [n - k + x_k, \ge x_k]", r"steps: ['\sum_{i=1}^k 1', \le n]"),
+        (r"steps: [\sum_j x_j^2, \ge x_i^2]", "steps: ['y_i = x_i for 1 <= i <= n + 1', => 0 = 0]"),
         ("steps: [A B, B A]", "declare: {matrix: {A: [n, n], B: [n, n]}}, steps: [A B, B A]"),
     ],
 )
@@ -202,6 +209,7 @@ def test_a_restriction_stays_one_through_a_part_that_lacks_an_index():
     ("first", "second"),
     [
         (r"steps: [x_i - \bar x, {math: x_1 - \bar x, at: i = 1}]", r"steps: [\sum x_i^2, (\sum x_i)^2]"),
+        ("steps: [x - y, {math: y - x, at: [x = y, y = x]}]", "steps: [x, y]"),
         ("steps: [(a + b)^2, {math: (a - b)^2, at: b = -b}]", "steps: [(a + b)^2, a^2 + b^2]"),
     ],
 )
@@ -215,3 +223,33 @@ def test_a_bound_or_a_circle_through_a_mean_solves_nothing():
     assert not reached("x_1", r"n x_1 = \sum x_i", r"x_1 = \bar x", key="solve_for")
     assert reached("x_1", r"\sum_{i=1}^n x_i = 0", r"x_1 = -\sum_{i=2}^n x_i", key="solve_for")
     assert reached("x_n", r"\sum_{i=1}^n x_i = 0", r"x_n = -\sum_{i=1}^{n-1} x_i", key="solve_for")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "verdicts"),
+    [
+        ("assume: x >= 0, steps: [sqrt(x^2), x, {math: x - c, at: x = x - c}]", "steps: [x >= c]", "gpp u"),
+        (
+            r"steps: [\sum_j x_j^2, \ge x_i^2, {math: 'x_{n+1}^2', at: i = n + 1}]",
+            r"steps: ['\sum_j x_j^2 \ge x_{n+1}^2']",
+            "gpp u",
+        ),
+        ("steps: [f(x_0) = 2 * 3, = 6]", "steps: [f(x) = 6]", "gp w"),
+        ("steps: [f(x_0) = 2 * 3, = 6]", "steps: [f(x_0) = 6]", "gp p"),
+        ("steps: [a + b = c, a = c - b]", "define: b = u/v, steps: [a, c - u/v]", "gp gp"),
+        ("assume: a > 0, steps: [abs(a), a]", "define: a = b - 1, steps: [abs(a), a]", "gp gp"),
+    ],
+)
+def test_a_later_part_gets_what_was_shown_and_no_more(first, second, verdicts):
+    assert letters(two_parts(first, second)) == verdicts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "declare: {random: [X, Y]}\nsteps: [Var(X - a), Var(X), {math: Var(X), at: a = Y}]",
+        "assume: a != 0\nsteps: [a x = a, x = 1, {math: x = 1, at: a = 0}]",
+    ],
+)
+def test_earlier_steps_say_nothing_of_a_value_that_they_ruled_out(text):
+    assert letters(text) == "gpu"

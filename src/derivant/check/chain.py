@@ -17,9 +17,11 @@ from derivant.check.statements import (
     extended,
     families,
     for_both_signs,
+    guarded_like,
     is_statement,
     listed_roots,
     right_end,
+    unguarded,
 )
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
@@ -64,10 +66,16 @@ class Chain(NamedTuple):
         if needed and (nowhere := flaws.defined_nowhere(narrower, needed)):
             return nowhere, following._replace(broken=True)
         solving = not self.of_expressions and line.opener not in COMPARISONS
-        outcome = chain._lost_solutions(body, more) if solving and more else None
+        may_lose = more and (solving or (line.opener == "=" and not (self.of_expressions or self.claimed)))
+        outcome = chain._lost_solutions(following.before, more) if may_lose else None
         if outcome is None or outcome.verdict != "wrong":
             compared = Outcome.of(narrower.decide(obligations), obligations)
             outcome = compared if outcome is None or compared.verdict == "wrong" else outcome
+        if outcome.verdict == "proved" and at and not changes_variables(at):
+            outcome = (
+                flaws.unfit_value(self.base, self.first if self.first is not self.result else None, at)
+                or outcome
+            )
         if outcome.verdict == "wrong" and self.of_expressions and self.setting.tools.has_signs:
             outcome = flaws.signs_swapped(narrower, chain.before, line, body) or outcome
         if outcome.verdict != "wrong" and solving and not (following.weakened or listed_roots(chain.before)):
@@ -79,8 +87,10 @@ class Chain(NamedTuple):
         if not at:
             return self, ()
         chain, needed = self.putting(at), Claims()
-        setting = self.setting._replace(hypotheses=chain.setting.hypotheses)
-        setting = setting if setting == self.setting else setting.witnessed()
+        # After −x is put for x, what the lines needed of the old x no longer applies.
+        setting = self.base if changes_variables(at) else self.setting
+        if setting.hypotheses != chain.setting.hypotheses:
+            setting = setting._replace(hypotheses=chain.setting.hypotheses).witnessed()
         for node in (*chain.setting.defined, chain.before):
             setting, more = setting.admitting(node)
             needed += more
@@ -119,6 +129,7 @@ class Chain(NamedTuple):
             obligations = self.setting.tools.identities(said)
             if self.setting.tools.has_signs and opener == "=" and self._lists_values():
                 obligations = (Obligation(for_both_signs(links(said)[0], may_swap=True)), *obligations[1:])
+            obligations = tuple(Obligation(guarded_like(before, goal)) for goal, _ in obligations)
             return obligations, self._replace(result=result, weakened=weakened)
         before = self.result
         following = self._replace(
@@ -142,7 +153,8 @@ class Chain(NamedTuple):
         if not at:
             return self
         tools = self.setting.tools
-        values = {symbol: tools.prepared(value) for symbol, value in at}
+        given = {symbol: tools.prepared(value) for symbol, value in at}
+        values = {symbol: value for symbol, value in given.items() if symbol.family not in tools.definitions}
 
         def put(node: Node) -> Node:
             if is_statement(node):
@@ -155,24 +167,21 @@ class Chain(NamedTuple):
             return tools.fitted(substitute(node, dict(zip(values, whole.children[1:], strict=True))))
 
         assert self.result is not None and self.first is not None
-        hypotheses = (*self.setting.hypotheses, *self._sizes_fixed(values))
+        hypotheses = (*self.setting.hypotheses, *self._assumed_by(given))
         setting = self.setting._replace(hypotheses=hypotheses, defined=tuple(map(put, self.setting.defined)))
         return self._replace(setting=setting, first=put(self.first), result=put(self.result))
 
-    def _sizes_fixed(self, values: Mapping[tree.Symbol, Node]) -> Iterator[Hypothesis]:
-        """The n of a shape, or of the range of a free index, is in no tree. It has to be assumed."""
-        symbols = self.setting.tools.symbols
-        extents = {**symbols.ranges, **symbols.shapes}
-        sizes = families(
-            *(size for name, _ in families(self.before) if name in extents for size in extents[name])
-        )
+    def _assumed_by(self, values: Mapping[tree.Symbol, Node]) -> Iterator[Hypothesis]:
+        """A value cannot be put for a defined name, nor for the n of a shape or of a free index's range."""
+        tools = self.setting.tools
+        extents = {**tools.symbols.ranges, **tools.symbols.shapes}
+        names = {name for name, _ in families(self.before)} - {symbol.name for symbol in values}
+        sizes = families(*(size for name in names & extents.keys() for size in extents[name]))
         for symbol, value in values.items():
-            if symbol.family in sizes and all(other.name not in symbols.ranges for other in values):
-                if symbol.family in families(value):
-                    raise Unreadable(
-                        "changes in the size of a matrix or the range of a free index are not checked"
-                    )
-                said = tree.relation(symbol, "=", value)
+            if symbol.family in sizes or symbol.family in tools.definitions:
+                said = tree.relation(tools.prepared(symbol), "=", value)
+                if said.args[0] in walk(value):
+                    raise Unreadable(f"{to_unicode(symbol)} cannot be given a value in terms of itself here")
                 yield Hypothesis("assumption", to_unicode(said), (Claim(said),), (said,))
 
     def _begin(self, line: Line, body: Node, role: Role) -> tuple[Outcome, Chain]:
@@ -187,16 +196,22 @@ class Chain(NamedTuple):
         if needed and (nowhere := flaws.defined_nowhere(setting, needed)):
             return nowhere, chain._replace(broken=True)
         outcome = Outcome("given")
-        if role != "given" and isinstance(body, Relation):
-            obligations = setting.tools.identities(body)[role == "naming" :]
+        if role != "given" and isinstance(stated := unguarded(body), Relation):
+            identities = setting.tools.identities(stated)[role == "naming" :]
+            obligations = tuple(Obligation(guarded_like(body, goal)) for goal, _ in identities)
             decision = setting.decide(obligations)
             if role == "claim" or (obligations and decision.verdict != "proved"):
                 outcome = Outcome.of(decision, obligations)
-            claimed = role == "claim" or isinstance(body.args[0], tree.Named)
-            chain = chain._replace(result=_ends_of(body), claimed=claimed)
+            claimed = role == "claim" or isinstance(stated.args[0], tree.Named)
+            chain = chain._replace(result=guarded_like(body, _ends_of(stated)), claimed=claimed)
         elif is_statement(body) and line.opener not in COMPARISONS:
             outcome = flaws.hidden_claims(setting, body) or flaws.ruled_out(setting, body) or outcome
         return outcome._replace(conditions=needed), chain
+
+
+def changes_variables(at: Substitutions) -> bool:
+    """As `b = -b` and a swap do. Those are no equations."""
+    return not families(*(value for _, value in at)).isdisjoint(symbol.family for symbol, _ in at)
 
 
 def _ends_of(said: Relation) -> Node:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from derivant.algebra.claims import Claim
@@ -17,7 +17,7 @@ from derivant.notation.reading.folding import calculated
 from derivant.notation.reading.scope import unbarred
 from derivant.notation.substitute import substitute
 from derivant.notation.tree import Comparison, Family, Line, Node, Relation, relation
-from derivant.notation.walk import free_symbols, links, walk
+from derivant.notation.walk import free_symbols, links, moments, walk
 
 _NEGATED: dict[Comparison, Comparison] = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}
 
@@ -102,6 +102,19 @@ def unrelated_means(setting: Setting, refuted: Obligation) -> Outcome | None:
             has_groups = any(part.name[:2] == whole.name[:2] and part.rank > whole.rank for part in used)
             if has_groups or {Family(data._replace(label=label)) for label in "12"} <= used:
                 return Outcome("unproved", flaw="means without data", culprit=tree.Symbol(whole.name))
+    return None
+
+
+def unfit_value(base: Setting, first: Node | None, at: Sequence[tuple[tree.Symbol, Node]]) -> Outcome | None:
+    """The steps since the `first` line say nothing of a value that they took to be impossible."""
+    tools, random = base.tools, base.tools.symbols.random
+    for symbol, value in at if first else ():
+        said = tools.prepared(relation(symbol, "=", value))
+        is_fixed = first and symbol.family in families(*moments(first)) - random
+        if is_fixed and not random.isdisjoint(families(said)):
+            return Outcome("unproved", flaw="random for constant", culprit=symbol)
+        if base.hypotheses and symbol.name not in tools.symbols.ranges and base.excludes(said):
+            return Outcome("unproved", flaw="value ruled out", culprit=said)
     return None
 
 

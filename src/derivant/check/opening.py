@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from derivant.check.setting import Hypothesis, Tools
-from derivant.check.statements import COMPARISONS, families
+from derivant.check.statements import COMPARISONS, families, unguarded
 from derivant.document.model import Definition, Step
 from derivant.notation import tree
 from derivant.notation.shapes import shape_of
@@ -17,24 +17,25 @@ Role = Literal["given", "claim", "naming"]
 
 
 def role_of_first(steps: Sequence[Step], tools: Tools, hypotheses: Sequence[Hypothesis]) -> Role:
-    first = steps[0].math if steps else None
-    if first is None or first.opener is not None or not isinstance(first.body, Relation):
+    line = steps[0].math if steps else None
+    first = unguarded(line.body) if line and line.opener is None else None
+    if line is None or not isinstance(first, Relation):
+        return "given"
+    is_new = _is_new(first, tools, hypotheses)
+    if is_new and first is not line.body:
         return "given"
     if len(steps) == 1:
-        is_worked_out = len(first.body.args) > 2 and defines(first.body)
-        return "naming" if is_worked_out and _is_new(first.body, tools, hypotheses) else "claim"
-    left, right = first.body.args[0], first.body.args[-1]
+        return "naming" if is_new and len(first.args) > 2 and defines(first) else "claim"
+    left, right = first.args[0], first.args[-1]
     later = [step.math for step in steps[1:] if step.math is not None]
     continued = bool(later) and all(line.opener in COMPARISONS for line in later)
     repeated = bool(later) and all(
         line.opener in COMPARISONS or (isinstance(line.body, Relation) and line.body.args[0] == left)
         for line in later
     )
-    if _is_new(first.body, tools, hypotheses):
+    if is_new:
         continued |= repeated and isinstance(left, tree.Apply)
-        is_matrix = (
-            tools.has_matrices and shape_of(tools.prepared(first.body.args[1]), tools.symbols) is not None
-        )
+        is_matrix = tools.has_matrices and shape_of(tools.prepared(first.args[1]), tools.symbols) is not None
         has_shape = tools.has_matrices and shape_of(left, tools.symbols) is not None
         return "naming" if continued or (is_matrix and not has_shape) else "given"
     if continued:
@@ -57,6 +58,12 @@ def definition_by(line: Relation) -> Definition | None:
     if isinstance(head, tree.Apply) and not head.primes:
         return Definition(tree.Symbol(head.name), body, letters, squared)
     return Definition(head, body, (), squared) if isinstance(head, tree.Symbol) else None
+
+
+def is_general(definition: Definition, tools: Tools) -> bool:
+    """Whether it says what a function is everywhere. `f(x_0) = 6` is about one point."""
+    used = {family.name for family in families(tools.unfold(definition.body))}
+    return all(parameter.name in used for parameter in definition.parameters)
 
 
 def defines(line: Relation) -> bool:

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from derivant.algebra.claims import Claim
-from derivant.check.chain import Chain
+from derivant.check.chain import Chain, Substitutions, changes_variables
 from derivant.check.flaws import Outcome, unrelated_means
 from derivant.check.goals import reaches, unsolved
-from derivant.check.opening import Role, defines, definition_by, role_of_first
-from derivant.check.setting import Hypothesis, Setting, Tools, Unreadable
+from derivant.check.opening import Role, defines, definition_by, is_general, role_of_first
+from derivant.check.setting import Hypothesis, Obligation, Setting, Tools, Unreadable
 from derivant.check.statements import families, is_statement
 from derivant.check.verdicts import PartReport, StepReport
 from derivant.check.wording import PI_AS_A_NAME, step_report
@@ -104,7 +104,8 @@ def opened(
     with suppress(*_UNUSABLE):
         role = role_of_first(part.steps, tools, hypotheses)
     first = part.steps[0].math.body if role == "naming" and part.steps[0].math else None
-    if isinstance(first, tree.Relation) and defines(first) and (definition := definition_by(first)):
+    definition = definition_by(first) if isinstance(first, tree.Relation) and defines(first) else None
+    if definition and is_general(definition, tools):
         named[definition.head.family] = definition
         tools = tools.changed(more=named)
         role = role if part.steps[1:] else "claim"  # `z = 10/4 = 2.5` alone has a link to check
@@ -142,7 +143,8 @@ def _hypotheses(part: Part, tools: Tools, used: Sequence[CheckedPart]) -> tuple[
     roots = [relation(node.base, "≥", tree.ZERO) for node in part.solve_for if isinstance(node, tree.Pow)]
     assumptions = (*part.assumptions, *(Assumption(root, Text(to_unicode(root))) for root in roots))
     found = [_assumed(a, tools) for a in assumptions]
-    found += (hypothesis for other in used for hypothesis in _inherited(other, part))
+    for other in used:
+        found += (*_inherited(other, part), *_links_to_definitions(part, other, tools))
     return tuple({(h.kind, h.name, h.holds): h for h in reversed(found)}.values())[::-1]
 
 
@@ -156,6 +158,7 @@ def _inherited(used: CheckedPart, part: Part) -> list[Hypothesis]:
         if not (h.kind == "assumption" and h.holds and is_restriction(h.holds[0], new))
     ]
     said = [holds for hypothesis in kept for holds in hypothesis.holds]
+    free = {name for h in kept if h.kind == "result" for name, _ in families(*h.holds)}
     random = new.random - old.random if any(map(moments, said)) else ()
     for name, rank in sorted(families(*said)):
         if (name, rank) in random:
@@ -164,12 +167,31 @@ def _inherited(used: CheckedPart, part: Part) -> list[Hypothesis]:
             was, now = "a number", "a vector or matrix"
         elif not rank and name in new.ranges.keys() - old.ranges.keys():
             was, now = "a number", "an index"
+        elif not rank and name in old.ranges and old.ranges[name] != new.ranges.get(name) and name in free:
+            was, now = (_index_words(symbols.ranges.get(name)) for symbols in (old, new))
         else:
             continue
         message = f"`{to_unicode(tree.Symbol(name))}` is {now} here, but was {was} in “{used.part.name}”"
         cure = "declare it for both parts, or give one of the two another letter"
         raise InvalidFile(_problem(part.source.using[0], message, cure))
     return kept
+
+
+def _index_words(limits: tuple[Node, Node] | None) -> str:
+    return "an index from {} to {}".format(*map(to_unicode, limits)) if limits else "a number"
+
+
+def _links_to_definitions(part: Part, used: CheckedPart, tools: Tools) -> Iterator[Hypothesis]:
+    """What an earlier part says of a name still holds of it once this part defines it."""
+    said = families(*(holds for hypothesis in used.hypotheses for holds in hypothesis.holds))
+    for name in sorted(said & part.definitions.keys()):
+        head = part.definitions[name].head
+        with suppress(*_UNUSABLE):
+            value = tools.prepared(head)
+            if families(value).isdisjoint(part.symbols.random) or name in part.symbols.random:
+                statement = tools.fitted(relation(head, "=", value))
+                words = to_unicode(relation(head, "=", value.children[0]))
+                yield Hypothesis("assumption", words, (Claim(statement, anywhere=True),), (statement,))
 
 
 def _assumed(assumption: Assumption, tools: Tools) -> Hypothesis:
@@ -223,13 +245,12 @@ def handed_on(part: Part, chain: Chain, steps: Sequence[CheckedStep]) -> tuple[H
         elif part.goal is not None and chain.result is not None:
             goal = tools.prepared(part.goal)
             holds = [goal if is_statement(goal) else relation(chain.before, "=", goal)]
-        put = [(symbol, tools.prepared(value)) for step in part.steps for symbol, value in step.at]
-        # To choose an index, or to put −b for b, is not to say that they are equal.
-        holds += [
-            relation(symbol, "=", value)
-            for symbol, value in put
-            if symbol.name not in part.symbols.ranges and symbol.family not in families(value)
-        ]
+        for checked in (step for step in steps if step.step.at):
+            at = tuple((symbol, tools.prepared(value)) for symbol, value in checked.step.at)
+            if changes_variables(at) or any(symbol.name in part.symbols.ranges for symbol, _ in at):
+                sound &= _stays_true(checked.chain.setting, at)
+            else:
+                holds += [relation(tools.prepared(symbol), "=", value) for symbol, value in at]
     inherited = [h for h in setting.hypotheses if h.kind == "result" and h.sound]
     defined = (*(node for hypothesis in inherited for node in hypothesis.defined), *setting.defined)
     conditions = (claim for node in defined for claim in tools.conditions_of(node))
@@ -244,6 +265,20 @@ def handed_on(part: Part, chain: Chain, steps: Sequence[CheckedStep]) -> tuple[H
         "result", part.name, claims, tuple(holds), defined, sound, sound or bool(holds), is_identity
     )
     return (*(h for h in setting.hypotheses if h.kind == "assumption"), result)
+
+
+def _stays_true(setting: Setting, at: Substitutions) -> bool:
+    """Whether what was shown so far still holds with an index chosen, or a variable changed."""
+    symbols = setting.tools.symbols
+    assumed = families(*(holds for hypothesis in setting.hypotheses for holds in hypothesis.holds))
+    for symbol, value in at:
+        if limits := symbols.ranges.get(symbol.name):
+            within = Obligation(tree.Relation((limits[0], value, limits[1]), ("≤", "≤")))
+            if symbol.family in families(*symbols.restrictions) or not setting.attempt(within, 1).proved:
+                return False
+        elif symbol.family in assumed:
+            return False
+    return True
 
 
 def unfinished(part: Part, chain: Chain) -> str:

@@ -16,7 +16,16 @@ def is_statement(node: Node) -> bool:
 
 
 def right_end(node: Node) -> Node:
-    return right_end(node.children[-1]) if is_statement(node) else node
+    return right_end(unguarded(node).children[-1]) if is_statement(node) else node
+
+
+def unguarded(statement: Node) -> Node:
+    return statement.statement if isinstance(statement, tree.ForAll) else statement
+
+
+def guarded_like(model: Node, statement: Node) -> Node:
+    """With the `for` of the model, if that has one."""
+    return tree.ForAll(statement, model.guard) if isinstance(model, tree.ForAll) else statement
 
 
 def continued(end: Node, opener: Comparison, body: Node) -> Relation:
@@ -40,6 +49,8 @@ def composed(*operators: Comparison) -> Comparison | None:
 
 def extended(statement: Node, continuation: Relation) -> Node:
     """The statement with its right-hand end carried on to that of the continuation."""
+    if isinstance(statement, tree.ForAll):
+        return guarded_like(statement, extended(statement.statement, continuation))
     if not isinstance(statement, Relation):
         *others, last = statement.children
         return statement.rebuilt([*others, extended(last, continuation)])

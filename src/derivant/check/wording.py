@@ -56,6 +56,11 @@ FLAWS = {
         "the two values agree only if the upper sign here goes with the lower sign of the line before; "
         "if that is meant, exchange ± and ∓",
     ),
+    "random for constant": (
+        "",
+        "the steps before take {culprit} for a constant, and may fail with something random in its place",
+    ),
+    "value ruled out": ("", "the steps before rest on assumptions that rule out {culprit}"),
     "ruled out": ("", "the assumptions allow none of the solutions of this line"),
     "shapes": ("shape", "{detail}"),
     "unreadable": ("", "{detail}"),

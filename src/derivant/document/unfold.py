@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 
 from derivant.document.model import Definition, Definitions
 from derivant.notation.shapes import ShapeError, shape_of
@@ -22,12 +22,15 @@ from derivant.notation.tree import (
     Node,
     Number,
     Pow,
+    Product,
+    Series,
     Shorthand,
+    Sum,
     Symbol,
     Unsupported,
     number,
 )
-from derivant.notation.walk import every_node
+from derivant.notation.walk import every_node, map_children
 
 MAX_SIZE = 50_000
 MAX_DEPTH = 150
@@ -42,7 +45,7 @@ class TooLarge(Exception):
 _TOO_DEEP = f"with its definitions written out, this is nested more than {MAX_DEPTH} deep"
 _TOO_LONG = f"with its definitions written out, this has more than {MAX_SIZE:,} symbols and operations"
 
-_MAY_BE_DEFINED = frozenset({Symbol, Apply, Shorthand, Pow, Derivative, Named})
+_MAY_BE_DEFINED = frozenset({Symbol, Apply, Shorthand, Pow, Derivative, Named, Sum, Product, At})
 
 
 class Unfolder:
@@ -56,7 +59,7 @@ class Unfolder:
         self._symbols = symbols or Symbols()
         self._bodies: dict[Hashable, tuple[Node, int]] = {}  # each with its size
         self._extents: dict[int, tuple[Node, int, int]] = {}
-        self._folding: dict[Family, Unfolder] = {}
+        self._lacking: dict[frozenset[Family], Unfolder] = {}
         self._free = FreeFamilies()
         self._names = {name for name, _ in definitions}
         self._plain: set[Hashable] = set()  # the keys of symbols that have no defined name in them
@@ -100,9 +103,30 @@ class Unfolder:
         elif isinstance(node, Pow):
             return self._even_power(node, depth)
         elif isinstance(node, Derivative) and varied_symbol(node).family in self._definitions:
-            self._added += MAX_SIZE
             return self._by_defined_name(node, depth)
+        elif isinstance(node, Series) and node.index.family in self._definitions:
+            index = Symbol(node.index.name.accented("dot"))  # The k of Σₖ is not the defined k.
+            body = substitute(node.body, {node.index: index})
+            return self._unfold(
+                type(node)(index, node.lower, node.upper, body, node.excluded, node.span), depth
+            )
+        elif isinstance(node, At) and (inner := self._without(node.variables)) is not self:
+            values = [self._unfold(value, depth + 1) for value in node.values]
+            return node.rebuilt([inner._unfold(node.body, depth + 1), *values])
         return node if isinstance(node, Named) else None
+
+    def _without(self, variables: Iterable[Node]) -> Unfolder:
+        """For where these names are variables, whatever they are defined to be elsewhere."""
+        hidden = frozenset(
+            v.family for v in variables if isinstance(v, Symbol) and v.family in self._definitions
+        )
+        if not hidden:
+            return self
+        self._added += MAX_SIZE
+        if hidden not in self._lacking:
+            others = {key: definition for key, definition in self._definitions.items() if key not in hidden}
+            self._lacking[hidden] = Unfolder(others, self._symbols)
+        return self._lacking[hidden]
 
     def _written_out(self, use: Shorthand, depth: int) -> Node:
         args = tuple(self._unfold(arg, depth + 1) for arg in use.args)
@@ -140,8 +164,8 @@ class Unfolder:
                 square = Pow(definition.head, TWO)
                 return Call("sqrt", (Named(square, self._body(square, definition, depth)),))
             return self._unfold(definition.body, depth)
-        body = self._body(own, definition, depth - 1)
         bound = definition.parameters if isinstance(name, Apply) else definition.head.indices
+        body = self._without(bound)._body(own, definition, depth - 1)
         if isinstance(name, Apply) and name.primes:
             if len(bound) != 1:
                 return Unsupported(name.name.base, "a prime on a function of several arguments is ambiguous")
@@ -155,9 +179,14 @@ class Unfolder:
 
     def _applied(self, body: Node, arguments: Mapping[Symbol, Node]) -> Node:
         """`body` with arguments for parameters. A parameter may stand for data, as in f(x) = Σxᵢ."""
-        free = self._free(body)
-        values = dict(arguments)
+        values = {}
         for parameter, value in arguments.items():
+            # The parameter of z(xᵢ) = xᵢ − x̄ is one value, and is not to be found inside the mean.
+            if parameter.indices and (plain := _as_one_value(body, parameter)) != body:
+                body, parameter = plain, _stand_in(parameter)
+            values[parameter] = value
+        free = self._free(body)
+        for parameter, value in list(values.items()):
             is_whole = parameter.name in self._symbols.shapes or parameter.family not in free
             ranks = sorted(f.rank for f in free if f.name == parameter.name and f.rank)
             for rank in ranks if is_whole and not parameter.indices else ():
@@ -197,10 +226,7 @@ class Unfolder:
     def _by_defined_name(self, node: Derivative, depth: int) -> Node:
         varied = varied_symbol(node).family
         head = self._definitions[varied].head
-        if varied not in self._folding:
-            others = {key: definition for key, definition in self._definitions.items() if key != varied}
-            self._folding[varied] = Unfolder(others, self._symbols)
-        derivative = self._folding[varied]._unfold(node, depth + 1)
+        derivative = self._without([head])._unfold(node, depth + 1)
         value = self._unfold(head, depth + 1)
         depends = self._free(derivative.children[0]) if derivative.children else frozenset()
         if varied not in depends and depends & self._free(value):
@@ -221,3 +247,17 @@ class Unfolder:
                 raise TooLarge(_TOO_LONG if size >= MAX_SIZE else _TOO_DEEP)
             extent = self._extents[id(node)] = (node, size + 1, depth + 1)
         return extent
+
+
+def _stand_in(entry: Symbol) -> Symbol:
+    return Symbol(entry.name.accented("dot"))
+
+
+def _as_one_value(node: Node, entry: Symbol) -> Node:
+    """With a plain symbol for the entry, wherever no sum binds its index."""
+    if node == entry:
+        return _stand_in(entry)
+    if isinstance(node, Series) and node.index in entry.indices:
+        return node
+    new = map_children(node, lambda child: _as_one_value(child, entry))
+    return new.body if isinstance(new, Named) and new is not node else new

@@ -12,6 +12,8 @@ from derivant.explain.comparison import Comparison, sites
 from derivant.explain.trees import factors_of, is_call, plus, replaced, unsigned, written_nodes
 from derivant.notation.printing import to_latex, to_unicode
 from derivant.notation.reading.drafts import N, unsquared
+from derivant.notation.reading.offsets import split
+from derivant.notation.reading.ranges import unshortened
 from derivant.notation.substitute import varied_symbol
 from derivant.notation.tree import (
     ONE,
@@ -32,7 +34,7 @@ from derivant.notation.tree import (
     number,
     relation,
 )
-from derivant.notation.walk import free_symbols
+from derivant.notation.walk import free_symbols, walk
 
 _SIGMA, _I = Name("Σ"), Symbol(Name("i"))
 
@@ -44,6 +46,7 @@ def unintended(step: Comparison) -> str:
         _as_unknown,
         _as_constant,
         _over_one_index,
+        _over_part,
         _as_product,
         _as_outside,
         _as_exact,
@@ -136,6 +139,17 @@ def _over_one_index(step: Comparison) -> str:
                     f"a sum here is read as one over {own} alone, for a fixed {fixed}; "
                     rf"for one over pairs, put `\sum_{fixed}` before it"
                 )
+    return ""
+
+
+def _over_part(step: Comparison) -> str:
+    """A sum with no limits takes the one range that the file gives its index, even if that is from 2."""
+    for node in (node for node in _nodes(step) if isinstance(node, Sum) and node.span):
+        lower, upper = limits = node.lower, node.upper
+        is_short = unshortened(limits) != upper or split(lower)[1] > 1
+        if is_short and not any(part.span for limit in limits for part in walk(limit)):
+            ends = " to ".join(map(to_unicode, limits))
+            return f"a sum with no limits is read from {ends}, like the others; write its limits"
     return ""
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from enum import Enum
 
@@ -52,6 +53,26 @@ def shape_of(tree: Node, symbols: Symbols) -> Shape | None:
     return shape if isinstance(shape, tuple) and shape != _SCALAR else None
 
 
+def plain_size(size: Node) -> Node:
+    """One spelling for `p + 1`, `1 + p` and a name that is defined to be that."""
+    if not size.children:
+        return size
+    counts: Counter[Node] = Counter()
+    waiting = [(size, 1)]
+    for term, sign in waiting:
+        if isinstance(term, Add | Named | Neg):
+            waiting += [(child, -sign if isinstance(term, Neg) else sign) for child in term.children]
+        elif isinstance(term, Number) and term.whole is not None:
+            counts[ONE] += sign * term.whole
+        else:
+            counts[term] += sign
+    offset = counts.pop(ONE, 0)
+    ordered = sorted(counts.items(), key=lambda item: (item[1] < 0, to_unicode(item[0])))
+    terms = [term if count > 0 else Neg(term) for term, count in ordered for _ in range(abs(count))]
+    terms += [number(offset)] * bool(offset or not terms)
+    return Add(tuple(terms)) if terms[1:] else terms[0]
+
+
 class _Open(Enum):
     SQUARE = "made of identities whose size is not yet known"
     ANY = "0, or something whose shape cannot be told"
@@ -75,7 +96,7 @@ class _Fitter:
         if isinstance(node, Symbol):
             return node, self._declared(node)
         if isinstance(node, Identity):
-            return node, _Open.SQUARE if node.size is None else (node.size, node.size)
+            return node, _Open.SQUARE if node.size is None else (plain_size(node.size),) * 2
         if isinstance(node, Unsupported) or node == ZERO:
             return node, _Open.ANY
         parts = [self.fit(child) for child in node.children]
@@ -88,7 +109,7 @@ class _Fitter:
         else:
             if isinstance(node, At):
                 for k, variable in enumerate(node.variables, 1):
-                    if variable.name in self.symbols.shapes:
+                    if variable.name in self.symbols.shapes or parts[k][1] != _SCALAR:
                         pair = [self.fit(variable), parts[k]]
                         self._alike(node, pair, "put for each other")
                         parts[k] = pair[1]

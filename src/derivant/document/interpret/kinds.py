@@ -40,7 +40,7 @@ from derivant.notation.tree import (
 )
 from derivant.notation.walk import conjuncts
 
-_USUAL_INDICES = frozenset(Family(Name(letter)) for letter in "ij")
+USUAL_INDICES = frozenset(Family(Name(letter)) for letter in "ij")
 _PLAIN = frozenset({Add, Mul, Neg, Div, Pow})
 
 
@@ -223,12 +223,13 @@ def _estimates(estimate: Name, name: Name, scope: Scope) -> bool:
 def with_indices(
     symbols: Symbols,
     lines: Sequence[Uses],
+    assumed: int,
     definitions: Definitions,
     bodies: Mapping[Family, Uses],
     scope: Scope,
     ranges: Ranges,
 ) -> Symbols:
-    """Adds the ranges of free indices, the counts and the integers."""
+    """Adds the ranges of free indices, the counts and the integers. The first lines are `assumed`."""
     subscripts = scope.subscripts
     own = {found: {s.family for s in (*d.parameters, *_letters(d.head))} for found, d in definitions.items()}
     everywhere: list[tuple[Uses, set[Family]]] = [(found, set()) for found in lines] + [
@@ -255,7 +256,11 @@ def with_indices(
     }
     entries = [entry for found, local in everywhere for entry in found.open_entries if not local]
     entries += _entries_behind(entries, definitions, bodies) if definitions else []
-    spans = {name: ranges.of_free(name, entries) for name in sorted(letters)}
+    # An assumption is fitted to its own data later, so the steps decide where they use the letter.
+    of_steps = [entry for found in lines[assumed:] for entry in found.open_entries]
+    of_steps += _entries_behind(of_steps, definitions, bodies) if definitions else []
+    decided = letters_in(index for entry in of_steps for index in entry.indices)
+    spans = {name: ranges.of_free(name, of_steps if name in decided else entries) for name in sorted(letters)}
     for name, limits in (pair for found in lines for pair in found.stated if pair[0] in spans):
         spans[name] = hull([spans[name], limits])
     for name, limits in list(spans.items()):
@@ -333,8 +338,7 @@ def is_restriction(statement: Node, symbols: Symbols) -> bool:
     for piece in conjuncts(statement):
         found = Uses(piece).families
         indices = [used for used in found if not used.rank and used.name in symbols.ranges]
-        # The part may have no use for the j of `i ≠ j`.
-        whole = symbols.counts | symbols.integers | _USUAL_INDICES
+        whole = symbols.counts | symbols.integers | USUAL_INDICES
         if not indices or any(used not in indices and (used.rank or used not in whole) for used in found):
             return False
     return True

@@ -123,13 +123,18 @@ class Means:
     def _length(self, use: Symbol, family: Family, place: int, sources: Sequence[Symbol]) -> Range:
         if self._ranges.is_plain:
             return ONE_TO_N
-        lengths = self._ranges.lengths((family, place))
+        # Defined data that no sum runs over is as long as what it is made of.
+        axes = [
+            (family, place),
+            *((entry.family, 0) for entry in sources if entry.family.rank == family.rank == 1),
+        ]
+        lengths = next(filter(None, map(self._ranges.lengths, axes)), [])
         lengths = list(dict.fromkeys([*lengths, *((pair[0], unshortened(pair)) for pair in lengths)]))
         if len(lengths) > 1:
             raise two_lengths(use.span, [at_entry(limits, _LETTERS[: family.rank]) for limits in lengths])
         if lengths:
             return lengths[0]
-        entries = self._entries[family]
+        entries = [*self._entries[family], *(entry for entry in sources if entry.family.rank == family.rank)]
         letters = [letter for entry in entries if (letter := letter_of(entry.indices[place]))]
         return self._ranges.usual(letters[0] if letters else _LETTERS[place].name, sources)
 

@@ -10,6 +10,9 @@ from derivant.document.interpret.outline import Section
 from derivant.document.interpret.reader import Formula, Reader
 from derivant.document.model import Definitions
 from derivant.document.source import Text
+from derivant.notation.reading.drafts import DEFAULT_INDICES, letter_of
+from derivant.notation.reading.offsets import split
+from derivant.notation.reading.ranges import Ranges
 from derivant.notation.reading.scope import Scope
 from derivant.notation.tree import Add, Family, Name, Neg, Node, Number, Relation, Span, Symbol
 from derivant.notation.walk import conjuncts
@@ -59,6 +62,22 @@ def _is_within(index: Node, reader: Reader, data: Family, place: int) -> bool:
         starts = [lower for lower, _ in reader.ranges.lengths((data, place))]
         return index.value > 0 or index in starts
     return not isinstance(index, Add) or isinstance(index.args[-1], Neg)
+
+
+def index_of_two_lengths(steps: Sequence[Formula], ranges: Ranges) -> Iterator[Clash]:
+    """A free index has one range in a part, so it cannot serve both n values of x and m values of y."""
+    first: dict[Node, tuple[Symbol, set[Node | None]]] = {}
+    for text, _, uses in () if ranges.is_plain else steps:
+        for entry in uses.open_entries:
+            index, *others = entry.indices
+            tops = {split(upper)[0] for _, upper in ranges.lengths((entry.family, 0))}
+            if tops and not others and letter_of(index) in DEFAULT_INDICES:
+                earlier, its_tops = first.setdefault(index, (entry, tops))
+                if tops.isdisjoint(its_tops):
+                    names = f"`{earlier.name.base}` and `{entry.name.base}`"
+                    message = f"this index stands for every entry of {names}, whose lengths differ"
+                    yield text, entry.span, message, "give each its own letter, such as i and j"
+                    return
 
 
 def _is_shifted(name: Name, original: Name) -> bool:

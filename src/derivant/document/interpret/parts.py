@@ -13,11 +13,13 @@ from derivant.document.interpret.outline import Section, is_gap
 from derivant.document.interpret.reader import Formula, Reader
 from derivant.document.model import Assumption, Definition, Part, Step
 from derivant.document.source import StepSource, Text
+from derivant.document.unfold import TooLarge, Unfolder
 from derivant.notation.reading.drafts import letter_of, unsquared
 from derivant.notation.reading.faults import Misread
 from derivant.notation.reading.heads import Head
 from derivant.notation.reading.offsets import split
 from derivant.notation.reading.scope import Entry, letters_in, unbarred
+from derivant.notation.shapes import plain_size
 from derivant.notation.substitute import root_of
 from derivant.notation.symbols import Symbols
 from derivant.notation.tree import (
@@ -80,12 +82,16 @@ class PartReader:
             rules.refuse_circles(self.definitions, bodies, texts, problems)
         symbols, constants = kinds.declared(section.sees, self.scope, self._size, problems)
         lines = [formula.uses for formula in self.read]
-        symbols = kinds.with_indices(symbols, lines, self.definitions, bodies, self.scope, self.reader.ranges)
+        symbols = kinds.with_indices(
+            symbols, lines, assumed, self.definitions, bodies, self.scope, self.reader.ranges
+        )
+        symbols = self._with_sizes_written_out(symbols)
         formulas = [*self.read, *written.values()]
         stating = [*self.read[:assumed], *written.values()]
         for clash in (
             *namesakes.functions_as_factors(formulas, self.scope),
             *namesakes.named_entries(self.reader, section.sees, formulas, self.definitions),
+            *namesakes.index_of_two_lengths(self.read[assumed:], self.reader.ranges),
             *namesakes.shifted_labels(self.read[assumed:own], stating, self.definitions, bodies),
         ):
             problems.add(*clash)
@@ -99,7 +105,7 @@ class PartReader:
                 rules.check_moments(
                     text, uses, symbols.random, known, suspects, self.definitions, bodies, problems
                 )
-        symbols, assumptions = self._with_assumptions(symbols, stated, [*lines, *bodies.values()])
+        symbols, assumptions = self._with_assumptions(symbols, stated, [*lines, *bodies.values()], assumed)
         return Part(
             source,
             section.name,
@@ -113,16 +119,27 @@ class PartReader:
         )
 
     def _with_assumptions(
-        self, symbols: Symbols, stated: Sequence[tuple[Section, Assumption]], lines: Sequence[Uses]
+        self,
+        symbols: Symbols,
+        stated: Sequence[tuple[Section, Assumption]],
+        lines: Sequence[Uses],
+        assumed: int,
     ) -> tuple[Symbols, tuple[Assumption, ...]]:
         """Those about indices alone go among the symbols. Those of a used part come with its result."""
         if not stated:
             return symbols, ()
-        restrictions, assumptions, ranges = [], [], dict(symbols.ranges)
+        restrictions: list[Node] = []
+        assumptions, ranges = [], dict(symbols.ranges)
         entries = [symbol for line in lines for symbol in line.symbols if symbol.indices]
+        # A part may have no use for the j of `i ≠ j`, which then restricts nothing.
+        idle = kinds.USUAL_INDICES.difference(
+            map(Family, ranges), *(line.families for line in lines[assumed:])
+        )
         for seen, assumption in stated:
             if kinds.is_restriction(assumption.statement, symbols):
-                restrictions += conjuncts(assumption.statement)
+                restrictions += (
+                    p for p in conjuncts(assumption.statement) if idle.isdisjoint(Uses(p).families)
+                )
                 continue
             statement, letters = for_every_entry(assumption.statement, symbols, self.reader.ranges, entries)
             ranges |= letters
@@ -134,6 +151,21 @@ class PartReader:
         return replace(symbols, ranges=ranges, counts=counts, restrictions=tuple(restrictions)), tuple(
             assumptions
         )
+
+    def _with_sizes_written_out(self, symbols: Symbols) -> Symbols:
+        """Shapes and the ranges of free indices stand in no line, so nothing else would unfold them."""
+        if self.problems.found or (self.reader.ranges.is_plain and not symbols.shapes):
+            return symbols
+        unfold = Unfolder(self.definitions)
+        try:
+            shapes = {
+                name: (plain_size(unfold(a)), plain_size(unfold(b)))
+                for name, (a, b) in symbols.shapes.items()
+            }
+            ranges = {name: (unfold(a), unfold(b)) for name, (a, b) in symbols.ranges.items()}
+        except TooLarge:
+            return symbols
+        return replace(symbols, shapes=shapes, ranges=ranges)
 
     def _named(self) -> set[Family]:
         return {
@@ -196,14 +228,21 @@ class PartReader:
                 if not data or name in settled:
                     continue
                 settled.add(name)
-                sources = self.bodies.get(Family(data, 1))
                 with self.problems.within(text):
                     if symbol.indices:
                         rules.refuse_bar_over_entry(text, symbol, self.scope)
-                    mean = self.reader.means.definition(symbol, sources.uses.open_entries if sources else [])
+                    mean = self.reader.means.definition(symbol, self._sources(Family(data, 1)))
                     if mean and symbol.name not in self.scope.matrices:
                         self.definitions[name] = mean
                         self.bodies[name] = Formula(text, Line(mean.body), _uses_of_mean(mean.body))
+
+    def _sources(self, data: Family) -> list[Symbol]:
+        """The entries that the data is defined by, however indirectly."""
+        found = list(self.bodies[data].uses.open_entries) if data in self.bodies else []
+        for entry in found:
+            inner = self.bodies[entry.family].uses.open_entries if entry.family in self.bodies else ()
+            found += [other for other in inner if other not in found]
+        return found
 
     def _assumptions(self, section: Section) -> Iterable[tuple[Section, Assumption]]:
         for text in section.preamble.assume:

@@ -131,6 +131,9 @@ class Bounds(ABC):
         if first is None:
             raise Unchecked("sums with conditions of this form")
         if sign == "=":
+            if second == _J and second not in outside | own.keys() and node.above is None:
+                cure = "write the sum over one index, with that letter for both"
+                raise Misread(condition.span, "this could be a lower limit, or a pair of equal indices", cure)
             if first not in own:
                 ranges.append(Sweep(first))
             for found in ranges:  # i, j = 1
@@ -151,8 +154,10 @@ class Bounds(ABC):
         limit = self.expression(right)
         if sign == "≠":
             found.excluded += (limit,)
-        elif sign in "<≤":
+        elif sign in "<≤" and found.upper is None:
             found.upper = shifted(limit, -(sign == "<"))
+        elif sign in "<≤":
+            raise Unchecked("sums with two upper limits")
         elif not limit.children and not letter_of(limit) and node.above is None:
             raise Unchecked("infinite sums and limits")
         elif found.lower in (None, ONE):

@@ -66,7 +66,8 @@ def _run(before: list[Node], after: list[Node], index: Symbol) -> tuple[Node, No
     if body is None or not pattern.ends:
         return None
     (start, low), (stop, high) = pattern.ends
-    step = -1 if (start is not None and stop is None) or (start == stop and high < low) else 1
+    is_descending = (start is not None and stop is None) or (start == stop and high < low)
+    step = -1 if is_descending or _is_less(stop, start) else 1
 
     def extent(items: Sequence[Node], base: Node | None, offset: int, direction: int) -> int:
         count = 1
@@ -140,7 +141,7 @@ class _Pattern:
 
     def _may_count(self, first: Node, last: Node) -> bool:
         bases = split(first)[0], split(last)[0]
-        return None in bases or bases[0] == bases[1]
+        return None in bases or bases[0] == bases[1] or _is_less(bases[1], bases[0])
 
     def _position(self, first: Node, last: Node, is_subscript: bool) -> Node | None:
         (start, low), (stop, high) = split(first), split(last)
@@ -150,6 +151,11 @@ class _Pattern:
         return (
             joined(self.index, shift) if ((start, low - shift), (stop, high - shift)) == self.ends else None
         )
+
+
+def _is_less(position: Node | None, other: Node | None) -> bool:
+    """As n − k is than n."""
+    return isinstance(position, Add) and [t for t in position.args if not isinstance(t, Neg)] == [other]
 
 
 def _is_position(node: Node) -> bool:

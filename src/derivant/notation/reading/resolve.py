@@ -301,6 +301,13 @@ class _Resolver(Sums):
         cure = "give shapes under `declare`, as in `matrix: {X: [n, p]}`"
         if node.mark[-1] == "⊤":
             raise Misread(node.span, f"`{text}` is transposed, but has no matrix or vector in it", cure)
+        if (
+            known.has_matrices
+            and node.mark == "T"
+            and letter_of(base) in self.locals
+            and _T not in known.values
+        ):
+            raise Misread(node.span, f"`{text}` is transposed, but is not declared a vector or matrix", cure)
         has_capital = any(symbol.name.base.isupper() and not symbol.indices for symbol in free_symbols(base))
         if known.has_matrices or not (has_capital or _MATRIX_TYPE.search(self.text)):
             return

@@ -8,8 +8,9 @@ from itertools import islice, repeat
 from typing import NamedTuple
 
 from derivant.notation.reading.bounds import Bounds, Sweep, has_series
-from derivant.notation.reading.drafts import Limit, Mean, N, Ranged, Written
+from derivant.notation.reading.drafts import Limit, Mean, N, Ranged, Written, letter_of
 from derivant.notation.reading.faults import MAX_SERIES, Misread, limit_depth
+from derivant.notation.reading.offsets import split
 from derivant.notation.reading.scope import Scope, Subscripts, letters_in
 from derivant.notation.tree import (
     ONE,
@@ -170,6 +171,7 @@ class Sums(Bounds, ABC):
         lower, upper = found.lower or Limit(found.like, False), found.upper or Limit(found.like, True)
         series = kind(index, lower, upper, body, found.excluded, span)
         is_general = not (self.local and self.local & letters_in([lower, upper]))
+        is_general = is_general and not (self.given and letter_of(split(upper)[0] or upper) in self.given)
         is_general = is_general and not ((lower.children or upper.children) and has_series([lower, upper]))
         entries = [symbol for symbol in free_symbols(body) if symbol.indices]
         self.sums.append(Summed(series, entries, is_general, is_written, found.copied))
