@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import cast
 
 from derivant.algebra import matrices
 from derivant.algebra.budget import OutOfReach
@@ -20,12 +21,12 @@ from derivant.algebra.formulas import (
     disjunction,
     literal,
 )
-from derivant.algebra.leaves import indices_of
+from derivant.algebra.leaves import Unconfined, indices_of, substitution
 from derivant.algebra.normal import Normaliser, TwoValued
 from derivant.algebra.signs import NONNEGATIVE, NONZERO, NULL, OF_COMPARISON, POSITIVE
 from derivant.notation import tree
 from derivant.notation.shapes import shape_of
-from derivant.notation.tree import Node
+from derivant.notation.tree import Name, Node
 from derivant.notation.walk import sign_choices
 
 Scope = tuple[tree.Series | tree.At, ...]
@@ -55,7 +56,9 @@ def as_hypothesis(context: Context, claim: Claim) -> Formula:
         if not indices_of(atoms_inside(formula)):
             return formula
     reader = Normaliser(context, role="every")
+    consulted = context.table.consulted
     body, bound, guards = _read(reader, claim)
+    used_facts = context.table.consulted != consulted
     indices = {*bound, *indices_of(atoms_inside(conjunction([body, *guards])))}
     for index in list(indices):
         indices |= indices_of(index.parts[0].inside | index.parts[1].inside)
@@ -78,7 +81,17 @@ def as_hypothesis(context: Context, claim: Claim) -> Formula:
     )
     ground = [piece for piece in pieces if is_inhabited and indices.isdisjoint(atoms_inside(piece))]
     rest = conjunction(piece for piece in pieces if piece not in ground)
-    return conjunction([*ground, Every(tuple(sorted(indices)), rest, plain, claim.anywhere)])
+    anywhere = claim.anywhere and (not used_facts or _is_the_same_past_the_range(context, claim, body))
+    return conjunction([*ground, Every(tuple(sorted(indices)), rest, plain, anywhere)])
+
+
+def _is_the_same_past_the_range(context: Context, claim: Claim, body: Formula) -> bool:
+    """Where a sum has log xᵢ, the form of yᵢ = |xᵢ| is yᵢ = xᵢ, which is not assumed of any further entry."""
+    free = [index for index in sorted(indices_of(atoms_inside(body))) if isinstance(index.tag, tuple)]
+    twins = {index: context.make(Unconfined, index.tag, index.parts) for index in free}
+    letters = tuple((cast(tuple[str, Name], index.tag)[1], twin) for index, twin in twins.items())
+    past = _read(Normaliser(context, letters, role="every"), claim)[0]
+    return past == changed(body, substitution(context, {index: twin.form for index, twin in twins.items()}))
 
 
 def _read(reader: Normaliser, claim: Claim) -> tuple[Formula, list[Atom], list[Formula]]:

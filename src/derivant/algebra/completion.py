@@ -9,7 +9,7 @@ from derivant.algebra import matrices
 from derivant.algebra.context import Context
 from derivant.algebra.determinants import Determinant
 from derivant.algebra.elimination import attempted, eliminate, equation_of
-from derivant.algebra.forms import ZERO, Atom, Change, Form, total
+from derivant.algebra.forms import ZERO, Atom, Change, Form, inside_any, total
 from derivant.algebra.formulas import TRUE, Formula, Literal, atoms_inside, literal
 from derivant.algebra.leaves import replacing
 from derivant.algebra.matrices import (
@@ -23,6 +23,7 @@ from derivant.algebra.matrices import (
     rank,
 )
 from derivant.algebra.signs import NONZERO, NULL, POSITIVE
+from derivant.algebra.sums import Stray
 
 _MAX_RULES, _MAX_LENGTH = 30, 10
 
@@ -73,7 +74,7 @@ def _cleared(context: Context, matrix: Form) -> Iterator[Form]:
 
 def _cancellations(context: Context, atoms: frozenset[Atom]) -> Iterator[Rule]:
     """For each inverse that is written, and each that is known to exist."""
-    inverses = set(atoms)
+    inverses = set(atoms - inside_any(atom for atom in atoms if isinstance(atom, Stray)))
     for atom in sorted(atoms):
         if isinstance(atom, Determinant) and context.shows(atom.form, NONZERO):
             inverses |= matrices.inverse(context, *atom.parts).inside

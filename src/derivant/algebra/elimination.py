@@ -13,7 +13,7 @@ from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form
 from derivant.algebra.formulas import FALSE, TRUE, Every, Formula, Literal, atoms_inside, changed, literal
 from derivant.algebra.instances import matches
-from derivant.algebra.leaves import Value, delta, replacing, substitution
+from derivant.algebra.leaves import Value, delta, indices_of, replacing, substitution
 from derivant.algebra.matrices import Letter, Unit, is_matrix
 from derivant.algebra.polynomials import Terms, cofactor, order, primitive
 from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, NULL
@@ -29,6 +29,13 @@ class Rule:
     lead: Form
     value: Form
     source: Formula
+    # What was divided by to get it. If that has an index, it may be 0 past the range of the index.
+    divisor: Form = ONE
+
+    @property
+    def anywhere(self) -> bool:
+        is_assumed = isinstance(self.source, Every) and self.source.anywhere
+        return is_assumed and not indices_of(self.divisor.inside)
 
 
 def equation_of(formula: Formula) -> Form | None:
@@ -47,7 +54,8 @@ def eliminate(context: Context, goal: Formula) -> tuple[Context, Formula, list[F
     """The facts and the goal with the equations substituted, and the facts that are left over."""
     left = list(context.facts)
     universal: list[Change] = []
-    is_confined = False  # whether some rule so far holds only in the range of its indices
+    # Whether some fact or rule so far holds only in the range of its indices.
+    is_confined = any(isinstance(fact, Every) and not fact.anywhere for fact in left)
     while goal != TRUE and (rule := _next_rule(context, left, goal)) is not None:
         left.remove(rule.source)
         change = _rewriter(context, rule)
@@ -56,7 +64,7 @@ def eliminate(context: Context, goal: Formula) -> tuple[Context, Formula, list[F
         universal += [change] * isinstance(rule.source, Every)
         if (goal := _rewritten(goal, steps)) == TRUE:
             break
-        is_confined |= isinstance(rule.source, Every) and not rule.source.anywhere
+        is_confined |= isinstance(rule.source, Every) and not rule.anywhere
         left = [_within_range(fact, steps) if is_confined else _rewritten(fact, steps) for fact in left]
         left = [fact for fact in (*left, *_consequences(context, rule, change)) if fact != TRUE]
         context = context.assuming(left)
@@ -128,6 +136,7 @@ def vanishing_part(context: Context, form: Form) -> Form:
 def _solved(context: Context, fact: Formula, form: Form, buried: set[Atom]) -> Rule | None:
     indices = fact.indices if isinstance(fact, Every) else ()
     atoms: list[Atom]
+    whole = form
     if is_matrix(form):
         atoms = [atom for atom in form.atoms if isinstance(atom, Letter) and not isinstance(atom, Unit)]
     else:
@@ -154,7 +163,7 @@ def _solved(context: Context, fact: Formula, form: Form, buried: set[Atom]) -> R
             if value.integer or not atom.integer:
                 if indices and any(_is_mirror_image(atom, other) for other in value.atoms):
                     value = (atom.form + value).scaled(Fraction(1, 2))
-                return Rule(atom.form, value, fact)
+                return Rule(atom.form, value, fact, _divisor(fact, whole, form, coefficients[1]))
     return None
 
 
@@ -177,14 +186,21 @@ def _oriented(context: Context, fact: Formula, form: Form) -> Rule | None:
     if is_matrix(form):
         return None
     indices = fact.indices if isinstance(fact, Every) else ()
-    form = context.known.core(form)[1]
+    whole, form = form, context.known.core(form)[1]
     terms = form.split(lambda atom: not indices or not atom.inside.isdisjoint(indices))
     lead = max(terms, key=lambda term: order(term.monomial))
     if lead == ONE or not lead.inside.issuperset(indices) or not context.shows(terms[lead], NONZERO):
         return None
     if lead.atom is not None and lead.atom.integer:
         return None
-    return Rule(lead, lead - form / terms[lead], fact)
+    return Rule(lead, lead - form / terms[lead], fact, _divisor(fact, whole, form, terms[lead]))
+
+
+def _divisor(fact: Formula, whole: Form, core: Form, slope: Form) -> Form:
+    """Only for facts about every index does it matter."""
+    if not isinstance(fact, Every):
+        return ONE
+    return slope if whole == core else slope * whole / core
 
 
 def _rewriter(context: Context, rule: Rule) -> Change:
@@ -192,7 +208,7 @@ def _rewriter(context: Context, rule: Rule) -> Change:
     if not isinstance(source, Every):
         return _replacer(context, rule.lead, rule.value)
     families = {atom.tag for atom in rule.lead.inside if isinstance(atom, Value) and atom.parts}
-    pattern = Every(source.indices, Literal(rule.lead, NULL), source.guards, source.anywhere)
+    pattern = Every(source.indices, Literal(rule.lead, NULL), source.guards, rule.anywhere)
 
     def affected(atom: Atom) -> bool:
         return any(

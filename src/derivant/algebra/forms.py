@@ -47,6 +47,7 @@ class Atom(int):
     random = False
     integer = False
     is_matrix = False
+    may_not_exist = False  # as an inverse matrix may not
     # An algebraic atom to the power `degree` is `relation`, so it never stands to that power.
     algebraic = False
     degree = 2

@@ -12,7 +12,7 @@ from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, constant, prod
 from derivant.algebra.fractions_apart import apart
 from derivant.algebra.leaves import delta
 from derivant.algebra.powers import absolute, exp, log, power, root
-from derivant.algebra.signs import ANY, NONZERO, NULL, POSITIVE, Signs
+from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs
 
 _HALF = Fraction(1, 2)
 _MAX_FACTORIAL, _MAX_SHIFT = 5000, 50
@@ -86,6 +86,9 @@ def binomial(context: Context, top: Form, bottom: Form) -> Form:
         if chosen is not None and chosen.denominator == 1 and 0 <= chosen < _MAX_SHIFT:
             falling = product(top.shifted(-k) for k in range(chosen.numerator))
             return falling.scaled(Fraction(1, whole_factorial(chosen.numerator)))
+    # With a written number below, the top may be less than it, and then has no such factorials.
+    if bottom.number is not None and not context.asks(top - bottom, NONNEGATIVE):
+        raise OutOfReach("a binomial coefficient whose top may be less than its bottom")
     return factorial(context, top) / factorial(context, bottom) / factorial(context, top - bottom)
 
 

@@ -162,7 +162,11 @@ class KnownSigns:
         for bound, signs in bounds:
             linear = _in_powers(bound, atom)
             slope = linear.get(1, ZERO)
-            simple = max(linear) == 1 and len(slope.terms) == 1 and not any(a.algebraic for a in slope.atoms)
+            simple = (
+                linear.keys() <= {0, 1}
+                and len(slope.terms) == 1
+                and not any(a.algebraic for a in slope.atoms)
+            )
             if simple and (direction := self.signs(slope, 1)) in (NEGATIVE, POSITIVE):
                 yield -linear.get(0, ZERO) / slope, PRODUCT[signs][direction]
 
@@ -187,6 +191,8 @@ def _is_gap_between_free_indices(form: Form) -> bool:
 
 def _in_powers(polynomial: Form, atom: Atom) -> dict[int, Form]:
     """Coefficients by the power of the atom, whatever other atoms have inside them."""
+    if any(atom in factor.atoms for factor in polynomial.below):
+        return {-1: polynomial}  # like any other negative power, of no use
     split = polynomial.split(lambda other: other is atom)
     return {powers(term.monomial).get(atom, 0): coefficient for term, coefficient in split.items()}
 

@@ -88,6 +88,16 @@ class Index(Atom):
         return self.form - self.lower, self.upper - self.form
 
 
+class Unconfined(Index):
+    """An index that may be past its limits."""
+
+    def signs(self, context: Context) -> Signs:
+        return ANY
+
+    def bounds(self) -> tuple[Form, ...]:
+        return ()
+
+
 class Bound(Index):
     """An index inside a finished sum. Its tag is a number, so that renamed sums are one atom."""
 
@@ -104,7 +114,7 @@ def indices_of(atoms: frozenset[Atom]) -> set[Index]:
 
 def in_range(context: Context, value: Form, lower: Form, upper: Form) -> bool:
     if isinstance(value.atom, Index) and value.atom.parts == (lower, upper):
-        return True
+        return not isinstance(value.atom, Unconfined)
     return context.shows(value - lower, NONNEGATIVE) and context.shows(upper - value, NONNEGATIVE)
 
 

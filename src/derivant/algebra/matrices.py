@@ -120,6 +120,8 @@ class Unit(Letter):
 class Inverse(Letter):
     """The parts are the matrix and its size."""
 
+    may_not_exist = True
+
     def set_up(self, context: Context) -> None:
         super().set_up(context)
         self.shape = self.parts[1], self.parts[1]

@@ -9,7 +9,7 @@ from __future__ import annotations
 from fractions import Fraction
 from math import floor
 
-from derivant.algebra.budget import OverBudget
+from derivant.algebra.budget import OutOfReach, OverBudget
 from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, constant, product, total
 from derivant.algebra.fractions_apart import apart
@@ -217,6 +217,8 @@ class Power(Multiplicative):
 
     def rebuilt(self, context: Context, change: Change) -> Form:
         base, exponent = map(change, self.parts)
+        if self.parts[1].integer and not exponent.integer and not context.shows(base, NONNEGATIVE):
+            raise OutOfReach("a power of a negative number whose exponent may not be whole")
         if (value := exponent.number) is not None and value.denominator % 2:
             return root(context, base, value.denominator) ** value.numerator
         return power(context, base, exponent)

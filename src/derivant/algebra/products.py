@@ -44,7 +44,7 @@ def multiplied(context: Context, form: Form, index: Index) -> Form:
     count = index.upper - index.lower + ONE
     if any(atom.is_matrix for atom in form.atoms):
         raise OutOfReach("a product of matrices over a range")
-    if count.number is not None and count.number <= MAX_WRITTEN_OUT:
+    if count.number is not None and -MAX_WRITTEN_OUT <= count.number <= MAX_WRITTEN_OUT:
         return _factors_from(context, form, index, index.lower, int(count.number))
     if not form:
         return delta(context, count)
@@ -72,7 +72,10 @@ def as_product(context: Context, term: Form) -> tuple[Form, Index] | None:
 
 
 def _factors_from(context: Context, form: Form, index: Index, first: Form, count: int) -> Form:
-    return product(substitution(context, {index: first.shifted(k)})(form) for k in range(count))
+    """A negative count divides by the factors before `first`, as it takes terms away from a sum."""
+    steps = range(min(count, 0), max(count, 0))
+    found = product(substitution(context, {index: first.shifted(k)})(form) for k in steps)
+    return ONE / found if count < 0 else found
 
 
 def _product_of_factor(context: Context, factor: Form, index: Index, count: Form) -> Form:

@@ -84,14 +84,23 @@ class Stray(Atom):
 
 def _guarded(context: Context, form: Form) -> Form:
     return total(
-        coefficient * (term if context.is_defined(term) else context.make(Stray, None, (term,)).form)
+        coefficient * (term if _has_a_value(context, term) else context.make(Stray, None, (term,)).form)
         for term, coefficient in form.split(lambda _: True).items()
     )
 
 
+def _has_a_value(context: Context, term: Form) -> bool:
+    return context.is_defined(term) and not _has_inverse(context, term)
+
+
+def _has_inverse(context: Context, form: Form) -> bool:
+    return context.table.has_words and any(atom.may_not_exist for atom in form.inside)
+
+
 def term_at(context: Context, term: Form, index: Index, value: Form) -> Form:
     result = substitution(context, {index: value})(term)
-    return _guarded(context, result) if term.divisors else result
+    # bⁿ⁻¹⁻ⁱ divides by nothing until n is put for i.
+    return _guarded(context, result) if result.divisors or _has_inverse(context, result) else result
 
 
 def summed_over(context: Context, form: Form, indices: Sequence[Index]) -> Form:
@@ -129,7 +138,7 @@ def _sum_of_term(context: Context, term: Form, index: Index, realign: bool) -> F
         raise OutOfReach("a sum of indexed matrices")
     for atom in term.monomial:
         if isinstance(atom, Delta) and (point := solved_for(atom.parts[0], index)) is not None:
-            if in_range(context, point, lower, upper):
+            if point.integer and in_range(context, point, lower, upper):
                 return term_at(context, term, index, point)
             if context.asks(point - lower, NEGATIVE) or context.asks(upper - point, NEGATIVE):
                 return ZERO

@@ -104,10 +104,10 @@ class World:
     def _new_entry(self, name: Name, indices: Indices) -> Value:
         symbols = self.symbols
         is_random = bool(symbols.random) and _is_among(symbols.random, name, len(indices), symbols)
-        if len(indices) == 2 and name in symbols.positive_definite:
+        if name in symbols.positive_definite:
             if is_random:
                 raise Unknown
-            return self._positive_definite(name, *indices)
+            return self._positive_definite(name, *(*indices, 1, 1)[:2])  # a 1×1 matrix has one index
         if len(indices) == 2 and name in symbols.symmetric:
             indices = tuple(sorted(indices))
         if is_random:
@@ -139,7 +139,8 @@ class World:
             table = [table[0] - table[1], table[0] + table[1]]
         value = Random((Source(own, law.weights),), table) if len(table) > 1 else table[0]
         lists = (d for d in self.symbols.independence if not d.only_uncorrelated)
-        if law.linkage == "scaled" and not any(self._unit(d, name, indices) for d in lists):
+        is_free = not any(self._unit(d, name, indices) for d in lists)
+        if law.linkage == "scaled" and is_free and not is_whole(Cell(name, indices), self.symbols):
             return (value - expectation(value)) * _SCALE + expectation(value)
         if common is None:
             return value
