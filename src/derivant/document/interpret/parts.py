@@ -137,9 +137,7 @@ class PartReader:
         )
         for seen, assumption in stated:
             if kinds.is_restriction(assumption.statement, symbols):
-                restrictions += (
-                    p for p in conjuncts(assumption.statement) if idle.isdisjoint(Uses(p).families)
-                )
+                restrictions += (p for p in conjuncts(assumption.statement) if not _sets_apart(p, idle))
                 continue
             statement, letters = for_every_entry(assumption.statement, symbols, self.reader.ranges, entries)
             ranges |= letters
@@ -314,6 +312,11 @@ def _plain_entry(entry: Entry, span: Span | None) -> Symbol:
         cure = "use a different letter for each index; a recurrence belongs under `assume`"
         raise Misread(span, "the indices here must be plain letters", cure)
     return Symbol(entry.name, tuple(map(Symbol, letters)), span=span)
+
+
+def _sets_apart(restriction: Node, letters: frozenset[Family]) -> bool:
+    is_unequal = isinstance(restriction, Relation) and restriction.operators == ("≠",)
+    return is_unequal and not letters.isdisjoint(Uses(restriction).families)
 
 
 def _equal_to_counts(assumptions: Iterable[Assumption], symbols: Symbols) -> set[Family]:
