@@ -8,8 +8,9 @@ from typing import Any
 
 from derivant.check.chain import Chain
 from derivant.check.flaws import Outcome
+from derivant.check.hypotheses import consistent
 from derivant.check.opening import Role
-from derivant.check.parts import CheckedPart, CheckedStep, check_part, check_step, consistent
+from derivant.check.parts import CheckedPart, CheckedStep, check_part, check_step
 from derivant.check.setting import Setting
 from derivant.document.model import Part, Step
 

@@ -7,27 +7,23 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from derivant.algebra.claims import Claim
-from derivant.check.chain import Chain, Substitutions, changes_variables
+from derivant.check.chain import Chain
 from derivant.check.flaws import Outcome, unrelated_means
 from derivant.check.goals import reaches, unsolved
+from derivant.check.hypotheses import UNUSABLE, consistent, handed_on, hypotheses_of
 from derivant.check.opening import Role, defines, definition_by, is_general, role_of_first
-from derivant.check.setting import Hypothesis, Obligation, Setting, Tools, Unreadable
-from derivant.check.statements import families, is_statement
+from derivant.check.setting import Hypothesis, Setting, Tools, Unreadable
 from derivant.check.verdicts import PartReport, StepReport
-from derivant.check.wording import PI_AS_A_NAME, step_report
-from derivant.document.interpret.kinds import is_restriction
-from derivant.document.model import Assumption, Definition, Definitions, Derivation, Part, Step
-from derivant.document.source import InvalidFile, Place, Preamble, Problem, Text
+from derivant.check.wording import step_report
+from derivant.document.model import Definition, Definitions, Derivation, Part, Step
+from derivant.document.source import Preamble
 from derivant.document.unfold import TooLarge
 from derivant.notation import tree
-from derivant.notation.printing import to_unicode
 from derivant.notation.shapes import ShapeError
 from derivant.notation.symbols import ONES
 from derivant.notation.tree import Node, relation
-from derivant.notation.walk import every_node, free_symbols, moments, walk
+from derivant.notation.walk import every_node, free_symbols, walk
 
-_UNUSABLE = (Unreadable, TooLarge, ShapeError)
 # Flaws that leave the next line with nothing to be compared with, through no slip of the author.
 _UNCHECKED = ("unreadable", "our fault", "base not positive", "binomial out of range", "gamma of a negative")
 Settle = Callable[[Setting, Part], Setting]
@@ -99,9 +95,9 @@ def opened(
     trees += [definition.body for definition in (*named.values(), *part.definitions.values())]
     kinds = set(map(type, every_node(trees)))
     tools = Tools(part.symbols, {**named, **part.definitions}, kinds)
-    hypotheses = _hypotheses(part, tools, used)
+    hypotheses = hypotheses_of(part, tools, used)
     role: Role = "given"
-    with suppress(*_UNUSABLE):
+    with suppress(*UNUSABLE):
         role = role_of_first(part.steps, tools, hypotheses)
     first = part.steps[0].math.body if role == "naming" and part.steps[0].math else None
     definition = definition_by(first) if isinstance(first, tree.Relation) and defines(first) else None
@@ -139,148 +135,6 @@ def _misfit(error: ShapeError) -> Outcome:
     return Outcome("wrong", flaw="shapes", detail=error.message, culprit=error.node)
 
 
-def _hypotheses(part: Part, tools: Tools, used: Sequence[CheckedPart]) -> tuple[Hypothesis, ...]:
-    roots = [relation(node.base, "≥", tree.ZERO) for node in part.solve_for if isinstance(node, tree.Pow)]
-    assumptions = (*part.assumptions, *(Assumption(root, Text(to_unicode(root))) for root in roots))
-    found = [_assumed(a, tools) for a in assumptions]
-    for other in used:
-        found += (*_inherited(other, part), *_links_to_definitions(part, other, tools))
-    return tuple({(h.kind, h.name, h.holds): h for h in reversed(found)}.values())[::-1]
-
-
-def _inherited(used: CheckedPart, part: Part) -> list[Hypothesis]:
-    """Raises InvalidFile where a name has changed its kind, since what was shown of it may no longer hold."""
-    old, new = used.part.symbols, part.symbols
-    # Those about indices alone are among this part's restrictions.
-    kept = [
-        h
-        for h in used.hypotheses
-        if not (h.kind == "assumption" and h.holds and is_restriction(h.holds[0], new))
-    ]
-    said = [holds for hypothesis in kept for holds in hypothesis.holds]
-    free = {name for h in kept if h.kind == "result" for name, _ in families(*h.holds)}
-    random = new.random - old.random if any(map(moments, said)) else ()
-    for name, rank in sorted(families(*said)):
-        if (name, rank) in random:
-            was, now = "constant", "random"
-        elif name in new.shapes.keys() - old.shapes.keys():
-            was, now = "a number", "a vector or matrix"
-        elif not rank and name in new.ranges.keys() - old.ranges.keys():
-            was, now = "a number", "an index"
-        elif not rank and name in old.ranges and old.ranges[name] != new.ranges.get(name) and name in free:
-            was, now = (_index_words(symbols.ranges.get(name)) for symbols in (old, new))
-        else:
-            continue
-        message = f"`{to_unicode(tree.Symbol(name))}` is {now} here, but was {was} in “{used.part.name}”"
-        cure = "declare it for both parts, or give one of the two another letter"
-        raise InvalidFile(_problem(part.source.using[0], message, cure))
-    return kept
-
-
-def _index_words(limits: tuple[Node, Node] | None) -> str:
-    return "an index from {} to {}".format(*map(to_unicode, limits)) if limits else "a number"
-
-
-def _links_to_definitions(part: Part, used: CheckedPart, tools: Tools) -> Iterator[Hypothesis]:
-    """What an earlier part says of a name still holds of it once this part defines it."""
-    said = families(*(holds for hypothesis in used.hypotheses for holds in hypothesis.holds))
-    for name in sorted(said & part.definitions.keys()):
-        head = part.definitions[name].head
-        with suppress(*_UNUSABLE):
-            value = tools.prepared(head)
-            if families(value).isdisjoint(part.symbols.random) or name in part.symbols.random:
-                statement = tools.fitted(relation(head, "=", value))
-                words = to_unicode(relation(head, "=", value.children[0]))
-                yield Hypothesis("assumption", words, (Claim(statement, anywhere=True),), (statement,))
-
-
-def _assumed(assumption: Assumption, tools: Tools) -> Hypothesis:
-    try:
-        statement = tools.prepared(assumption.statement)
-    except ShapeError as error:
-        raise InvalidFile(
-            _problem(assumption.source, error.message, "mend the assumption, or the shapes under `declare`")
-        ) from None
-    except (Unreadable, TooLarge):
-        return Hypothesis("assumption", assumption.source.value, (), (), sound=False, known=False)
-    guarded = isinstance(statement, tree.ForAll)
-    claims = (
-        *(() if guarded else tools.conditions_of(statement)),
-        Claim(statement, anywhere=True),
-    )
-    return Hypothesis("assumption", to_unicode(assumption.statement), claims, (statement,))
-
-
-def _problem(text: Text, message: str, help: str) -> Problem:
-    return Problem(text.place(), message, help, len(text.value))
-
-
-def consistent(setting: Setting, part: Part) -> Setting:
-    if not setting.sound and not part.symbols.restrictions:
-        return setting
-    setting = setting.witnessed()
-    if setting.inhabited or not setting.rules_out():
-        return setting
-    clashing = list(setting.sound)
-    for hypothesis in setting.sound:
-        rest = tuple(other for other in clashing if other is not hypothesis)
-        if setting._replace(hypotheses=rest).rules_out():
-            clashing = list(rest)
-    names = [h.name if h.kind == "assumption" else f"the result of “{h.name}”" for h in clashing]
-    sources = [a.source for a in part.assumptions if to_unicode(a.statement) in names] or part.source.using
-    message = f"{' and '.join(names) or 'the assumptions'} cannot {'hold together' if names[1:] else 'hold'}"
-    source = sources[-1] if sources else Text(" ", ((0, Place(1, 1)),))
-    has_pi = tree.Constant("π") in every_node(node for hypothesis in clashing for node in hypothesis.holds)
-    cure = PI_AS_A_NAME if has_pi else "anything would follow from that; remove or mend one of them"
-    raise InvalidFile(_problem(source, message, cure))
-
-
-def handed_on(part: Part, chain: Chain, steps: Sequence[CheckedStep]) -> tuple[Hypothesis, ...]:
-    tools, setting = chain.setting.tools, chain.setting
-    sound = all(step.outcome.verdict in ("given", "proved") for step in steps)
-    holds: list[Node] = []
-    with suppress(*_UNUSABLE):
-        if not chain.broken:
-            holds = [chain.result] if chain.result is not None and is_statement(chain.result) else []
-        elif part.goal is not None and chain.result is not None:
-            goal = tools.prepared(part.goal)
-            holds = [goal if is_statement(goal) else relation(chain.before, "=", goal)]
-        for checked in (step for step in steps if step.step.at):
-            at = tuple((symbol, tools.prepared(value)) for symbol, value in checked.step.at)
-            if changes_variables(at) or any(symbol.name in part.symbols.ranges for symbol, _ in at):
-                sound &= _stays_true(checked.chain.setting, at)
-            else:
-                holds += [relation(tools.prepared(symbol), "=", value) for symbol, value in at]
-    inherited = [h for h in setting.hypotheses if h.kind == "result" and h.sound]
-    defined = (*(node for hypothesis in inherited for node in hypothesis.defined), *setting.defined)
-    conditions = (claim for node in defined for claim in tools.conditions_of(node))
-    claims = (*dict.fromkeys(conditions), *map(Claim, holds))
-    is_identity = (
-        sound
-        and (chain.of_expressions or chain.claimed)
-        and all(hypothesis.is_identity for hypothesis in inherited)
-        and not any(step.at for step in part.steps)
-    )
-    result = Hypothesis(
-        "result", part.name, claims, tuple(holds), defined, sound, sound or bool(holds), is_identity
-    )
-    return (*(h for h in setting.hypotheses if h.kind == "assumption"), result)
-
-
-def _stays_true(setting: Setting, at: Substitutions) -> bool:
-    """Whether what was shown so far still holds with an index chosen, or a variable changed."""
-    symbols = setting.tools.symbols
-    assumed = families(*(holds for hypothesis in setting.hypotheses for holds in hypothesis.holds))
-    for symbol, value in at:
-        if limits := symbols.ranges.get(symbol.name):
-            within = Obligation(tree.Relation((limits[0], value, limits[1]), ("≤", "≤")))
-            if symbol.family in families(*symbols.restrictions) or not setting.attempt(within, 1).proved:
-                return False
-        elif symbol.family in assumed:
-            return False
-    return True
-
-
 def unfinished(part: Part, chain: Chain) -> str:
     if part.goal is None and not part.solve_for:
         return ""
@@ -289,7 +143,7 @@ def unfinished(part: Part, chain: Chain) -> str:
     try:
         if part.goal is not None and not reaches(chain, chain.setting.tools.prepared(part.goal)):
             return "the last line does not have the form of the goal"
-    except _UNUSABLE as error:
+    except UNUSABLE as error:
         return f"the goal cannot be used: {error}"
     return unsolved(chain, part.solve_for) if part.solve_for else ""
 

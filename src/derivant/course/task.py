@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from math import inf
 
-from derivant.check.parts import CheckedPart, handed_on
+from derivant.check.hypotheses import handed_on
+from derivant.check.parts import CheckedPart
 from derivant.check.statements import is_statement, listed_roots, right_end
 from derivant.course.following import Follower, Taken, left_end
 from derivant.course.marking import Credit

@@ -1,0 +1,127 @@
+"""What a prime or a raised T is: a transpose, a power, a derivative or part of a name."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+
+from derivant.notation.reading.drafts import (
+    Marked,
+    Written,
+    letter_of,
+)
+from derivant.notation.reading.faults import Misread, Unchecked
+from derivant.notation.reading.series import Sums
+from derivant.notation.tree import (
+    Apply,
+    Call,
+    Derivative,
+    Identity,
+    Matrix,
+    Name,
+    Neg,
+    Node,
+    Pow,
+    Symbol,
+    number,
+)
+from derivant.notation.walk import free_symbols, walk
+
+_T = Name("T")
+_MATRIX_TYPE = re.compile(r"\\(mathbf|boldsymbol|bm|vec)\b|ᵀ")
+
+
+class Marks(Sums, ABC):
+    # The indices and parameters of the definition whose body is being read.
+    locals: set[Name]
+
+    @abstractmethod
+    def name(self, node: Written) -> Node: ...
+
+    @abstractmethod
+    def _variable(self, node: Node) -> Node: ...
+
+    def _has_matrix(self, root: Node) -> bool:
+        return self.scope.vocabulary.has_matrices and any(
+            isinstance(node, Matrix | Identity)
+            or (isinstance(node, Symbol | Apply) and node.name in self.scope.matrices)
+            for node in walk(root)
+        )
+
+    def marked(self, node: Marked) -> Node:
+        (written,), mark, span = node.args, node.mark, node.span
+        if isinstance(written, Written) and written.pieces and mark[0] == "'":
+            primed = Written(
+                written.name.accented(*["prime"] * len(mark)), written.pieces, written.style, span
+            )
+            if self.subscripts.entry(primed).family in self.scope.defined:
+                return self.name(primed)
+        base = self.expression(written)
+        is_entry = isinstance(base, Symbol) and base.indices and self.scope.matrices.get(base.name)
+        if is_entry and mark[0] != "'":
+            raise Misread(span, "an entry is a number, and has no transpose", "swap its indices instead")
+        if self._has_matrix(base) and not is_entry:
+            for _ in range(2 - mark.count("'") % 2 if "'" in mark else 1):
+                base = Call("transpose", (base,), span=span)
+            return Pow(base, number(-1), span=span) if mark[0] == "-" else base
+        self._refuse_undeclared_transpose(node, base)
+        if mark.endswith("T"):
+            power = Symbol(_T, span=span and (span[1] - 1, span[1]))
+            return Pow(base, Neg(power, span=power.span) if mark[0] == "-" else power, span=span)
+        return self._primed(node, base, len(mark))
+
+    def _refuse_undeclared_transpose(self, node: Marked, base: Node) -> None:
+        """On a number, `^T` is a power and a prime part of the name. `X^T X` and `X'X` hardly mean that."""
+        text, known = self.written(node.args[0]), self.scope.vocabulary
+        cure = "give shapes under `declare`, as in `matrix: {X: [n, p]}`"
+        if node.mark[-1] == "⊤":
+            raise Misread(node.span, f"`{text}` is transposed, but has no matrix or vector in it", cure)
+        if (
+            known.has_matrices
+            and node.mark == "T"
+            and letter_of(base) in self.locals
+            and _T not in known.values
+        ):
+            raise Misread(node.span, f"`{text}` is transposed, but is not declared a vector or matrix", cure)
+        has_capital = any(symbol.name.base.isupper() and not symbol.indices for symbol in free_symbols(base))
+        if known.has_matrices or not (has_capital or _MATRIX_TYPE.search(self.text)):
+            return
+        doubt = "nothing is declared a matrix, so this could be a transpose or"
+        if node.mark[-1] == "T" and _T not in known.values | known.named:
+            raise Misread(node.span, f"{doubt} a power", f"{cure}; for a power, list `T` as a `constant`")
+        if node.mark == "'" and node.span and self.text[node.span[1] :].startswith(text):
+            raise Misread(node.span, f"{doubt} another name", cure)
+
+    def power(self, node: Pow) -> Node:
+        base = self.expression(node.base)
+        if self.scope.matrices and letter_of(node.exponent) == Name("t") and self._is_matrix(base):
+            raise Unchecked("powers of a matrix to `t` (a transpose takes `T`)")
+        return Pow(base, self.expression(node.exponent), node.span)
+
+    def _is_matrix(self, node: Node) -> bool:
+        return self._has_matrix(node) and not (isinstance(node, Symbol) and node.indices)
+
+    def _primed(self, node: Marked, base: Node, primes: int) -> Node:
+        """`x'` is another symbol; on a function or a bracket, a prime differentiates."""
+        if isinstance(base, Symbol):
+            primed = Symbol(
+                base.name.accented(*["prime"] * primes),
+                base.indices,
+                span=node.span,
+            )
+            parameters = self.scope.defined.get(base.family, ())
+            if len(parameters) == 1:
+                return Apply(base.name, (self._variable(parameters[0]),), primes, span=node.span)
+            is_function = base.family in self.scope.defined or base.name in self.scope.unknown_functions
+            if not is_function or primed.family in self.scope.defined:
+                return primed
+        elif isinstance(base, Apply) and len(base.args) == 1 and isinstance(node.args[0], Written):
+            return Apply(base.name, base.args, primes, span=node.span)
+        elif len(variables := set(free_symbols(base))) == 1 and primes < 5:
+            (variable,) = variables
+            if variable.family not in self.scope.defined:
+                for _ in range(primes):
+                    base = Derivative(base, variable, span=node.span)
+                return base
+        cure = r"for a derivative, write `\frac{d}{dx}`; for a transpose, give shapes under `declare`"
+        raise Misread(node.span, "it is unclear what this prime means", cure)
