@@ -236,6 +236,14 @@ def test_a_bound_or_a_circle_through_a_mean_solves_nothing():
         ),
         ("steps: [f(x_0) = 2 * 3, = 6]", "steps: [f(x) = 6]", "gp w"),
         ("steps: [f(x_0) = 2 * 3, = 6]", "steps: [f(x_0) = 6]", "gp p"),
+        ("steps: [h(t) = 2a, = a + a]", "steps: [h(1), 2a]", "gp gp"),
+        ("steps: [k + k, 2k]", "steps: [x_k + k + k, x_k + 2k]", "gp gp"),
+        (r"steps: [\sum x_i, n \bar x]", r"declare: {vector: {x: n}}, steps: [x^T x, \sum x_i^2]", "gp gp"),
+        (
+            "declare: {random: X}, assume: 'E[X] = 0', steps: [Y - b = X, Y = X + b]",
+            "declare: {random: Y}, steps: ['E[Y]', b]",
+            "gp gp",
+        ),
         ("steps: [a + b = c, a = c - b]", "define: b = u/v, steps: [a, c - u/v]", "gp gp"),
         ("assume: a > 0, steps: [abs(a), a]", "define: a = b - 1, steps: [abs(a), a]", "gp gp"),
     ],
@@ -253,3 +261,26 @@ def test_a_later_part_gets_what_was_shown_and_no_more(first, second, verdicts):
 )
 def test_earlier_steps_say_nothing_of_a_value_that_they_ruled_out(text):
     assert letters(text) == "gpu"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdicts"),
+    [
+        (
+            "declare: {random: X}\nsteps: ['E[(X - c)^2]', 'E[(c - X)^2]', {math: Var(X), at: 'c = E[X]'}]",
+            "gpp",
+        ),
+        ("assume: c > 0\nsteps: [b (1 + c), b + b c, {math: b, at: c = 0}]", "gpp"),
+        (r"steps: [\sum x_i, n \bar x, {math: 50, at: [\bar x = 5, n = 10]}]", "gpp"),
+        ("assume: \\sum x_i = 50\nsteps: [\\bar x, {math: 5, at: n = 10}]", "gp"),
+        ("define: q = 1 - p\nsteps: [q, {math: 0.7, at: [p = 0.3, q = 0.6]}]", "gu"),
+    ],
+)
+def test_values_are_put_in_together(text, verdicts):
+    assert letters(text) == verdicts
+
+
+def test_a_range_after_for_is_no_obstacle_to_a_goal():
+    before, after = (f"{line} for i = 1, ..., n" for line in ("x_i - x_0 = d", "x_i = x_0 + d"))
+    assert reached("x_i = x_0 + d", before, after)
+    assert reached("x_i", "2x_i = d for i > 1", "x_i = d/2 for i > 1", key="solve_for")

@@ -68,6 +68,9 @@ def as_hypothesis(context: Context, claim: Claim) -> Formula:
         )
         guards += [limit for limit in limits if indices & atoms_inside(limit)]
         indices |= indices_of(atoms_inside(conjunction(guards)))
+    # Guards that the whole range meets, as 1 ≤ i ≤ n does, only keep the claim from going past it.
+    is_range = bool(guards) and all(isinstance(g, Literal) and context.shows(g.form, g.signs) for g in guards)
+    guards = [] if is_range else guards
     plain = tuple(guard for guard in guards if isinstance(guard, Literal))
     if len(plain) < len(guards) or body == TRUE:
         return TRUE
@@ -81,7 +84,8 @@ def as_hypothesis(context: Context, claim: Claim) -> Formula:
     )
     ground = [piece for piece in pieces if is_inhabited and indices.isdisjoint(atoms_inside(piece))]
     rest = conjunction(piece for piece in pieces if piece not in ground)
-    anywhere = claim.anywhere and (not used_facts or _is_the_same_past_the_range(context, claim, body))
+    anywhere = claim.anywhere and not is_range
+    anywhere = anywhere and (not used_facts or _is_the_same_past_the_range(context, claim, body))
     return conjunction([*ground, Every(tuple(sorted(indices)), rest, plain, anywhere)])
 
 

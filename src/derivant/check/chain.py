@@ -48,6 +48,8 @@ class Chain(NamedTuple):
     claimed: bool = False
     # The next line has nothing to be compared with.
     broken: bool = True
+    # What the steps since the first line have needed.
+    used: tuple[Hypothesis, ...] = ()
 
     @property
     def before(self) -> Node:
@@ -71,16 +73,20 @@ class Chain(NamedTuple):
         if outcome is None or outcome.verdict != "wrong":
             compared = Outcome.of(narrower.decide(obligations), obligations)
             outcome = compared if outcome is None or compared.verdict == "wrong" else outcome
-        if outcome.verdict == "proved" and at and not changes_variables(at):
-            outcome = (
-                flaws.unfit_value(self.base, self.first if self.first is not self.result else None, at)
-                or outcome
-            )
+        if at and outcome.verdict == "proved":
+            outcome = self._unfit(at) or outcome
+        if outcome.decision and outcome.decision.used:
+            following = following._replace(used=tuple(dict.fromkeys((*self.used, *outcome.decision.used))))
         if outcome.verdict == "wrong" and self.of_expressions and self.setting.tools.has_signs:
             outcome = flaws.signs_swapped(narrower, chain.before, line, body) or outcome
         if outcome.verdict != "wrong" and solving and not (following.weakened or listed_roots(chain.before)):
             outcome = flaws.excluded_root(self.base, chain.setting, body) or outcome
         return outcome._replace(conditions=needed, obligations=obligations), following
+
+    def _unfit(self, at: Substitutions) -> Outcome | None:
+        if self.first is None or self.first is self.result or changes_variables(at):
+            return None
+        return flaws.unfit_value(self.base._replace(hypotheses=self.used), self.first, at)
 
     def _admitting(self, at: Substitutions) -> tuple[Chain, Claims]:
         """With the values put in, and what the lines so far then need."""
@@ -154,7 +160,8 @@ class Chain(NamedTuple):
             return self
         tools = self.setting.tools
         given = {symbol: tools.prepared(value) for symbol, value in at}
-        values = {symbol: value for symbol, value in given.items() if symbol.family not in tools.definitions}
+        assumed = dict(self._assumed_by(given))
+        values = {symbol: value for symbol, value in given.items() if symbol not in assumed}
 
         def put(node: Node) -> Node:
             if is_statement(node):
@@ -167,22 +174,29 @@ class Chain(NamedTuple):
             return tools.fitted(substitute(node, dict(zip(values, whole.children[1:], strict=True))))
 
         assert self.result is not None and self.first is not None
-        hypotheses = (*self.setting.hypotheses, *self._assumed_by(given))
+        hypotheses = (*self.setting.hypotheses, *assumed.values())
         setting = self.setting._replace(hypotheses=hypotheses, defined=tuple(map(put, self.setting.defined)))
         return self._replace(setting=setting, first=put(self.first), result=put(self.result))
 
-    def _assumed_by(self, values: Mapping[tree.Symbol, Node]) -> Iterator[Hypothesis]:
-        """A value cannot be put for a defined name, nor for the n of a shape or of a free index's range."""
-        tools = self.setting.tools
-        extents = {**tools.symbols.ranges, **tools.symbols.shapes}
+    def _assumed_by(self, values: Mapping[tree.Symbol, Node]) -> Iterator[tuple[tree.Symbol, Hypothesis]]:
+        """Values that are assumed instead, since the name also stands where nothing can be put for it."""
+        setting, tools = self.setting, self.setting.tools
+        symbols = tools.symbols
         names = {name for name, _ in families(self.before)} - {symbol.name for symbol in values}
-        sizes = families(*(size for name in names & extents.keys() for size in extents[name]))
-        for symbol, value in values.items():
-            if symbol.family in sizes or symbol.family in tools.definitions:
-                said = tree.relation(tools.prepared(symbol), "=", value)
-                if said.args[0] in walk(value):
+        defined = [symbol for symbol in values if symbol.family in tools.definitions]
+        needed = families(*defined, *(size for name in names for size in symbols.shapes.get(name, [])))
+        tied = families(*(limit for name in names for limit in symbols.ranges.get(name, [])))
+        tied |= families(*map(tools.prepared, defined))
+        for hypothesis in setting.hypotheses:
+            held = families(*hypothesis.holds)
+            tied |= held & symbols.counts if hypothesis in self.base.hypotheses else held
+        for symbol in (symbol for symbol in values if symbol.family in needed | tied):
+            said = tree.relation(tools.prepared(symbol), "=", values[symbol])
+            if said.args[0] in walk(said.args[1]):
+                if symbol.family in needed:
                     raise Unreadable(f"{to_unicode(symbol)} cannot be given a value in terms of itself here")
-                yield Hypothesis("assumption", to_unicode(said), (Claim(said),), (said,))
+            elif symbol.family in needed or not self.base.excludes(said):
+                yield symbol, Hypothesis("assumption", to_unicode(said), (Claim(said),), (said,))
 
     def _begin(self, line: Line, body: Node, role: Role) -> tuple[Outcome, Chain]:
         setting, needed = self.base.admitting(body)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from derivant.algebra.claims import Claim
 from derivant.algebra.prover import Claims
 from derivant.check.setting import Decision, Obligation, Setting
-from derivant.check.statements import families, for_both_signs, listed_roots
+from derivant.check.statements import families, for_both_signs, is_random, listed_roots
 from derivant.check.verdicts import StepVerdict
 from derivant.evaluate.search import Point
 from derivant.notation import tree
@@ -96,24 +96,27 @@ def _failing_term(setting: Setting, claim: Claim) -> Node | None:
 def unrelated_means(setting: Setting, refuted: Obligation) -> Outcome | None:
     """ȳ is tied to ȳᵢ, and to y₁ and y₂, by the data. Without that, values for them may be impossible."""
     told = families(*(holds for hypothesis in setting.hypotheses for holds in hypothesis.holds))
-    used = families(refuted.goal, *refuted.given)
+    lines = refuted.goal, *refuted.given
+    used = families(*lines)
+    summed = families(*(node for line in lines for node in walk(line) if isinstance(node, tree.Series)))
     for whole in sorted(used - told):
         if data := unbarred(whole.name):
-            has_groups = any(part.name[:2] == whole.name[:2] and part.rank > whole.rank for part in used)
-            if has_groups or {Family(data._replace(label=label)) for label in "12"} <= used:
+            has_groups = any(part.name[:2] == whole.name[:2] and part.rank > whole.rank for part in summed)
+            is_listed = {Family(data._replace(label=label)) for label in "12"} <= used
+            if has_groups or (is_listed and not refuted.given):
                 return Outcome("unproved", flaw="means without data", culprit=tree.Symbol(whole.name))
     return None
 
 
-def unfit_value(base: Setting, first: Node | None, at: Sequence[tuple[tree.Symbol, Node]]) -> Outcome | None:
-    """The steps since the `first` line say nothing of a value that they took to be impossible."""
-    tools, random = base.tools, base.tools.symbols.random
-    for symbol, value in at if first else ():
+def unfit_value(relied_on: Setting, first: Node, at: Sequence[tuple[tree.Symbol, Node]]) -> Outcome | None:
+    """The steps since the first line say nothing of a value that they took to be impossible."""
+    tools = relied_on.tools
+    constants = families(*moments(first)) - tools.symbols.random
+    for symbol, value in at:
         said = tools.prepared(relation(symbol, "=", value))
-        is_fixed = first and symbol.family in families(*moments(first)) - random
-        if is_fixed and not random.isdisjoint(families(said)):
+        if symbol.family in constants and is_random(said, tools.symbols.random):
             return Outcome("unproved", flaw="random for constant", culprit=symbol)
-        if base.hypotheses and symbol.name not in tools.symbols.ranges and base.excludes(said):
+        if relied_on.hypotheses and symbol.name not in tools.symbols.ranges and relied_on.excludes(said):
             return Outcome("unproved", flaw="value ruled out", culprit=said)
     return None
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from derivant.check.chain import Chain
 from derivant.check.flaws import excluded_root
 from derivant.check.setting import Obligation
-from derivant.check.statements import is_statement, right_end, written
+from derivant.check.statements import is_statement, right_end, unguarded, written
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.reading.offsets import split
@@ -24,7 +24,7 @@ def reaches(chain: Chain, goal: Node) -> bool:
     """Whether the last line has the form of the unfolded goal."""
     if chain.result is None:
         return False
-    last = chain.result
+    last = chain.result if isinstance(goal, tree.ForAll) else unguarded(chain.result)
     candidates = [last if is_statement(goal) else right_end(last)]
     if is_statement(goal) and isinstance(last, Relation) and set(last.operators) == {"="}:
         candidates.append(relation(last.args[0], "=", last.args[-1]))
@@ -148,7 +148,7 @@ def unsolved(chain: Chain, unknowns: Sequence[Node]) -> str:
     last = chain.result
     if last is None or not is_statement(last):
         return f"the last line does not give {to_unicode(unknowns[0])}"
-    for case in alternatives(last):
+    for case in alternatives(unguarded(last)):
         if problem := _unsolved_case(case, unknowns):
             return problem
     if not chain.weakened or chain.first is None:

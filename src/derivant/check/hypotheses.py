@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from derivant.algebra.claims import Claim
 from derivant.check.chain import Chain, Substitutions, changes_variables
 from derivant.check.setting import Hypothesis, Obligation, Setting, Tools, Unreadable
-from derivant.check.statements import families, is_statement
+from derivant.check.statements import families, is_random, is_statement
 from derivant.check.wording import PI_AS_A_NAME
 from derivant.document.interpret.kinds import is_restriction
 from derivant.document.model import Assumption, Part
@@ -47,13 +47,18 @@ def _inherited(used: CheckedPart, part: Part) -> list[Hypothesis]:
     ]
     said = [holds for hypothesis in kept for holds in hypothesis.holds]
     free = {name for h in kept if h.kind == "result" for name, _ in families(*h.holds)}
-    random = new.random - old.random if any(map(moments, said)) else ()
+    worked = [step.following.result for step in used.steps if step.following.result]
+    averaged = (
+        families(*said) if any(map(moments, worked)) else families(*(m for s in said for m in moments(s)))
+    )
+    # What holds for every real k holds for an index k.
+    limited = families(*(holds for h in kept if h.defined or not h.is_identity for holds in h.holds))
     for name, rank in sorted(families(*said)):
-        if (name, rank) in random:
+        if (name, rank) in averaged & new.random - old.random:
             was, now = "constant", "random"
-        elif name in new.shapes.keys() - old.shapes.keys():
+        elif not rank and name in new.shapes.keys() - old.shapes.keys():
             was, now = "a number", "a vector or matrix"
-        elif not rank and name in new.ranges.keys() - old.ranges.keys():
+        elif not rank and (name, rank) in limited and name in new.ranges.keys() - old.ranges.keys():
             was, now = "a number", "an index"
         elif not rank and name in old.ranges and old.ranges[name] != new.ranges.get(name) and name in free:
             was, now = (_index_words(symbols.ranges.get(name)) for symbols in (old, new))
@@ -76,7 +81,7 @@ def _links_to_definitions(part: Part, used: CheckedPart, tools: Tools) -> Iterat
         head = part.definitions[name].head
         with suppress(*UNUSABLE):
             value = tools.prepared(head)
-            if families(value).isdisjoint(part.symbols.random) or name in part.symbols.random:
+            if not is_random(value, part.symbols.random) or name in part.symbols.random:
                 statement = tools.fitted(relation(head, "=", value))
                 words = to_unicode(relation(head, "=", value.children[0]))
                 yield Hypothesis("assumption", words, (Claim(statement, anywhere=True),), (statement,))

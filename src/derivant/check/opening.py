@@ -63,7 +63,7 @@ def definition_by(line: Relation) -> Definition | None:
 def is_general(definition: Definition, tools: Tools) -> bool:
     """Whether it says what a function is everywhere. `f(x_0) = 6` is about one point."""
     used = {family.name for family in families(tools.unfold(definition.body))}
-    return all(parameter.name in used for parameter in definition.parameters)
+    return all(p.name in used or p.name == tree.Name(p.name.base) for p in definition.parameters)
 
 
 def defines(line: Relation) -> bool:

@@ -118,6 +118,14 @@ def listed_roots(statement: Node) -> list[Node]:
     return cases if all(gives_a_value(piece) for case in cases for piece in conjuncts(case)) else []
 
 
+def is_random(node: Node, random: Set[Family]) -> bool:
+    """E[X] is not."""
+    if isinstance(node, tree.Symbol):
+        return node.family in random
+    is_moment = isinstance(node, tree.Call) and node.function in ("E", "Var", "Cov")
+    return not is_moment and any(is_random(child, random) for child in node.children)
+
+
 def has_random_place(root: Node, random: Set[Family]) -> bool:
     """Whether E, Var or Cov covers a limit or a subscript with one of these in it."""
     places = (

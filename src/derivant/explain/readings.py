@@ -12,8 +12,7 @@ from derivant.explain.comparison import Comparison, sites
 from derivant.explain.trees import factors_of, is_call, plus, replaced, unsigned, written_nodes
 from derivant.notation.printing import to_latex, to_unicode
 from derivant.notation.reading.drafts import N, unsquared
-from derivant.notation.reading.offsets import split
-from derivant.notation.reading.ranges import unshortened
+from derivant.notation.reading.ranges import widest
 from derivant.notation.substitute import varied_symbol
 from derivant.notation.tree import (
     ONE,
@@ -145,9 +144,8 @@ def _over_one_index(step: Comparison) -> str:
 def _over_part(step: Comparison) -> str:
     """A sum with no limits takes the one range that the file gives its index, even if that is from 2."""
     for node in (node for node in _nodes(step) if isinstance(node, Sum) and node.span):
-        lower, upper = limits = node.lower, node.upper
-        is_short = unshortened(limits) != upper or split(lower)[1] > 1
-        if is_short and not any(part.span for limit in limits for part in walk(limit)):
+        limits = node.lower, node.upper
+        if widest(limits) != limits and not any(part.span for limit in limits for part in walk(limit)):
             ends = " to ".join(map(to_unicode, limits))
             return f"a sum with no limits is read from {ends}, like the others; write its limits"
     return ""

@@ -175,6 +175,8 @@ def test_spans_count_through_the_lines_of_a_system():
         ("- \\sum_{i=1}^n x_i = \\sum_{i=1}^m y_i\n- x_i = y_i", 2, "whose lengths differ"),
         ("- \\sum_{i=j} x_i x_j", 1, "a pair of equal indices"),
         ("declare: {vector: {x: n}}\ndefine: f(v) = v^T v\nsteps: [f(x)]", 2, "not declared a vector"),
+        ("- \\sum_{t=1}^{n-h} (x_t - \\bar x)", 1, "mean of n − h values or of n"),
+        ("- \\sum_{i=m+1}^n (x_i - \\bar x)", 1, "mean of n − m values or of n"),
         ("- = a", 1, "no line before"),
         ("- a = b\n- a", 2, "is an expression"),
         ("- a\n- = b\n- a = b", 3, "is a statement"),

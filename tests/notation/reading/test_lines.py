@@ -155,7 +155,8 @@ LAYOUT = r"""
     \therefore x = 1 \quad y = 2                    => x = 1 and y = 2
     \begin{cases} a = 1 \\ b = 2 \end{cases}        a = 1, b = 2
     a, b > 0                                        a > 0 and b > 0
-    w_i > 0, i = 1, \dots, n                        w_i > 0 \text{ for all } i
+    w_i > 0, i = 1, \dots, n                        w_i > 0 \text{ for } 1 \le i \le n
+    w_i + 1, i = 1, \dots, n                        w_i + 1 \text{ for all } i
     w_i > w_j \quad (i \neq j)                      w_i > w_j for i != j
     [[a, b], [c, d]]'                               \begin{pmatrix} a & b \\ c & d \\ \end{pmatrix}^\top
 """

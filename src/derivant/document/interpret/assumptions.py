@@ -5,14 +5,27 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from derivant.document.interpret.kinds import Uses
-from derivant.notation.reading.ranges import Range, Ranges
+from derivant.notation.reading.drafts import is_usual_range, letter_of
+from derivant.notation.reading.ranges import ONE_TO_N, Range, Ranges
 from derivant.notation.reading.scope import letters_in
 from derivant.notation.substitute import substitute
 from derivant.notation.symbols import Symbols
-from derivant.notation.tree import And, Name, Node, Symbol
+from derivant.notation.tree import And, ForAll, Name, Node, Symbol
 from derivant.notation.walk import conjuncts
 
 _MOST_COPIES = 8
+
+
+def without_usual_range(statement: Node, symbols: Symbols) -> Node:
+    """`for i = 1, …, n` says nothing where the index has that range anyway."""
+    if not isinstance(statement, ForAll):
+        return statement
+    guards = statement.guard.args if isinstance(statement.guard, And) else (statement.guard,)
+    for guard in guards:
+        letter = letter_of(guard.children[1]) if is_usual_range(guard) else None
+        if letter is None or symbols.ranges.get(letter) != ONE_TO_N:
+            return statement
+    return statement.statement
 
 
 def for_every_entry(
@@ -22,6 +35,9 @@ def for_every_entry(
 
     A letter has one range in a part, so data of another length gets a letter of its own.
     """
+    if (plain := without_usual_range(statement, symbols)) is not statement:
+        is_all = not for_every_entry(plain, symbols, ranges, written)[1]
+        return plain if is_all else statement, {}
     letters: dict[Name, Range] = {}
     written = [entry for entry in written if letters_in(entry.indices).isdisjoint(symbols.ranges)]
     pieces = []

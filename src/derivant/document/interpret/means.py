@@ -19,7 +19,6 @@ from derivant.notation.reading.ranges import (
     at_entry,
     count,
     two_lengths,
-    unshortened,
 )
 from derivant.notation.reading.scope import Subscripts, letters_in, unbarred
 from derivant.notation.tree import ONE, Div, Family, Mul, Name, Node, Sum, Symbol
@@ -129,7 +128,7 @@ class Means:
             *((entry.family, 0) for entry in sources if entry.family.rank == family.rank == 1),
         ]
         lengths = next(filter(None, map(self._ranges.lengths, axes)), [])
-        lengths = list(dict.fromkeys([*lengths, *((pair[0], unshortened(pair)) for pair in lengths)]))
+        lengths = list(dict.fromkeys([*lengths, *filter(None, map(self._ranges.doubt, lengths))]))
         if len(lengths) > 1:
             raise two_lengths(use.span, [at_entry(limits, _LETTERS[: family.rank]) for limits in lengths])
         if lengths:

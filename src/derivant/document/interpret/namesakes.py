@@ -14,7 +14,7 @@ from derivant.notation.reading.drafts import DEFAULT_INDICES, letter_of
 from derivant.notation.reading.offsets import split
 from derivant.notation.reading.ranges import Ranges
 from derivant.notation.reading.scope import Scope
-from derivant.notation.tree import Add, Family, Name, Neg, Node, Number, Relation, Span, Symbol
+from derivant.notation.tree import STATEMENTS, Add, Family, Name, Neg, Node, Number, Relation, Span, Symbol
 from derivant.notation.walk import conjuncts
 
 # Where it stands, what is amiss, and the cure.
@@ -67,8 +67,8 @@ def _is_within(index: Node, reader: Reader, data: Family, place: int) -> bool:
 def index_of_two_lengths(steps: Sequence[Formula], ranges: Ranges) -> Iterator[Clash]:
     """A free index has one range in a part, so it cannot serve both n values of x and m values of y."""
     first: dict[Node, tuple[Symbol, set[Node | None]]] = {}
-    for text, _, uses in () if ranges.is_plain else steps:
-        for entry in uses.open_entries:
+    for text, line, uses in () if ranges.is_plain else steps:
+        for entry in uses.open_entries if isinstance(line.body, STATEMENTS) and not uses.moments else ():
             index, *others = entry.indices
             tops = {split(upper)[0] for _, upper in ranges.lengths((entry.family, 0))}
             if tops and not others and letter_of(index) in DEFAULT_INDICES:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from derivant.document.interpret import kinds, namesakes, rules
-from derivant.document.interpret.assumptions import for_every_entry
+from derivant.document.interpret.assumptions import for_every_entry, without_usual_range
 from derivant.document.interpret.kinds import Uses
 from derivant.document.interpret.outline import Section, is_gap
 from derivant.document.interpret.reader import Formula, Reader
@@ -27,6 +27,7 @@ from derivant.notation.tree import (
     Add,
     And,
     Family,
+    ForAll,
     Line,
     Mul,
     Neg,
@@ -106,6 +107,10 @@ class PartReader:
                     text, uses, symbols.random, known, suspects, self.definitions, bodies, problems
                 )
         symbols, assumptions = self._with_assumptions(symbols, stated, [*lines, *bodies.values()], assumed)
+        for k, step in enumerate(steps):
+            if step.math and type(step.math.body) is ForAll:
+                body = without_usual_range(step.math.body, symbols)
+                steps[k] = replace(step, math=Line(body, step.math.opener))
         return Part(
             source,
             section.name,
@@ -114,7 +119,7 @@ class PartReader:
             self.definitions,
             assumptions,
             tuple(used.name for used in section.using),
-            goal.body if goal else None,
+            without_usual_range(goal.body, symbols) if goal else None,
             tuple(solve_for),
         )
 

@@ -94,7 +94,10 @@ class Scopes:
         )
         variables = {name for name, rank in (*defined, *known) if not rank}
         variables |= letters_in(draft.line.body for draft in solved if draft)
-        variables |= letters_in(parameter for parameters in defined.values() for parameter in parameters)
+        # The π of ℓ(π) is a variable, if ℓ is defined with that parameter.
+        for function, *args in (call.args for call in self.facts.applied):
+            if isinstance(function, Written):
+                variables |= letters_in(set(args).intersection(defined.get(Family(function.name), ())))
         variables |= letters_in(variable for _, variable in self.facts.derivatives)
         functions = {
             head.name.name: head.arguments or _variables_of(head.name.name, self.facts)
@@ -118,8 +121,6 @@ class Scopes:
             frozenset(variables),
             numbered | self.facts.layered,
             self.is_one_to_n,
-            self.is_one_to_n
-            and not any(w.name.label == "0" and entry(w).indices for w in self.facts.subscripted),
             {},
         )
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final, Literal, NamedTuple
 
-from derivant.notation.tree import TWO, Line, Name, Node, Pow, Series, Span, Symbol, _Many
+from derivant.notation.tree import ONE, TWO, Line, Name, Node, Pow, Relation, Series, Span, Symbol, _Many
 
 DEFAULT_INDICES = frozenset(map(Name, "ijk"))
 N = Symbol(Name("n"))
@@ -237,6 +237,13 @@ class Draft(NamedTuple):
 def letter_of(node: Node) -> Name | None:
     """The name, if the node is a name with no subscript."""
     return node.name if not node.children and isinstance(node, (Written, Symbol)) else None
+
+
+def is_usual_range(guard: Node) -> bool:
+    """Whether it is 1 ≤ i ≤ n."""
+    if not (isinstance(guard, Relation) and guard.operators == ("≤", "≤")):
+        return False
+    return guard.args[0] == ONE and letter_of(guard.args[2]) == N.name
 
 
 def unsquared(node: Node) -> Node:

@@ -163,7 +163,9 @@ class Factors(Atoms, ABC):
     def _known_function(self, name: Written) -> str:
         known = self.vocabulary
         if name.name == _SMALL_T and known.has_matrices and _SMALL_T not in known.named | known.functions:
+            self.facts.guesses.add(_SMALL_T)
             is_on_name = self.peek(2).text == ")" and Name(self.peek().text) in known.named
+            is_on_name &= _SMALL_T not in known.values
             return "transpose" * (self.token.text == "(" and (is_on_name or "%*%" in self.text))  # as in R
         if name.name.base not in ("E", "Γ") or name.stem in known.named or name.stem in known.functions:
             return ""
@@ -184,7 +186,8 @@ class Factors(Atoms, ABC):
             return False
         if is_primed and not known.has_matrices:
             return True
-        if base in ("f", "g", "h", "ℓ", "F") or (base in ("G", "M", "φ") and label[:1].isupper()):
+        is_of_a_variable = base in ("F", "G", "M", "φ") and label[:1].isupper()
+        if base in ("f", "g", "h", "ℓ") or is_of_a_variable or (base == "F" and (accents or label == "n")):
             may_be = name.stem not in known.named and not any(letter in label for letter in "ijk")
         else:
             may_be = not label and (base[0] != "Δ" if len(base) > 1 else base.isupper() and not accents)
@@ -312,11 +315,12 @@ class Factors(Atoms, ABC):
     def _refuse_open_exponential(self, mark: Token) -> None:
         """By the rules `e^2x` is e² times x, which few who type it mean."""
         token = self.token
-        if token.kind != "letter" or token.gap or token.text == "e" or token.run in FUNCTIONS:
+        if not token.run or token.gap or token.text == "e" or self.peek(len(token.run)).kind == "(":
             return
         place = self.tokens.index(mark)
-        if self.tokens[place - 1].text == "e" and self.tokens[place - 2].kind != "_":
-            span = (self.tokens[place - 1].start, token.end + max(len(token.run) - 1, 0))
+        is_on_e = self.tokens[place - 1].text == "e" and self.tokens[place - 2].kind != "_"
+        if is_on_e and token.kind == "letter" and Name("e") not in self.vocabulary.named:
+            span = (self.tokens[place - 1].start, token.start + len(token.run))
             power, rest = self.text[mark.end : token.start], self.text[token.start : span[1]]
             raise two_readings(span, self.written(span), f"e^{{{power}{rest}}}", f"e^{{{power}}} {rest}")
 

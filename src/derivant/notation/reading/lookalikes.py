@@ -18,7 +18,7 @@ _HABITS = (
     (r"(?<![\\\w])([A-Za-z]|beta|mu|sigma|theta) (bar|hat)\b(?! *[({])", r"\1\2"),
     (r"(?<![\w^_.])([0-9.]+) [xX] ([0-9.]+)", r"\1 * \2"),
     (r"(?<![\w^_.}])([0-9]+) ([0-9]/[0-9]+)", r"(\1 + \2)"),
-    (r"\^(-?1/[23])(?![0-9])", r"^{\1}"),
+    (r"\^(-?1/[2-9])(?![0-9!])", r"^{\1}"),
     (r"\bd2(\w*)/d(\w)2\b", r"d^2\1/d\2^2"),
 )
 # One of these is in every match. Few lines have any, and this search is several times cheaper.

@@ -13,6 +13,7 @@ from derivant.notation.reading.drafts import (
 from derivant.notation.reading.faults import Misread, Unchecked
 from derivant.notation.reading.series import Sums
 from derivant.notation.tree import (
+    Add,
     Apply,
     Call,
     Derivative,
@@ -21,6 +22,7 @@ from derivant.notation.tree import (
     Name,
     Neg,
     Node,
+    Number,
     Pow,
     Symbol,
     number,
@@ -84,7 +86,8 @@ class Marks(Sums, ABC):
         ):
             raise Misread(node.span, f"`{text}` is transposed, but is not declared a vector or matrix", cure)
         has_capital = any(symbol.name.base.isupper() and not symbol.indices for symbol in free_symbols(base))
-        if known.has_matrices or not (has_capital or _MATRIX_TYPE.search(self.text)):
+        is_plainly_a_number = isinstance(base, Add) and any(isinstance(term, Number) for term in base.args)
+        if known.has_matrices or is_plainly_a_number or not (has_capital or _MATRIX_TYPE.search(self.text)):
             return
         doubt = "nothing is declared a matrix, so this could be a transpose or"
         if node.mark[-1] == "T" and _T not in known.values | known.named:

@@ -8,12 +8,19 @@ from typing import Any, cast
 
 from derivant.notation.reading import lexicon, sets
 from derivant.notation.reading.cursor import OPERANDS
-from derivant.notation.reading.drafts import DEFAULT_INDICES, Draft, Facts, N, Vocabulary, Written, letter_of
+from derivant.notation.reading.drafts import (
+    DEFAULT_INDICES,
+    Draft,
+    Facts,
+    Vocabulary,
+    Written,
+    is_usual_range,
+    letter_of,
+)
 from derivant.notation.reading.expressions import Expressions
 from derivant.notation.reading.faults import MAX_DEPTH, Misread, Unchecked, limit_depth, two_readings
 from derivant.notation.reading.tokens import WIDE
 from derivant.notation.tree import (
-    ONE,
     STATEMENTS,
     And,
     Comparison,
@@ -258,9 +265,9 @@ class Parser(Expressions):
                 break
         if opening:
             self.close(opening)
-        # Such a range may reach past 1 to n.
-        ends = {(guard.children[0], letter_of(guard.children[-1])) for guard in guards if guard.children[2:]}
-        self.facts.has_other_range |= bool(ends - {(ONE, N.name)})
+        others = [guard for guard in guards if not is_usual_range(guard)]
+        self.facts.has_other_range |= any(guard.children[2:] for guard in others)
+        guards = guards if isinstance(statement, STATEMENTS) else others
         if not guards:
             return statement
         if not isinstance(statement, STATEMENTS):

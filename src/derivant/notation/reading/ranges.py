@@ -44,7 +44,12 @@ def count(limits: Range) -> Node:
     return shifted(upper if base is None else Add((upper, Neg(base))), 1 - offset)
 
 
-def unshortened(limits: Range, others: Sequence[Range] = ()) -> Node:
+def widest(limits: Range, others: Sequence[Range] = ()) -> Range:
+    """The range with nothing taken off either end."""
+    return ONE if _starts_late(limits[0]) else limits[0], _unshortened(limits, others)
+
+
+def _unshortened(limits: Range, others: Sequence[Range]) -> Node:
     """The upper limit with nothing taken off: the n of n − 1 or n − h. From 0 to n − 1, nothing is."""
     lower, upper = limits
     stop, offset = split(upper)
@@ -151,19 +156,28 @@ class Ranges:
         ranges = self._summed.get(axis, [])
         if ranges == [ONE_TO_N]:
             return ranges
-        tops = [N, *(upper for _, upper in ranges)]
         wholes: list[Range] = []
         for lower, upper in ranges:
-            top = unshortened((lower, upper), ranges)
-            is_known = top is upper or top in tops or self._goes_on(axis[0].name, top)
-            _add(wholes, (ONE if _starts_late(lower) else lower, top if is_known else upper))
+            start, top = widest((lower, upper), ranges)
+            is_moved = self._goes_on(axis[0].name, top)
+            # A few terms off an end go without saying. Where a letter counts them, this may be all.
+            has_start = is_moved or not split(lower)[0] or any(other == ONE for other, _ in ranges)
+            has_top = is_moved or any(other == top for _, other in ranges) or split(upper)[0] == top == N
+            _add(wholes, (start if has_start else lower, top if has_top else upper))
         return wholes
+
+    def doubt(self, length: Range) -> Range | None:
+        """A longer range that data summed over this one alone might have. Beside m values, n − m are all."""
+        uppers = {upper for found in self._summed.values() for _, upper in found}
+        parts = (*length[0].children, *(term.arg for term in length[1].children if isinstance(term, Neg)))
+        return None if (whole := widest(length)) == length or uppers.intersection(parts) else whole
 
     def _goes_on(self, data: Name, top: Node) -> bool:
         """x_N and x_{i+1} show that the data goes on past a sum to N − 1."""
         pieces = [piece for name in self._subscripted if name.stem == data for piece in name.pieces]
-        is_ahead = any(isinstance(piece, Add) and not isinstance(piece.args[-1], Neg) for piece in pieces)
-        return is_ahead or top in {Symbol(letter) for letter in map(letter_of, pieces) if letter}
+        return any(isinstance(piece, Add) for piece in pieces) or top in {
+            Symbol(letter) for letter in map(letter_of, pieces) if letter
+        }
 
     def _of_data(self, letter: Name, entries: Iterable[Symbol], *, is_whole: bool) -> list[Range]:
         """The ranges of the data that the letter indexes among these entries."""

@@ -17,13 +17,13 @@ from derivant.notation.reading.drafts import (
     Ranged,
     Word,
     Written,
+    is_usual_range,
     label_of,
     letter_of,
     unsquared,
 )
 from derivant.notation.reading.faults import Misread, Unchecked, limit_depth, two_readings
 from derivant.notation.reading.marks import Marks
-from derivant.notation.reading.ranges import ONE_TO_N
 from derivant.notation.reading.scope import DIAGONAL, Scope, unbarred
 from derivant.notation.reading.series import Summed
 from derivant.notation.symbols import ONES
@@ -121,10 +121,9 @@ class _Resolver(Marks):
             return map_children(node, self.statement)
         if isinstance(node, ForAll):
             statement, guard = self.statement(node.statement), self.statement(node.guard)
-            ranges = guard.args if isinstance(guard, And) else (guard,)
-            if self.scope.stays_within_n and all(map(_is_usual_range, ranges)):
-                return statement
             free = {symbol.name for symbol in free_symbols(statement)} & self.subscripts.indices
+            if is_usual_range(guard) and letter_of(guard.children[1]) not in free:
+                return statement  # It only repeats the limits of the sums.
             for piece in conjuncts(guard):
                 symbols = free_symbols(piece)
                 if any(
@@ -328,10 +327,6 @@ class _Resolver(Marks):
             isinstance(inside, Symbol) and not inside.indices and self.scope.matrices.get(inside.name) == 2
         )
         return Call("det" if node.function == "abs" and is_square else node.function, args, span=node.span)
-
-
-def _is_usual_range(guard: Node) -> bool:
-    return isinstance(guard, Relation) and guard.operators == ("≤", "≤") and guard.args[::2] == ONE_TO_N
 
 
 def _itself(_: _Resolver, node: Node) -> Node:

@@ -254,7 +254,5 @@ class Scope(NamedTuple):
     numbered: frozenset[Name]
     # Every range in the file is 1 to n, so limits that are left out need not wait for the other lines.
     is_one_to_n: bool
-    # Nor does it write an x₀, so that `for i = 1, …, n` leaves nothing out.
-    stays_within_n: bool
     # The lexemes that have proved to be symbols.
     symbols: dict[str, Symbol]
