@@ -191,3 +191,9 @@ def test_marks_do_not_depend_on_who_was_marked_before():
     exercise(LINE).mark("\n\n" + text)
     marked = exercise(LINE).mark(text)
     assert marked == Exercise.from_text(library.text(LINE)).mark(text) == pickle.loads(pickle.dumps(marked))
+
+
+def test_work_on_a_line_with_for_is_marked():
+    lines = ["y_i - c = b(x_i - a)", "y_i = c + b(x_i - a)", "y_i = c + b x_i - b a"]
+    model = "".join(f"- {line} for i > 1\n" for line in lines)
+    assert Exercise.from_text(model).mark(model).score == 1

@@ -9,6 +9,7 @@ from itertools import starmap
 from math import nan, pow, prod
 from random import Random
 
+from derivant.check.statements import unguarded
 from derivant.course.entries import entrywise
 from derivant.course.expansion import BIT, Expansion, Monomial, cleared, expanded, surviving
 from derivant.course.tidy import Factor, Term, Terms, Tidier, depends, lone, scaled, without_common_factors
@@ -50,7 +51,8 @@ class Work:
 
 
 def equations(statement: Node) -> list[Relation]:
-    found = (link for case in alternatives(statement) for link in conjuncts(case))
+    cases = alternatives(unguarded(statement))
+    found = (link for case in cases for piece in conjuncts(case) for link in conjuncts(unguarded(piece)))
     return [entry for link in found if isinstance(link, Relation) for entry in entrywise(link)]
 
 
