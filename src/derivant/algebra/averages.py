@@ -103,7 +103,8 @@ def by_listed_values(context: Context, facts: Sequence[Formula], atoms: frozense
                         )
                         for value in values
                     )
-                    yield literal(atom.form - expectation(context, polynomial), sign.NULL)
+                    if context.has_value(polynomial):
+                        yield literal(atom.form - expectation(context, polynomial), sign.NULL)
 
 
 def has_absolute_value(form: Form) -> bool:

@@ -150,6 +150,10 @@ class Context:
     def is_defined(self, form: Form) -> bool:
         return all(self.shows(divisor, NONZERO) for divisor in form.divisors)
 
+    def has_value(self, form: Form) -> bool:
+        """Like `is_defined`, for a form that no line vouches for. That takes a look inside its atoms."""
+        return self.is_defined(form) and all(atom.has_value(self) for atom in sorted(form.atoms))
+
     def _instantiate(self, form: Form) -> None:
         """Learn what the facts about every index say of the entries in this form."""
         universal = [fact for fact in self.facts if isinstance(fact, Every)]

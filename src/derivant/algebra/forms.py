@@ -47,7 +47,6 @@ class Atom(int):
     random = False
     integer = False
     is_matrix = False
-    may_not_exist = False  # as an inverse matrix may not
     # An algebraic atom to the power `degree` is `relation`, so it never stands to that power.
     algebraic = False
     degree = 2
@@ -73,6 +72,10 @@ class Atom(int):
 
     def signs(self, context: Context) -> Signs:
         return ANY
+
+    def has_value(self, context: Context) -> bool:
+        """Whether it is known to be defined, without a line's word for it."""
+        return all(map(context.has_value, self.parts))
 
     def bounds(self) -> tuple[Form, ...]:
         """Forms in this atom that are never negative."""

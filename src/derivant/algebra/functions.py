@@ -59,6 +59,9 @@ class Factorial(Atom):
     def derivative(self, context: Context, derive: Change) -> Form:
         return derive(self.parts[0]) * context.make(Unknown, (Factorial, (1,)), self.parts).form
 
+    def has_value(self, context: Context) -> bool:
+        return super().has_value(context) and context.shows(self.parts[0] + ONE, POSITIVE)
+
     def signs(self, context: Context) -> Signs:
         return POSITIVE
 

@@ -120,8 +120,6 @@ class Unit(Letter):
 class Inverse(Letter):
     """The parts are the matrix and its size."""
 
-    may_not_exist = True
-
     def set_up(self, context: Context) -> None:
         super().set_up(context)
         self.shape = self.parts[1], self.parts[1]
@@ -134,6 +132,9 @@ class Inverse(Letter):
 
     def derivative(self, context: Context, derive: Change) -> Form:
         return -multiply(context, (self.form, derive(self.parts[0]), self.form))
+
+    def has_value(self, context: Context) -> bool:
+        return False
 
     def definiteness(self, context: Context) -> Signs:
         return POSITIVE if definiteness(context, self.parts[0]) == POSITIVE else ANY

@@ -31,6 +31,9 @@ class Chain(Multiplicative):
             return super().derivative(context, derive)
         return self.form * summed(context, derive(factor) / factor, index)
 
+    def has_value(self, context: Context) -> bool:
+        return context.has_value(self.opened(context)[0])
+
     def logarithm(self, context: Context) -> Form:
         factor, index = self.opened(context)
         return summed(context, log(context, factor), index)

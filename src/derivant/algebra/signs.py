@@ -50,9 +50,9 @@ def of_product(factors: Iterable[Signs]) -> Signs:
 
 
 def of_power(signs: Signs, exponent: int) -> Signs:
-    """A negative power is taken to be defined."""
+    """A negative power is taken to be defined. One of 0 may still stand in a term that a sum leaves out."""
     if exponent <= 0:
-        signs = signs & NONZERO if exponent else POSITIVE
+        signs = (signs & NONZERO or ANY) if exponent else POSITIVE
     return signs if exponent % 2 else signs & NULL | (POSITIVE if signs & NONZERO else 0)
 
 

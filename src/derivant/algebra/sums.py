@@ -66,6 +66,9 @@ class Moment(Atom):
         indices, term = self.opened(context)
         return summed_over(context, derive(term), indices)
 
+    def has_value(self, context: Context) -> bool:
+        return context.has_value(self.opened(context, tag=self)[1])
+
     def signs(self, context: Context) -> Signs:
         indices, term = self.opened(context, tag=self)
         never_empty = all(context.shows(index.upper, POSITIVE) for index in indices)
@@ -81,26 +84,21 @@ class Stray(Atom):
     def derivative(self, context: Context, derive: Change) -> Form:
         return _guarded(context, derive(self.parts[0]))
 
+    def has_value(self, context: Context) -> bool:
+        return True
+
 
 def _guarded(context: Context, form: Form) -> Form:
     return total(
-        coefficient * (term if _has_a_value(context, term) else context.make(Stray, None, (term,)).form)
+        coefficient * (term if context.has_value(term) else context.make(Stray, None, (term,)).form)
         for term, coefficient in form.split(lambda _: True).items()
     )
 
 
-def _has_a_value(context: Context, term: Form) -> bool:
-    return context.is_defined(term) and not _has_inverse(context, term)
-
-
-def _has_inverse(context: Context, form: Form) -> bool:
-    return context.table.has_words and any(atom.may_not_exist for atom in form.inside)
-
-
 def term_at(context: Context, term: Form, index: Index, value: Form) -> Form:
+    """The value may be past the range, and bⁿ⁻¹⁻ⁱ divides by nothing until n is put for i."""
     result = substitution(context, {index: value})(term)
-    # bⁿ⁻¹⁻ⁱ divides by nothing until n is put for i.
-    return _guarded(context, result) if result.divisors or _has_inverse(context, result) else result
+    return result if context.has_value(result) else _guarded(context, result)
 
 
 def summed_over(context: Context, form: Form, indices: Sequence[Index]) -> Form:
