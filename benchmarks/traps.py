@@ -83,6 +83,28 @@ _NESTED = NUMBERS._replace(
     terms=[*_TERMS, "i", "-1", "(2i)", "n", r"\binom{n}{i}", "x_{n+1-i}", r"(\sum_{j=1}^{i} x_j)", "(i - k)"],
     series=[*_SERIES, *_SERIES[3::3], r"(\prod_{i=0}^{n-1} (@))", r"(\prod_{i=1, i \neq k}^{n} (@))"],
 )  # fmt: skip
+# Sums are brought to the range 1 to n, and the terms that this adds may have no value.
+_ENDS = ["{i=2}^{n}", "{i=1}^{n-1}", "{i=0}^{n-1}", "{i=2}^{n-1}", "{i=3}^{n}", r"{i=1, i \neq k}^{n}"]
+_EDGES = NUMBERS._replace(
+    rules=[
+        (before.replace("S", sign + "_" + ends), after.replace("S", sign + "_" + ends))
+        for ends in _ENDS
+        for sign in (r"\sum", r"\sum", r"\prod")
+        for before, after in (
+            ("S (U)", "> P"), ("S (U)", r"\le P"), ("(P)^2 S (U)", "> 0"), ("S (U)", "S (V)"),
+            ("S (U) > 0", r"\implies P \neq 0"), ("S (U) = b", "(P) S (U) = (P) b"),
+        )
+    ],
+    assumptions=[
+        *_ASSUMPTIONS, *["x_1 = 0", "x_n = 0", "x_i = 0", "a = 0", "x_1 = a - 1", "y_i = |x_i|"] * 4,
+    ],
+    leaves=["0", "1", "a", "n", "x_1", "x_n", "x_0", "y_3"],
+    shapes=[
+        r"\frac{1}{#}", r"\frac{1}{(#)^2}", "e^{1/(#)}", "(#)!", r"\log(#)", r"\sqrt{#}", "(#)^{n-i}",
+        "(#)^{i-2}", "(#)(#)", "abs(#)",
+    ],
+    series=[],
+)  # fmt: skip
 _OF_MATRICES = ["#", "tr(#)", r"\det(#)", r"\det(c I + #)", "u^T (#) u", r"\nabla_u u^T (#) v", r"\|(#) u\|"]
 RANDOM = Family(
     rules=[
@@ -153,7 +175,7 @@ def _expression(rng: random.Random, family: Family, depth: int, is_term: bool) -
 
 
 def trap(rng: random.Random) -> str:
-    family = rng.choice([NUMBERS, NUMBERS, RANDOM, MATRICES])
+    family = rng.choice([NUMBERS, NUMBERS, _EDGES, RANDOM, MATRICES])
     deepest = 1 if family.declarations[1:] else 2
     fillings = {hole: _expression(rng, family, rng.randint(0, deepest), hole in "UV") for hole in "PQRUV"}
     lines = (

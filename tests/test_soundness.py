@@ -70,3 +70,16 @@ def test_an_empty_range_excuses_only_the_indexed_statements_of_a_system():
     step = checked_steps(f"- x_{{i+1}} = x_{{i+1}} \\land {plain}\n- \\implies {plain}\n")[-1]
     assert step.report.verdict == "proved"
     assert not disagrees(step)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"{assume: x_i = 0, steps: ['\sum_{i=1}^{n-1} x_{i-1}^{n-i} > x_n']}",
+        r"{assume: [a = 0, x_i = a], steps: ['\sum_{i=3}^n a = 0', '=> \sum_{i=2}^{n-1} 1/x_{i+1}^2 > 1']}",
+    ],
+)
+def test_a_term_that_a_sum_leaves_out_teaches_nothing(text):
+    step = checked_steps(text)[-1]
+    assert step.report.verdict == "wrong"
+    assert not disagrees(step)

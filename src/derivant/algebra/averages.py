@@ -125,7 +125,8 @@ def _single_terms(context: Context, group: Averages, atoms: frozenset[Atom]) -> 
     for place in dict.fromkeys(part for entry in entries for part in entry.parts):
         if index is not None and in_range(context, place, *index.parts):
             for term in group.of:
-                if (value := substitution(context, {index: place})(term)).atoms <= atoms:
+                value = substitution(context, {index: place})(term)
+                if value.atoms <= atoms and context.has_value(value):
                     found[delta(context, index.form - place) * term] = value
     return found
 

@@ -17,7 +17,7 @@ from derivant.algebra.leaves import Value, delta, indices_of, replacing, substit
 from derivant.algebra.matrices import Letter, Unit, is_matrix
 from derivant.algebra.polynomials import Terms, cofactor, order, primitive
 from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, NULL
-from derivant.algebra.sums import Moment, nestings, summed, summed_over
+from derivant.algebra.sums import Moment, guarded, nestings, summed, summed_over
 
 _FEW_TERMS = 10
 
@@ -224,7 +224,9 @@ def _rewriter(context: Context, rule: Rule) -> Change:
         for outer, *rest in {nesting[0]: nesting for nesting in nestings(indices)}.values():
             summand = summed_over(context, term, rest)
             if (rewritten := rewrite(summand)) != summand:
-                return summed(context, rewritten, outer)
+                # The sum as written may be empty, and so need nothing of what this divides by.
+                result = summed(context, rewritten, outer)
+                return result if context.is_defined(result) else guarded(context, result)
         return atom.form
 
     def at_these_indices(form: Form) -> Form:

@@ -79,16 +79,16 @@ class Stray(Atom):
     """A term past the end of its sum, where it may be undefined. It cancels, whatever its value."""
 
     def rebuilt(self, context: Context, change: Change) -> Form:
-        return _guarded(context, change(self.parts[0]))
+        return guarded(context, change(self.parts[0]))
 
     def derivative(self, context: Context, derive: Change) -> Form:
-        return _guarded(context, derive(self.parts[0]))
+        return guarded(context, derive(self.parts[0]))
 
     def has_value(self, context: Context) -> bool:
         return True
 
 
-def _guarded(context: Context, form: Form) -> Form:
+def guarded(context: Context, form: Form) -> Form:
     return total(
         coefficient * (term if context.has_value(term) else context.make(Stray, None, (term,)).form)
         for term, coefficient in form.split(lambda _: True).items()
@@ -98,7 +98,7 @@ def _guarded(context: Context, form: Form) -> Form:
 def term_at(context: Context, term: Form, index: Index, value: Form) -> Form:
     """The value may be past the range, and bⁿ⁻¹⁻ⁱ divides by nothing until n is put for i."""
     result = substitution(context, {index: value})(term)
-    return result if context.has_value(result) else _guarded(context, result)
+    return result if context.has_value(result) else guarded(context, result)
 
 
 def summed_over(context: Context, form: Form, indices: Sequence[Index]) -> Form:
