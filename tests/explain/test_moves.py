@@ -120,3 +120,8 @@ def test_a_fault_in_explaining_leaves_the_verdict(monkeypatch):
     monkeypatch.setattr(derivant.explain, "moves_of", lambda _: 1 / 0)
     step = derivant.verify_text("[a + a, 2a]").steps[-1]
     assert (step.verdict, step.reason) == ("proved", "")
+
+
+def test_a_value_for_a_mean_is_told_once():
+    report = derivant.verify_text(r"[\sum x_i, n \bar x, {math: 5n, at: \bar x = 5}]")
+    assert report.steps[-1].reason.count("5") == 1

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from derivant.algebra.claims import Claim
 from derivant.algebra.prover import Claims
 from derivant.check import flaws
 from derivant.check.flaws import Outcome
 from derivant.check.opening import Role
-from derivant.check.setting import Hypothesis, Obligation, Setting, Unreadable
+from derivant.check.setting import Hypothesis, Obligation, Setting
 from derivant.check.statements import (
     COMPARISONS,
     continued,
@@ -23,13 +21,10 @@ from derivant.check.statements import (
     right_end,
     unguarded,
 )
+from derivant.check.values import Substitutions, assumed_values, changes_variables, with_values
 from derivant.notation import tree
-from derivant.notation.printing import to_unicode
-from derivant.notation.substitute import substitute
 from derivant.notation.tree import Family, Line, Node, Relation
 from derivant.notation.walk import links, walk
-
-Substitutions = tuple[tuple[tree.Symbol, Node], ...]
 
 
 class Chain(NamedTuple):
@@ -160,43 +155,15 @@ class Chain(NamedTuple):
             return self
         tools = self.setting.tools
         given = {symbol: tools.prepared(value) for symbol, value in at}
-        assumed = dict(self._assumed_by(given))
+        assumed = dict(assumed_values(given, self.before, self.setting, self.base))
         values = {symbol: value for symbol, value in given.items() if symbol not in assumed}
-
-        def put(node: Node) -> Node:
-            if is_statement(node):
-                return node.rebuilt([put(child) for child in node.children])
-            whole = tools.fitted(tree.At(node, tuple(values), tuple(values.values())))
-            vectors = {symbol.name for symbol in values} & tools.symbols.shapes.keys()
-            has_entries = any(name in vectors and rank for name, rank in families(node))
-            if has_entries or any(symbol.indices for symbol in values):
-                return whole
-            return tools.fitted(substitute(node, dict(zip(values, whole.children[1:], strict=True))))
-
         assert self.result is not None and self.first is not None
+        first, result, *defined = (
+            with_values(node, values, tools) for node in (self.first, self.result, *self.setting.defined)
+        )
         hypotheses = (*self.setting.hypotheses, *assumed.values())
-        setting = self.setting._replace(hypotheses=hypotheses, defined=tuple(map(put, self.setting.defined)))
-        return self._replace(setting=setting, first=put(self.first), result=put(self.result))
-
-    def _assumed_by(self, values: Mapping[tree.Symbol, Node]) -> Iterator[tuple[tree.Symbol, Hypothesis]]:
-        """Values that are assumed instead, since the name also stands where nothing can be put for it."""
-        setting, tools = self.setting, self.setting.tools
-        symbols = tools.symbols
-        names = {name for name, _ in families(self.before)} - {symbol.name for symbol in values}
-        defined = [symbol for symbol in values if symbol.family in tools.definitions]
-        needed = families(*defined, *(size for name in names for size in symbols.shapes.get(name, [])))
-        tied = families(*(limit for name in names for limit in symbols.ranges.get(name, [])))
-        tied |= families(*map(tools.prepared, defined))
-        for hypothesis in setting.hypotheses:
-            held = families(*hypothesis.holds)
-            tied |= held & symbols.counts if hypothesis in self.base.hypotheses else held
-        for symbol in (symbol for symbol in values if symbol.family in needed | tied):
-            said = tree.relation(tools.prepared(symbol), "=", values[symbol])
-            if said.args[0] in walk(said.args[1]):
-                if symbol.family in needed:
-                    raise Unreadable(f"{to_unicode(symbol)} cannot be given a value in terms of itself here")
-            elif symbol.family in needed or not self.base.excludes(said):
-                yield symbol, Hypothesis("assumption", to_unicode(said), (Claim(said),), (said,))
+        setting = self.setting._replace(hypotheses=hypotheses, defined=tuple(defined))
+        return self._replace(setting=setting, first=first, result=result)
 
     def _begin(self, line: Line, body: Node, role: Role) -> tuple[Outcome, Chain]:
         setting, needed = self.base.admitting(body)
@@ -221,11 +188,6 @@ class Chain(NamedTuple):
         elif is_statement(body) and line.opener not in COMPARISONS:
             outcome = flaws.hidden_claims(setting, body) or flaws.ruled_out(setting, body) or outcome
         return outcome._replace(conditions=needed), chain
-
-
-def changes_variables(at: Substitutions) -> bool:
-    """As `b = -b` and a swap do. Those are no equations."""
-    return not families(*(value for _, value in at)).isdisjoint(symbol.family for symbol, _ in at)
 
 
 def _ends_of(said: Relation) -> Node:

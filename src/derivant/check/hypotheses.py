@@ -7,9 +7,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from derivant.algebra.claims import Claim
-from derivant.check.chain import Chain, Substitutions, changes_variables
+from derivant.check.chain import Chain
 from derivant.check.setting import Hypothesis, Obligation, Setting, Tools, Unreadable
 from derivant.check.statements import families, is_random, is_statement
+from derivant.check.values import Substitutions, changes_variables
 from derivant.check.wording import PI_AS_A_NAME
 from derivant.document.interpret.kinds import is_restriction
 from derivant.document.model import Assumption, Part

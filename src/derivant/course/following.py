@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from derivant.algebra.claims import Claim
-from derivant.check.chain import Chain, Substitutions
+from derivant.check.chain import Chain
 from derivant.check.goals import outline
 from derivant.check.parts import CheckedPart, CheckedStep, check_step, opened, unfinished
 from derivant.check.statements import COMPARISONS, is_statement, right_end
+from derivant.check.values import Substitutions
 from derivant.check.verdicts import StepReport, StepVerdict
 from derivant.course.route import Stop, Surveyor, is_one_move
 from derivant.course.submission import Working

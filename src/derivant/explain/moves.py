@@ -53,7 +53,9 @@ class _Step:
         self.tools = self.setting.tools
         self.outliner = outliner_of(self.tools)
         self.used = checked.outcome.decision.used if checked.outcome.decision else ()
-        self.assumed = [names.hypothesis_move(hypothesis) for hypothesis in self.used]
+        # What this step's own `at` assumes is told as a value put in.
+        earlier = checked.chain.setting.hypotheses
+        self.assumed = [names.hypothesis_move(h) for h in self.used if not checked.step.at or h in earlier]
 
     def along(self, link: Node) -> list[Move]:
         """One link of a chain of expressions, or its cases under ±."""

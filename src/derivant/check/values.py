@@ -1,0 +1,58 @@
+"""What `at` does with its values: it puts them into the lines, or else assumes them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from derivant.algebra.claims import Claim
+from derivant.check.setting import Hypothesis, Setting, Tools, Unreadable
+from derivant.check.statements import (
+    families,
+    is_statement,
+)
+from derivant.notation import tree
+from derivant.notation.printing import to_unicode
+from derivant.notation.substitute import substitute
+from derivant.notation.tree import Node
+from derivant.notation.walk import walk
+
+Substitutions = tuple[tuple[tree.Symbol, Node], ...]
+
+
+def changes_variables(at: Substitutions) -> bool:
+    """As `b = -b` and a swap do. Those are no equations."""
+    return not families(*(value for _, value in at)).isdisjoint(symbol.family for symbol, _ in at)
+
+
+def with_values(node: Node, values: Mapping[tree.Symbol, Node], tools: Tools) -> Node:
+    """Entries of data cannot be replaced one by one, so the engines are left to put those in."""
+    if is_statement(node):
+        return node.rebuilt([with_values(child, values, tools) for child in node.children])
+    whole = tools.fitted(tree.At(node, tuple(values), tuple(values.values())))
+    vectors = {symbol.name for symbol in values} & tools.symbols.shapes.keys()
+    has_entries = any(name in vectors and rank for name, rank in families(node))
+    if has_entries or any(symbol.indices for symbol in values):
+        return whole
+    return tools.fitted(substitute(node, dict(zip(values, whole.children[1:], strict=True))))
+
+
+def assumed_values(
+    values: Mapping[tree.Symbol, Node], before: Node, setting: Setting, base: Setting
+) -> Iterator[tuple[tree.Symbol, Hypothesis]]:
+    """Those whose name also stands where nothing can be put for it: in a shape, a range or a hypothesis."""
+    tools, symbols = setting.tools, setting.tools.symbols
+    names = {name for name, _ in families(before)} - {symbol.name for symbol in values}
+    defined = [symbol for symbol in values if symbol.family in tools.definitions]
+    needed = families(*defined, *(size for name in names for size in symbols.shapes.get(name, [])))
+    tied = families(*(limit for name in names for limit in symbols.ranges.get(name, [])))
+    tied |= families(*map(tools.prepared, defined))
+    for hypothesis in setting.hypotheses:
+        held = families(*hypothesis.holds)
+        tied |= held & symbols.counts if hypothesis in base.hypotheses else held
+    for symbol in (symbol for symbol in values if symbol.family in needed | tied):
+        said = tree.relation(tools.prepared(symbol), "=", values[symbol])
+        if said.args[0] in walk(said.args[1]):
+            if symbol.family in needed:
+                raise Unreadable(f"{to_unicode(symbol)} cannot be given a value in terms of itself here")
+        elif symbol.family in needed or not base.excludes(said):
+            yield symbol, Hypothesis("assumption", to_unicode(said), (Claim(said),), (said,))
