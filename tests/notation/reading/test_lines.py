@@ -80,6 +80,9 @@ NAMES = r"""
     choose(n, 2) + pow(a, b)          \binom{n}{2} + a^b
     a \quad \text{(x bar)}            a
     abcd(x + 1) + nxbar(x + 1)        a b c d (x + 1) + n \bar{x} (x + 1)
+    \log(n - k)! + \ln n!             \log((n - k)!) + \log(n!)
+    2\text{ln(x)} + 1.96\,\text{s.e.}         2 \ln(x) + 1.96 \mathrm{se}
+    a = 3 \hspace{1cm} b = 1          a = 3, b = 1
     \log {n \choose y} + 1            \log(\binom{n}{y}) + 1
     Σ -2·xᵢ·(yᵢ - a)                  \sum (-2 x_i (y_i - a))
     Σ - 2 Σxᵢ                         \Sigma - 2 \sum x_i
@@ -172,6 +175,11 @@ def test_spellings_of_one_tree(text, plain):
     rows(r"""
         \sum xi              x_i                \xi
         \sum Xi              X_i                \Xi
+        e^-nλ                e^{-nλ}            e^{-n} λ
+        \log[1-p]^n          \log[[1-p]^n]      [\log[1-p]]^n
+        \ln a\sqrt{b}        \ln[a\sqrt{b}]     \ln[a] \sqrt{b}
+        tr(AB)^{-1}          tr[(AB)^{-1}]      [tr(AB)]^{-1}
+        gamma(a + b)         Gamma              \gamma
         e^2x                 e^{2x}             e^{2} x
         e^-ax                e^{-ax}            e^{-a} x
         SE^2                 \mathrm{SE}        S E
@@ -220,6 +228,8 @@ def test_two_readings_are_both_spelt_out(text, first, second):
         10C3 p                           10C3         \binom{10}{3}
         \sum_i=1^n x_i                   sum_i=1      sum_{i=1}
         \sum_{i=1}^n-1 x_i               ^n-1         ^{n-1}
+        \text{log odds} = 0              \text{log odds}      a name or a remark
+        2 log1p(x)                       log1p(       log(1 +
         2x =< 8                          =<           <=
         np.log(x)                        np.log       `log`
         x_i - x bar                      x bar        xbar

@@ -315,12 +315,14 @@ class Factors(Atoms, ABC):
     def _refuse_open_exponential(self, mark: Token) -> None:
         """By the rules `e^2x` is e² times x, which few who type it mean."""
         token = self.token
-        if not token.run or token.gap or token.text == "e" or self.peek(len(token.run)).kind == "(":
+        if token.kind != "letter" or token.gap or token.text == "e" or self.peek(len(token.run)).text == "(":
             return
         place = self.tokens.index(mark)
+        if not token.run and self.tokens[place + 1].kind == "letter":  # `e^t\lambda` is plain LaTeX.
+            return
         is_on_e = self.tokens[place - 1].text == "e" and self.tokens[place - 2].kind != "_"
-        if is_on_e and token.kind == "letter" and Name("e") not in self.vocabulary.named:
-            span = (self.tokens[place - 1].start, token.start + len(token.run))
+        if is_on_e and Name("e") not in self.vocabulary.named:
+            span = (self.tokens[place - 1].start, max(token.end, token.start + len(token.run)))
             power, rest = self.text[mark.end : token.start], self.text[token.start : span[1]]
             raise two_readings(span, self.written(span), f"e^{{{power}{rest}}}", f"e^{{{power}}} {rest}")
 

@@ -53,7 +53,8 @@ UNCHECKED_FUNCTIONS = _by_spelling({
     "distribution functions": " ".join(
         letter + family for letter in "dpq" for family in ("norm", "binom", "pois", "chisq", "unif", "geom")
     ),
-    "special functions": "logit expit sigmoid softmax erf lg arccot arcsec arccsc sech csch",
+    "special functions": "lgamma digamma logit expit sigmoid softmax erf lg "
+        "arccot arcsec arccsc sech csch",
     "summaries other than the E, Var, Cov, SD and Corr of random variables":
         "Corr corr Cor cor sd SD std se SE Bias bias median",
 })  # fmt: skip

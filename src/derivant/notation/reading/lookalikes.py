@@ -14,6 +14,10 @@ _HABITS = (
     (r"(sum|prod)_([a-z]=[0-9])", r"\1_{\2}"),
     (r"(?<==[01]\})\^([a-zA-Z][-+]1)(?= +[\w(]| *\\(?!cdot|times))", r"^{\1}"),
     (r"=<(?!=)", "<="),
+    (r" <- ", "="),
+    (r"\blog1p\(", "log(1 + "),
+    (r"\bexpm1\(", "-1 + exp("),
+    (r"(?<=[\w)}])(?:\s{3,}|\s*(?:\\ ){2,}\s*|\s*--+\s*)\(([0-9]+[a-z]?)\)\s*$", r"\\tag{\1}"),
     (r"\b(?:np|numpy|math)\.([a-z]{2,})", r"\1"),
     (r"(?<![\\\w])([A-Za-z]|beta|mu|sigma|theta) (bar|hat)\b(?! *[({])", r"\1\2"),
     (r"(?<![\w^_.])([0-9.]+) [xX] ([0-9.]+)", r"\1 * \2"),
@@ -22,7 +26,9 @@ _HABITS = (
     (r"\bd2(\w*)/d(\w)2\b", r"d^2\1/d\2^2"),
 )
 # One of these is in every match. Few lines have any, and this search is several times cheaper.
-_MARKS = re.compile(r"[C/<]|[md]_[a-z]=|[pyh]\.|\^\w[-+]1| (?:[xX] [0-9.]|bar|hat)")
+_MARKS = re.compile(
+    r"[C/<]|[md]_[a-z]=|[pyh]\.|1p?\(|\([0-9]+[a-z]?\)\s*$|\^\w[-+]1| (?:[xX] [0-9.]|bar|hat)"
+)
 _IN_PROSE = re.compile(r"\\(?:text[a-z]*|mbox|tag|label)\{[^{}]*$")
 
 

@@ -112,26 +112,51 @@ def _arguments(p: Cursor, name: str, first: Token) -> list[Node]:
         return args
     is_stacked = p.token.kind == "{" and any(p.tokens[k].kind == "over" for k in p.level(p.position + 1))
     if is_stacked or p.token.kind not in ("(", "{"):
-        return [_unbracketed_argument(p)]
+        head = p.written(p.since(first.start))
+        arg = _unbracketed_argument(p)
+        if p.token.kind == "root" if name == "log" else name in ("E", "tr") and p.token.text == "(":
+            _refuse_open_end(p, head, p.written(p.since(first.start))[len(head) :].strip(), first.start)
+        return [arg]
     opening, head = p.token, p.written(p.since(first.start))
     args = p.arguments()
-    if p.token.kind == "^" and opening.text == "(":
-        _refuse_doubtful_power(p, name, head, args[0], first.start)
-    return args
-
-
-def _refuse_doubtful_power(p: Cursor, name: str, head: str, arg: Node, start: int) -> None:
-    """Books write both `E(X - μ)^2` and `\\log(1 - p)^n` for a power inside the function."""
-    if name == "log" and head.startswith("\\"):
-        is_doubtful = not isinstance(arg, Written | Number)
-    else:
-        is_doubtful = name == "E" and isinstance(arg, Add)
-    if is_doubtful:
-        call = p.written(p.since(start))
+    if name == "log" and opening.text == "(" and p.token.kind == "!":  # Nobody means the factorial of a log.
+        p.advance()
+        return [Call("factorial", (args[0],), span=p.since(opening.start)), *args[1:]]
+    if p.token.kind == "^" and opening.kind == "(" and _may_be_raised_inside(name, head, opening, args[0]):
+        call = p.written(p.since(first.start))
         mark = p.advance()
         p.script()
         power, inside = p.written(p.since(mark.start)), call[len(head) :].strip()
-        raise two_readings(p.since(start), call + power, f"{head}[{inside}{power}]", f"[{call}]{power}")
+        raise two_readings(p.since(first.start), call + power, f"{head}[{inside}{power}]", f"[{call}]{power}")
+    if name == "E" and opening.text == p.token.text == "(" and _is_deviation(args[0]):
+        _refuse_open_end(p, head, p.written(p.since(opening.start)), first.start)
+    return args
+
+
+def _may_be_raised_inside(name: str, head: str, opening: Token, arg: Node) -> bool:
+    """Books write `E(X - μ)^2`, `\\log(1 - p)^n` and `tr(X'X)^{-1}` for a power inside the function."""
+    if name == "E":
+        return isinstance(arg, Add | Ranged) if opening.text == "(" else _is_deviation(arg)
+    return (name == "tr" or (name == "log" and head.startswith("\\"))) and not isinstance(
+        arg, Written | Number
+    )
+
+
+def _is_deviation(node: Node) -> bool:
+    """Whether it is like X − μ or X − E[X], whose mean nobody would write."""
+    last = node.args[-1] if isinstance(node, Add) else None
+    centre = last.arg if isinstance(last, Neg) else None
+    return centre.name.base == "μ" if isinstance(centre, Written) else getattr(centre, "function", "") == "E"
+
+
+def _refuse_open_end(p: Cursor, head: str, inside: str, start: int) -> None:
+    """The factor that touches the argument may be meant to be part of it."""
+    if not p.token.gap:
+        middle = p.token.start
+        p.factor()
+        span = p.since(start)
+        rest = p.text[middle : span[1]]
+        raise two_readings(span, p.written(span), f"{head}[{inside}{rest}]", f"{head}[{inside}] {rest}")
 
 
 def _unbracketed_argument(p: Cursor) -> Node:

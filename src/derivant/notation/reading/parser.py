@@ -57,7 +57,10 @@ def parse(text: str, vocabulary: Vocabulary, skip: int = 0) -> Draft:
 class Parser(Expressions):
     def opener(self) -> Any:
         while self.token.kind == "remark" and self.token.text not in self.words:
-            self.advance()
+            remark = self.advance()
+            if self.token.text == "=" and remark.text.replace(" ", "").isalpha() and self.token.gap != WIDE:
+                cure = "write a name as one word, and a remark in brackets"
+                raise Misread((remark.start, remark.end), "these words could be a name or a remark", cure)
         word = self.token.run
         if word.lower() in lexicon.OPENING_WORDS and word not in self.words:
             after = self.peek(len(word))

@@ -37,6 +37,8 @@ _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\*?\s*(?:\[[^\]]{0,20}\]\s*)?(\\[A-Za-z]+|\S)")
 _NEXT = re.compile(r"\s*(\\[A-Za-z]+|\S?)")
 _NAME = re.compile(r"[^\W\d_][^\W_]*\.?")
+_ABBREVIATED_NAME = re.compile(r"(s\.[ed]|d\.f)\.?", re.IGNORECASE)
+_CALL = re.compile(r"[A-Za-z]+\(.*\)")
 _KEYWORD = re.compile(
     rf"[\s,;(~]*(?:(or|and)\b[\s,~]*$|({lexicon.CONDITION_WORDS})\b(?:\s+(?:all|every|each|any|that)\b)?"
     rf"|({lexicon.REASON_WORDS})\b)",
@@ -242,6 +244,7 @@ class _Scanner:
         if command in lexicon.SWITCHES:
             return self._switch(command, start, end)
         if command in lexicon.DROPPING:
+            self.gap = WIDE if command == r"\hspace" else self.gap
             return self._argument(command, end)[2]
         if command in lexicon.DROPPING_THEN_KEEPING:
             return self._keep(command, self._argument(command, end)[2])
@@ -356,6 +359,10 @@ class _Scanner:
             return after
         if word.replace(" ", "") in lexicon.UNCHECKED_FUNCTIONS:
             return self._emit("word", word.replace(" ", ""), start, after)
+        if not stands_off and _ABBREVIATED_NAME.fullmatch(word):
+            return self._emit("word", word.replace(".", ""), start, after)
+        if not stands_off and _CALL.fullmatch(word):
+            return self._keep(command, end)
         if is_prose and (re.search(r"[^\W\d_]{2}|\(.*\)|\w\.\w", word) or word in ".,;"):
             return self._emit("," if word in ",;" else "remark", word, start, after)
         return self._keep(command, end)

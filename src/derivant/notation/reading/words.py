@@ -46,6 +46,10 @@ def spelling(p: Cursor) -> tuple[str, str, int]:
         return "function", FUNCTIONS[run], len(run)
     if is_whole and after.text == "(" and run.istitle() and run.lower() in FUNCTIONS and not splits(p, run):
         return "function", FUNCTIONS[run.lower()], len(run)
+    if is_whole and run == "gamma" and after.text == "(" and not after.gap and not p.is_head:
+        known = p.vocabulary
+        if Name("γ") not in known.values | known.named | known.functions:
+            raise two_readings((token.start, token.start + len(run)), run, "Gamma", r"\gamma")
     if greek := (is_whole and WHOLE_GREEK.fullmatch(run)) or _LONG_GREEK.match(run):
         word = greek[greek.lastindex or 0]
         return "name", GREEK[word], len(word)
