@@ -257,6 +257,8 @@ def test_a_later_part_gets_what_was_shown_and_no_more(first, second, verdicts):
     [
         "declare: {random: [X, Y]}\nsteps: [Var(X - a), Var(X), {math: Var(X), at: a = Y}]",
         "assume: a != 0\nsteps: [a x = a, x = 1, {math: x = 1, at: a = 0}]",
+        "assume: x > a\nsteps: [abs(x - a), x - a, {math: -1, at: [x = 1, a = 2]}]",
+        "define: q = 1 - p\nsteps: [p, {math: 0.3, at: p = 0.3}, {math: 0.6 q, at: q = 0.5}]",
     ],
 )
 def test_earlier_steps_say_nothing_of_a_value_that_they_ruled_out(text):
@@ -284,3 +286,26 @@ def test_a_range_after_for_is_no_obstacle_to_a_goal():
     before, after = (f"{line} for i = 1, ..., n" for line in ("x_i - x_0 = d", "x_i = x_0 + d"))
     assert reached("x_i = x_0 + d", before, after)
     assert reached("x_i", "2x_i = d for i > 1", "x_i = d/2 for i > 1", key="solve_for")
+
+
+@pytest.mark.parametrize(
+    ("text", "verdicts"),
+    [
+        (r"steps: [\sum x_i, n \bar x, {math: 10 \bar x, at: n = 10}]", "gpp"),
+        (r"steps: [\sum x_i, n \bar x, {math: 9 \bar x, at: n = 10}]", "gpw"),
+        (r"steps: [1/n \sum x_i, {math: 1/10 \sum x_i, at: n = 10}]", "gp"),
+        ("define: q = 1 - p\nsteps: [p q, {math: 0.21, at: p = 0.3}, 0.3 q]", "gpp"),
+        ("steps: [a + b, {math: a + b, at: a = 1}]", "gw"),
+    ],
+)
+def test_a_value_holds_where_the_author_cannot_write_it(text, verdicts):
+    assert letters(text) == verdicts
+
+
+def test_a_value_that_no_index_meets_proves_nothing():
+    assert letters("steps: [x_i = x_i for i > 1, {math: = 7, at: i = 1}]") == "pu"
+
+
+def test_what_was_assumed_of_a_function_holds_once_it_is_defined():
+    text = two_parts("assume: f(0) = 1, steps: [f(0), 1]", "define: f(x) = x + c, steps: [c, 1]")
+    assert letters(text) == "gp gp"

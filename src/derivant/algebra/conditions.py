@@ -56,6 +56,11 @@ class Conditions:
             children = node.children
             if type(node) in _TOTAL or self._is_polynomial(node):
                 self._visit(children, (*scope, node) if type(node) is tree.Sum else scope, moving, needs)
+            elif type(node) is tree.ForAll:
+                count = len(needs)
+                self._visit((node.statement,), scope, moving, needs)
+                needs[count:] = [(self._guarded(*need[:2], node.guard), *need[1:]) for need in needs[count:]]
+                self._visit((node.guard,), scope, moving, needs)
             elif type(node) is tree.Named and not moving:
                 if id(node.body) not in self._unconditional:
                     count = len(needs)
@@ -73,6 +78,13 @@ class Conditions:
                     children = node.base.children
                 self._visit(children, scope, within, needs)
                 needs += [(statement, scope, node) for statement in self._own(node, scope, within)]
+
+    def _guarded(self, statement: Node, scope: Scope, guard: Node) -> Node:
+        """A line that is said for i ≠ j needs nothing of i = j."""
+        letters = {symbol for symbol in free_symbols(guard) if symbol.name in self._symbols.ranges}
+        is_shadowed = any(isinstance(binder, tree.At) or binder.index in letters for binder in scope)
+        applies = not is_shadowed and not letters.isdisjoint(free_symbols(statement))
+        return tree.ForAll(statement, guard) if applies else statement
 
     def _is_polynomial(self, node: Node) -> bool:
         """Whole powers and sums from 1 to a count need nothing, and most lines have no more."""

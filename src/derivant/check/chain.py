@@ -21,7 +21,13 @@ from derivant.check.statements import (
     right_end,
     unguarded,
 )
-from derivant.check.values import Substitutions, assumed_values, changes_variables, with_values
+from derivant.check.values import (
+    Substitutions,
+    assumed_values,
+    changes_variables,
+    recalled_values,
+    with_values,
+)
 from derivant.notation import tree
 from derivant.notation.tree import Family, Line, Node, Relation
 from derivant.notation.walk import links, walk
@@ -45,6 +51,8 @@ class Chain(NamedTuple):
     broken: bool = True
     # What the steps since the first line have needed.
     used: tuple[Hypothesis, ...] = ()
+    # The values that `at` has put into the lines.
+    put: Substitutions = ()
 
     @property
     def before(self) -> Node:
@@ -56,7 +64,7 @@ class Chain(NamedTuple):
         body = self.setting.tools.prepared(line.body)
         if self.broken:
             return self._begin(line, body, role)
-        chain, needed = self._admitting(at)
+        chain, needed = self._admitting(at, body)
         obligations, following = chain.advanced(line, body)
         narrower, more = chain.setting.admitting(following.newest(body))
         following, needed = following._replace(setting=narrower), needed + more
@@ -69,7 +77,7 @@ class Chain(NamedTuple):
             compared = Outcome.of(narrower.decide(obligations), obligations)
             outcome = compared if outcome is None or compared.verdict == "wrong" else outcome
         if at and outcome.verdict == "proved":
-            outcome = self._unfit(at) or outcome
+            outcome = self._unfit(chain.put) or flaws.no_index(narrower, chain.before) or outcome
         if outcome.decision and outcome.decision.used:
             following = following._replace(used=tuple(dict.fromkeys((*self.used, *outcome.decision.used))))
         if outcome.verdict == "wrong" and self.of_expressions and self.setting.tools.has_signs:
@@ -79,15 +87,15 @@ class Chain(NamedTuple):
         return outcome._replace(conditions=needed, obligations=obligations), following
 
     def _unfit(self, at: Substitutions) -> Outcome | None:
-        if self.first is None or self.first is self.result or changes_variables(at):
+        if self.first is None or self.first is self.result:
             return None
         return flaws.unfit_value(self.base._replace(hypotheses=self.used), self.first, at)
 
-    def _admitting(self, at: Substitutions) -> tuple[Chain, Claims]:
+    def _admitting(self, at: Substitutions, body: Node) -> tuple[Chain, Claims]:
         """With the values put in, and what the lines so far then need."""
-        if not at:
+        chain, needed = self.putting(at, body), Claims()
+        if chain is self:
             return self, ()
-        chain, needed = self.putting(at), Claims()
         # After −x is put for x, what the lines needed of the old x no longer applies.
         setting = self.base if changes_variables(at) else self.setting
         if setting.hypotheses != chain.setting.hypotheses:
@@ -149,10 +157,18 @@ class Chain(NamedTuple):
         ]
         return not (self.of_expressions or self.claimed) and count[0] == count[1]
 
-    def putting(self, at: Substitutions) -> Chain:
+    def putting(self, at: Substitutions, *coming: Node) -> Chain:
         """With values put into all the lines so far. Conditions are not yet taken from the new trees."""
-        if not at:
-            return self
+        chain = self._with_values(at) if at else self
+        if not chain.put:
+            return chain
+        setting = chain.setting
+        unseen = (*coming, *(setting.tools.prepared(node) for pair in at for node in pair))
+        recalled = tuple(recalled_values(chain.put, unseen, setting, self.base))
+        hypotheses = (*setting.hypotheses, *recalled)
+        return chain._replace(setting=setting._replace(hypotheses=hypotheses)) if recalled else chain
+
+    def _with_values(self, at: Substitutions) -> Chain:
         tools = self.setting.tools
         given = {symbol: tools.prepared(value) for symbol, value in at}
         assumed = dict(assumed_values(given, self.before, self.setting, self.base))
@@ -163,7 +179,8 @@ class Chain(NamedTuple):
         )
         hypotheses = (*self.setting.hypotheses, *assumed.values())
         setting = self.setting._replace(hypotheses=hypotheses, defined=tuple(defined))
-        return self._replace(setting=setting, first=first, result=result)
+        put = () if changes_variables(at) else tuple({**dict(self.put), **given}.items())
+        return self._replace(setting=setting, first=first, result=result, put=put)
 
     def _begin(self, line: Line, body: Node, role: Role) -> tuple[Outcome, Chain]:
         setting, needed = self.base.admitting(body)
@@ -182,7 +199,7 @@ class Chain(NamedTuple):
             obligations = tuple(Obligation(guarded_like(body, goal)) for goal, _ in identities)
             decision = setting.decide(obligations)
             if role == "claim" or (obligations and decision.verdict != "proved"):
-                outcome = Outcome.of(decision, obligations)
+                outcome = flaws.no_index(setting, body) or Outcome.of(decision, obligations)
             claimed = role == "claim" or isinstance(stated.args[0], tree.Named)
             chain = chain._replace(result=guarded_like(body, _ends_of(stated)), claimed=claimed)
         elif is_statement(body) and line.opener not in COMPARISONS:

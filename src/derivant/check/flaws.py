@@ -112,13 +112,25 @@ def unfit_value(relied_on: Setting, first: Node, at: Sequence[tuple[tree.Symbol,
     """The steps since the first line say nothing of a value that they took to be impossible."""
     tools = relied_on.tools
     constants = families(*moments(first)) - tools.symbols.random
+    together: list[Node] = []
     for symbol, value in at:
         said = tools.prepared(relation(symbol, "=", value))
         if symbol.family in constants and is_random(said, tools.symbols.random):
             return Outcome("unproved", flaw="random for constant", culprit=symbol)
-        if relied_on.hypotheses and symbol.name not in tools.symbols.ranges and relied_on.excludes(said):
-            return Outcome("unproved", flaw="value ruled out", culprit=said)
+        if relied_on.hypotheses and symbol.name not in tools.symbols.ranges:
+            together.append(said)
+            if relied_on.excludes(*together):
+                culprit = tree.And(tuple(together)) if together[1:] else said
+                return Outcome("unproved", flaw="value ruled out", culprit=culprit)
     return None
+
+
+def no_index(setting: Setting, line: Node) -> Outcome | None:
+    """Anything is true of every index that meets a `for`, if none does."""
+    if not isinstance(line, tree.ForAll):
+        return None
+    met = setting.search(false=tree.ForAll(relation(tree.ZERO, "=", tree.ONE), line.guard)).point
+    return None if met else Outcome("unproved", flaw="no index", culprit=line.guard)
 
 
 def signs_swapped(setting: Setting, before: Node, line: Line, body: Node) -> Outcome | None:

@@ -33,7 +33,8 @@ def hypotheses_of(part: Part, tools: Tools, used: Sequence[CheckedPart]) -> tupl
     assumptions = (*part.assumptions, *(Assumption(root, Text(to_unicode(root))) for root in roots))
     found = [_assumed(a, tools) for a in assumptions]
     for other in used:
-        found += (*_inherited(other, part), *_links_to_definitions(part, other, tools))
+        found += (_with_functions(hypothesis, part, tools) for hypothesis in _inherited(other, part))
+        found += _links_to_definitions(part, other, tools)
     return tuple({(h.kind, h.name, h.holds): h for h in reversed(found)}.values())[::-1]
 
 
@@ -71,6 +72,17 @@ def _inherited(used: CheckedPart, part: Part) -> list[Hypothesis]:
     return kept
 
 
+def _with_functions(hypothesis: Hypothesis, part: Part, tools: Tools) -> Hypothesis:
+    """What an earlier part assumes of f is assumed of the f that this part defines."""
+    applied = {tree.Family(n.name) for n in every_node(hypothesis.holds) if isinstance(n, tree.Apply)}
+    if hypothesis.is_identity or applied.isdisjoint(tools.definitions):
+        return hypothesis
+    if hypothesis.kind == "assumption":
+        return _assumed(Assumption(hypothesis.holds[0], part.source.using[0]), tools)
+    # The steps to that result took f to be a number, which the definition need not be.
+    return Hypothesis("result", hypothesis.name, (), (), sound=False, known=False)
+
+
 def _index_words(limits: tuple[Node, Node] | None) -> str:
     return "an index from {} to {}".format(*map(to_unicode, limits)) if limits else "a number"
 
@@ -97,11 +109,9 @@ def _assumed(assumption: Assumption, tools: Tools) -> Hypothesis:
         ) from None
     except (Unreadable, TooLarge):
         return Hypothesis("assumption", assumption.source.value, (), (), sound=False, known=False)
-    guarded = isinstance(statement, tree.ForAll)
-    claims = (
-        *(() if guarded else tools.conditions_of(statement)),
-        Claim(statement, anywhere=True),
-    )
+    # A `for` that no index meets asks nothing, not even that the statement be defined.
+    conditions = () if isinstance(statement, tree.ForAll) else tools.conditions_of(statement)
+    claims = (*conditions, Claim(statement, anywhere=True))
     return Hypothesis("assumption", to_unicode(assumption.statement), claims, (statement,))
 
 

@@ -76,7 +76,7 @@ def for_both_signs(link: Relation, may_swap: bool = False) -> Node:
 
 def defined_only_if(condition: Node, scope: Sequence[tree.Series | tree.At]) -> Iterator[Node]:
     """Expressions that are defined only where the condition holds, at every index that the scope binds."""
-    for link in conjuncts(condition):
+    for link in conjuncts(unguarded(condition)):
         if isinstance(link, Relation):
             (operator,), sides = link.operators, link.args
             larger, smaller = sides[::-1] if operator in "<≤" else sides
@@ -88,7 +88,7 @@ def defined_only_if(condition: Node, scope: Sequence[tree.Series | tree.At]) -> 
                 node = tree.Call("sqrt", (tree.Add((gap, tree.Neg(tree.Call("abs", (gap,))))),))
             for binder in reversed(scope):
                 node = binder.rebuilt([node, *binder.children[1:]])
-            yield node
+            yield guarded_like(condition, node)
 
 
 def families(*nodes: Node) -> set[Family]:

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from derivant.algebra.claims import Claim
 from derivant.check.setting import Hypothesis, Setting, Tools, Unreadable
-from derivant.check.statements import (
-    families,
-    is_statement,
-)
+from derivant.check.statements import families, is_statement
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.substitute import substitute
 from derivant.notation.tree import Node
-from derivant.notation.walk import walk
+from derivant.notation.walk import every_node, walk
 
 Substitutions = tuple[tuple[tree.Symbol, Node], ...]
 
@@ -55,4 +52,25 @@ def assumed_values(
             if symbol.family in needed:
                 raise Unreadable(f"{to_unicode(symbol)} cannot be given a value in terms of itself here")
         elif symbol.family in needed or not base.excludes(said):
-            yield symbol, Hypothesis("assumption", to_unicode(said), (Claim(said),), (said,))
+            yield symbol, _assuming(said)
+
+
+def recalled_values(
+    put: Substitutions, lines: Sequence[Node], setting: Setting, base: Setting
+) -> Iterator[Hypothesis]:
+    """Those that later lines depend on unseen, as x̄ and Σ do on n. The author cannot put them in there."""
+    symbols, nodes = setting.tools.symbols, every_node(lines)
+    unseen = families(
+        *(node for node in nodes if isinstance(node, tree.Named)),
+        *(node.upper for node in nodes if isinstance(node, tree.Series)),
+        *(size for name, _ in families(*lines) for size in symbols.shapes.get(name, [])),
+    )
+    for symbol, value in put:
+        if symbol.family in unseen and symbol.name not in symbols.ranges:
+            said = tree.relation(setting.tools.prepared(symbol), "=", value)
+            if all(h.holds != (said,) for h in setting.hypotheses) and not base.excludes(said):
+                yield _assuming(said)
+
+
+def _assuming(said: Node) -> Hypothesis:
+    return Hypothesis("assumption", to_unicode(said), (Claim(said),), (said,))

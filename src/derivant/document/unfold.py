@@ -105,7 +105,7 @@ class Unfolder:
         elif isinstance(node, Derivative) and varied_symbol(node).family in self._definitions:
             return self._by_defined_name(node, depth)
         elif isinstance(node, Series) and node.index.family in self._definitions:
-            index = Symbol(node.index.name.accented("dot"))  # The k of Σₖ is not the defined k.
+            index = _stand_in(node.index, self._free(node))  # The k of Σₖ is not the defined k.
             body = substitute(node.body, {node.index: index})
             return self._unfold(
                 type(node)(index, node.lower, node.upper, body, node.excluded, node.span), depth
@@ -182,8 +182,10 @@ class Unfolder:
         values = {}
         for parameter, value in arguments.items():
             # The parameter of z(xᵢ) = xᵢ − x̄ is one value, and is not to be found inside the mean.
-            if parameter.indices and (plain := _as_one_value(body, parameter)) != body:
-                body, parameter = plain, _stand_in(parameter)
+            if parameter.indices:
+                one = _stand_in(parameter, self._free(body))
+                if (plain := _as_one_value(body, parameter, one)) != body:
+                    body, parameter = plain, one
             values[parameter] = value
         free = self._free(body)
         for parameter, value in list(values.items()):
@@ -249,15 +251,16 @@ class Unfolder:
         return extent
 
 
-def _stand_in(entry: Symbol) -> Symbol:
-    return Symbol(entry.name.accented("dot"))
+def _stand_in(symbol: Symbol, taken: frozenset[Family]) -> Symbol:
+    dotted = Symbol(symbol.name.accented("dot"))
+    return _stand_in(dotted, taken) if dotted.family in taken else dotted
 
 
-def _as_one_value(node: Node, entry: Symbol) -> Node:
+def _as_one_value(node: Node, entry: Symbol, one: Symbol) -> Node:
     """With a plain symbol for the entry, wherever no sum binds its index."""
     if node == entry:
-        return _stand_in(entry)
+        return one
     if isinstance(node, Series) and node.index in entry.indices:
         return node
-    new = map_children(node, lambda child: _as_one_value(child, entry))
+    new = map_children(node, lambda child: _as_one_value(child, entry, one))
     return new.body if isinstance(new, Named) and new is not node else new

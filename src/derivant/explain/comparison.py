@@ -112,7 +112,7 @@ class Comparison:
         self.checked, self.line = checked, checked.step.math
         self.old, self.new, self.operator = old, new, operator
         chain = checked.chain
-        self.setting: Setting = chain.base if chain.broken else chain.putting(checked.step.at).setting
+        self.setting: Setting = chain.base if chain.broken else chain.putting(checked.step.at, new).setting
         self.tools = self.setting.tools
         self.outline = outliner_of(self.tools)
         self._values: dict[tuple[Point, bool], object] = {}

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from enum import Enum
+from itertools import product
+from math import prod
 
 from derivant.notation.printing import to_unicode
 from derivant.notation.symbols import Shape, Symbols
@@ -32,7 +34,9 @@ from derivant.notation.tree import (
     Unsupported,
     number,
 )
-from derivant.notation.walk import map_children
+from derivant.notation.walk import every_node, map_children
+
+_LONGEST_PRODUCT = 20  # in nodes; a longer size is compared as it is written
 
 
 class ShapeError(Exception):
@@ -54,23 +58,35 @@ def shape_of(tree: Node, symbols: Symbols) -> Shape | None:
 
 
 def plain_size(size: Node) -> Node:
-    """One spelling for `p + 1`, `1 + p` and a name that is defined to be that."""
+    """One spelling for `2p + 1`, `1 + p + p` and a name that is defined to be that."""
     if not size.children:
         return size
-    counts: Counter[Node] = Counter()
-    waiting = [(size, 1)]
-    for term, sign in waiting:
-        if isinstance(term, Add | Named | Neg):
-            waiting += [(child, -sign if isinstance(term, Neg) else sign) for child in term.children]
-        elif isinstance(term, Number) and term.whole is not None:
-            counts[ONE] += sign * term.whole
-        else:
-            counts[term] += sign
-    offset = counts.pop(ONE, 0)
-    ordered = sorted(counts.items(), key=lambda item: (item[1] < 0, to_unicode(item[0])))
-    terms = [term if count > 0 else Neg(term) for term, count in ordered for _ in range(abs(count))]
+    counts = _multiplied_out(size)
+    offset = counts.pop((), 0)
+    terms: list[Node] = []
+    for factors, count in sorted(counts.items(), key=lambda t: (t[1] < 0, [*map(to_unicode, t[0])])):
+        factors = (number(abs(count)), *factors) if abs(count) != 1 else factors
+        term = Mul(factors) if factors[1:] else factors[0]
+        terms += [term if count > 0 else Neg(term)] * bool(count)
     terms += [number(offset)] * bool(offset or not terms)
     return Add(tuple(terms)) if terms[1:] else terms[0]
+
+
+def _multiplied_out(size: Node) -> Counter[tuple[Node, ...]]:
+    """How often each product of letters occurs."""
+    counts: Counter[tuple[Node, ...]] = Counter()
+    if isinstance(size, Add | Named | Neg):
+        for child in size.children:
+            (counts.subtract if isinstance(size, Neg) else counts.update)(_multiplied_out(child))
+    elif isinstance(size, Mul) and len(every_node((size,))) < _LONGEST_PRODUCT:
+        for terms in product(*(_multiplied_out(factor).items() for factor in size.args)):
+            letters = sorted((letter for term, _ in terms for letter in term), key=to_unicode)
+            counts[tuple(letters)] += prod(count for _, count in terms)
+    elif isinstance(size, Number) and size.whole is not None:
+        counts[()] = size.whole
+    else:
+        counts[size,] = 1
+    return counts
 
 
 class _Open(Enum):
