@@ -61,6 +61,10 @@ FLAWS = {
         "the steps before take {culprit} for a constant, and may fail with something random in its place",
     ),
     "value ruled out": ("", "the steps before rest on assumptions that rule out {culprit}"),
+    "condition in words": (
+        "",
+        "this step may rest on its condition in words, which is not read; put it under `assume` or `declare`",
+    ),
     "no index": ("", "this is said only for {culprit}, and no such index was found"),
     "ruled out": ("", "the assumptions allow none of the solutions of this line"),
     "shapes": ("shape", "{detail}"),

@@ -458,6 +458,8 @@ class Line:
 
     body: Node
     opener: Comparison | Literal["⇒", "⇔"] | None = None
+    # It closes with a condition in words, such as “if n is even”, which was passed over.
+    has_proviso: bool = False
 
 
 def number(value: int | Fraction) -> Node:

@@ -110,7 +110,7 @@ class PartReader:
         for k, step in enumerate(steps):
             if step.math and type(step.math.body) is ForAll:
                 body = without_usual_range(step.math.body, symbols)
-                steps[k] = replace(step, math=Line(body, step.math.opener))
+                steps[k] = replace(step, math=replace(step.math, body=body))
         return Part(
             source,
             section.name,
@@ -281,7 +281,7 @@ class PartReader:
         if unsupported := next((body for body in bodies if isinstance(body, Unsupported)), None):
             whole = Unsupported(", ".join(text.value for text in texts), unsupported.reason, span=span)
             return Line(whole, lines[0].opener)
-        return Line(And(tuple(bodies), span=span), lines[0].opener)
+        return Line(And(tuple(bodies), span=span), lines[0].opener, any(line.has_proviso for line in lines))
 
     def _step(self, step: StepSource) -> Step:
         math = None if any(map(is_gap, step.math)) else self._system(step.math)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from derivant.document.interpret.drafting import SHAPED_KINDS, View, draft
@@ -60,7 +61,7 @@ class Reader:
         for key, (text, (line, its_sums, is_flat)) in readings.items():
             with problems.within(text):
                 if ranged and any(summed.is_unfinished for summed in its_sums):
-                    line = Line(self.ranges.filled(line.body, is_flat), line.opener)
+                    line = replace(line, body=self.ranges.filled(line.body, is_flat))
                 self.formulas[key] = Formula(text, line, Uses(line.body))
         self.means = Means(
             subscripts, self.ranges, [formula.uses.symbols for formula in self.formulas.values()]

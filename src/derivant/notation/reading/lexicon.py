@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 
 Sign = tuple[str, str]
@@ -74,6 +75,10 @@ ACCENT_WORDS = ("hat", "bar", "tilde", "star")
 KEYWORDS = {"or": "or", "and": "and", "for": "for", "forall": "for"}
 # In a remark, these open a condition on the line, and those a reason that runs to its end.
 CONDITION_WORDS = "for|if|when|whenever|where|provided|assuming|with|given"
+PROVISO = re.compile(
+    r"\b(if|when|whenever|provided|assuming)\b"
+    r"|\b(for|where|with)\b.{0,80}\b(even|odd|integer|positive|(non)?negative|(non)?zero)\b"
+)
 REASON_WORDS = "since|because|by|using|as|from"
 # Typed with no `\text`, these are passed over at the start of a line, and the others are refused.
 OPENING_WORDS = frozenset(["so", "thus", "hence", "then", "therefore"])

@@ -51,10 +51,12 @@ def parse(text: str, vocabulary: Vocabulary, skip: int = 0) -> Draft:
         return Draft(text, Line(Unsupported(p.written(span), unchecked.reason, span=span), opener), facts)
     if len(p.tokens) > MAX_DEPTH:
         limit_depth(body, body.span)
-    return Draft(text, Line(body, opener), p.facts)
+    return Draft(text, Line(body, opener, p.has_proviso), p.facts)
 
 
 class Parser(Expressions):
+    has_proviso = False
+
     def opener(self) -> Any:
         while self.token.kind == "remark" and self.token.text not in self.words:
             remark = self.advance()
@@ -110,6 +112,8 @@ class Parser(Expressions):
         while end > self.position and tokens[end - 1].kind in (",", ".", "remark"):
             end -= 1
         if end < len(tokens) - 1:
+            read = (token.end for token in tokens[:end] if token.kind == "relation")
+            self.has_proviso = bool(lexicon.PROVISO.search(self.text, max(read, default=0)))
             tokens[end:] = [tokens[-1]._replace(start=tokens[max(0, end - 1)].end)]
             self.move_to(self.position)
 

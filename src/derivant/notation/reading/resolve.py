@@ -86,7 +86,7 @@ def resolve(
         return Reading(Line(Unsupported(text, unchecked.reason, span=span), line.opener))
     if not resolver.is_flat:
         limit_depth(body, line.body.span)
-    return Reading(Line(body, line.opener), resolver.sums, resolver.is_flat)
+    return Reading(Line(body, line.opener, line.has_proviso), resolver.sums, resolver.is_flat)
 
 
 class _Resolver(Marks):
