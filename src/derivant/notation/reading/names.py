@@ -21,6 +21,7 @@ _COUNTERS = frozenset(map(Name, "ijkmn"))  # as in k2^k
 _DELTA = Name("Δ")
 _DIGITS = {str(digit): Fraction(digit) for digit in range(10)}
 _WORD = re.compile("[A-Za-z]+")
+_MOMENT_LETTERS = ("V", "D", "M")  # Some books write V[X] or D[X] for the variance, and M[X] for the mean.
 _SQUARE_INDEX = re.compile(r"\w+(,\w+)*|[\w,+*-]*[ijk][\w,+*-]*|[lmnt][-+]\d+")
 
 
@@ -184,7 +185,8 @@ def _is_square_index(p: Cursor, name: Written) -> bool:
     inside = p.tokens[p.position + 1 : p.closing(p.position)]
     if name.name == Name("E") and Name("E") not in p.vocabulary.named:
         return False
-    if p.vocabulary.has_random and name.name.base in "VDM" and any(t.text.isupper() for t in inside[:1]):
+    may_be_moment = p.vocabulary.has_random and name.name.base in _MOMENT_LETTERS
+    if may_be_moment and any(t.text.isupper() for t in inside[:1]):
         return False
     if any(len(t.run) > 1 or t.text == name.name.base or t.kind == "_" for t in inside):
         return False
