@@ -309,3 +309,8 @@ def test_a_value_that_no_index_meets_proves_nothing():
 def test_what_was_assumed_of_a_function_holds_once_it_is_defined():
     text = two_parts("assume: f(0) = 1, steps: [f(0), 1]", "define: f(x) = x + c, steps: [c, 1]")
     assert letters(text) == "gp gp"
+
+
+@pytest.mark.parametrize(("at", "words"), [("s^2 = 4", "put 4 for s²"), (r"s = \sqrt{4}", "put √4 for s")])
+def test_a_value_is_told_as_it_was_given(at, words):
+    assert words in derivant.verify_text(f"- s^2 + 1\n- math: 5\n  at: {at}\n").steps[1].reason

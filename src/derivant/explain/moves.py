@@ -31,7 +31,7 @@ _NOT_COUNTED = {
 
 def moves_of(checked: CheckedStep) -> tuple[Move, ...]:
     step = _Step(checked)
-    moves = [Move("at", f"put {to_unicode(value)} for {to_unicode(name)}") for name, value in checked.step.at]
+    moves = [_put(name, value) for name, value in checked.step.at]
     obligations = checked.outcome.obligations
     if obligations and obligations[0].given:
         moves += step.between_statements(obligations[0].given[0], obligations[0].goal)
@@ -41,6 +41,12 @@ def moves_of(checked: CheckedStep) -> tuple[Move, ...]:
     moves += declarations_used(step.setting, obligations, step.used)
     distinct = tuple({move.words: move for move in moves}.values())
     return tuple(move for move in distinct if move.kind != "reorder") or distinct[:1]
+
+
+def _put(name: Node, value: Node) -> Move:
+    if isinstance(value, tree.Call) and value.function == "sqrt" and value.span == value.args[0].span:
+        name, value = tree.Pow(name, tree.TWO), value.args[0]  # The value was given for the square.
+    return Move("at", f"put {to_unicode(value)} for {to_unicode(name)}")
 
 
 def reason_for(moves: Sequence[Move]) -> str:
