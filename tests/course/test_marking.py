@@ -109,6 +109,41 @@ def test_a_wrong_result_is_followed_through_into_a_later_part():
     assert followed.score == pytest.approx(scores(submission(slope=slope))[1] + 0.15 * 6, abs=0.02)
 
 
+SHRINKAGE = r"""
+declare: {independent: X_i}
+assume: ['E[X_i] = \mu', 'Var(X_i) = \sigma^2', '\sigma > 0']
+parts:
+  - name: risk
+    steps: |
+      E[(c\bar X - \mu)^2]
+      c^2 Var(\bar X) + (c\mu - \mu)^2
+      c^2 \sigma^2/n + (c - 1)^2 \mu^2
+  - name: best
+    using: risk
+    solve_for: c
+    steps: |
+      \frac{d}{dc} E[(c\bar X - \mu)^2] = 0
+      2c\sigma^2/n + 2(c - 1)\mu^2 = 0
+      c(\sigma^2 + n\mu^2) = n\mu^2
+      c = n\mu^2/(\sigma^2 + n\mu^2)
+"""
+
+
+@pytest.mark.parametrize(
+    ("best", "verdicts"),
+    [
+        ([r"\sigma^2/n + 2(c - 1)\mu^2 = 0", r"2c\mu^2 = 2\mu^2 - \sigma^2/n"], "gpp"),
+        ([r"\sigma^2/n + 2(c - 1)\mu^2 = 0", r"c\mu^2 = 2\mu^2 - \sigma^2/n"], "gpw"),
+        # The wrong risk is right at c = 0 and c = 1, where these lines are all false alike.
+        ([r"2c\sigma^2/n + (c - 1)\mu^2 = 0", r"c\sigma^2/n + 3c\mu^2 = \mu^2"], "gww"),
+    ],
+)
+def test_a_wrong_identity_excuses_its_own_use_and_no_other_slip(best, verdicts):
+    risk = [r"c Var(\bar X) + (c\mu - \mu)^2", r"c \sigma^2/n + (c - 1)^2 \mu^2"]
+    _, part = exercise(SHRINKAGE).mark(submission(risk=risk, best=best)).parts
+    assert "".join(step.verdict[0] for step in part.report.steps) == verdicts
+
+
 @pytest.mark.parametrize(
     "line",
     [

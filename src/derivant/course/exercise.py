@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivant.api import verify_source, verify_text
-from derivant.check.parts import CheckedPart, check
+from derivant.check.parts import check
 from derivant.check.verdicts import Report
 from derivant.course.handout import as_yaml, result_only, set_as_work, written
 from derivant.course.marks import Marked, MarkedPart
 from derivant.course.remarks import unreadable
 from derivant.course.salvage import salvaged
 from derivant.course.submission import Working, matched
-from derivant.course.task import Task
+from derivant.course.task import Task, WrongResult
 from derivant.document.interpret import interpret
 from derivant.document.load import load
 from derivant.document.model import Part, Step
@@ -123,7 +123,7 @@ class Exercise:
         defined = [text for part in submission.parts for text in part.preamble.define]
         defined += submission.preamble.define
         parts: list[MarkedPart] = []
-        wrong_results: dict[str, CheckedPart] = {}
+        wrong_results: dict[str, WrongResult] = {}
         for name, task in self.tasks.items():
             part = theirs.get(name, PartSource(()))
             working = task.reader.read(part.steps, [*defined, *part.preamble.define])

@@ -13,6 +13,7 @@ from derivant.check.parts import CheckedPart, CheckedStep, check_step, opened, u
 from derivant.check.statements import COMPARISONS, is_statement, right_end
 from derivant.check.values import Substitutions
 from derivant.check.verdicts import StepReport, StepVerdict
+from derivant.course.carrying import excused
 from derivant.course.route import Stop, Surveyor, is_one_move
 from derivant.course.submission import Working
 from derivant.document.model import Part, Step
@@ -92,14 +93,21 @@ class Follower:
         self._step = lru_cache(maxsize=None)(self._checked)
         self.unfinished = lru_cache(maxsize=256)(self._unfinished)
 
-    def follow(self, working: Working, used: Sequence[CheckedPart] | None = None) -> list[Taken]:
-        """`used` stands in for the model's earlier parts. A step that cannot be used is passed over."""
+    def follow(
+        self, working: Working, used: Sequence[CheckedPart] | None = None, own: Sequence[Relation] = ()
+    ) -> list[Taken]:
+        """A step that cannot be used is passed over.
+
+        `used` stands in for the model's earlier parts, and `own` are the student's wrong identities.
+        """
         chain = self._start(working, used)
         taken: list[Taken] = []
         for number, step in enumerate(working.steps):
             if not number and self._is_first_line(step):
                 continue
             attempt = self._attempt(step, chain)
+            if own and attempt.verdict == "wrong" and (carried := excused(attempt.checked, own)):
+                attempt = Taken(step, replace(attempt.known, checked=carried))
             slip = taken[-1].checked if taken and taken[-1].verdict == "wrong" else None
             if slip and attempt.verdict != "proved":
                 again = self._attempt(step, slip.chain)

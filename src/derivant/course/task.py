@@ -23,6 +23,9 @@ from derivant.document.source import ExerciseKind, InvalidFile
 from derivant.explain import explained_step
 from derivant.notation.tree import Node, Relation, relation
 
+# The part with a solution that later ones assume, or an identity whose right side they put for its left.
+WrongResult = CheckedPart | Relation
+
 
 class Task:
     def __init__(self, model: Derivation, done: Mapping[str, CheckedPart], name: str, points: float) -> None:
@@ -53,11 +56,11 @@ class Task:
     def mark(
         self,
         working: Working,
-        earlier: Mapping[str, CheckedPart],
+        earlier: Mapping[str, WrongResult],
         *,
         has_gaps: bool = False,
         slip: int | None = None,
-    ) -> tuple[MarkedPart, CheckedPart | None]:
+    ) -> tuple[MarkedPart, WrongResult | None]:
         """`earlier` are the student's wrong results, and `slip` is the step that was handed out wrong.
 
         With the marks comes this part's own wrong result, if a later part can be built on it.
@@ -101,24 +104,31 @@ class Task:
         return marked, self._result(taken) if route.slips or route.astray else None
 
     def _followed_through(
-        self, working: Working, earlier: Mapping[str, CheckedPart], slips: int
+        self, working: Working, earlier: Mapping[str, WrongResult], slips: int
     ) -> list[Taken]:
         """The steps on the student's own earlier results, if fewer of them are wrong that way."""
         if not slips or earlier.keys().isdisjoint(self._used):
             return []
+        results = [(earlier.get(name), part) for name, part in self._used.items()]
+        used = [theirs if isinstance(theirs, CheckedPart) else part for theirs, part in results]
+        identities = [theirs for theirs, _ in results if isinstance(theirs, Relation)]
         try:
-            taken = self._follower.follow(
-                working, [earlier.get(name, part) for name, part in self._used.items()]
-            )
+            taken = self._follower.follow(working, used, identities)
         except InvalidFile:  # The student's result contradicts the assumptions.
             return []
         return taken if sum(step.verdict == "wrong" for step in taken) < slips else []
 
-    def _result(self, taken: Sequence[Taken]) -> CheckedPart | None:
+    def _result(self, taken: Sequence[Taken]) -> WrongResult | None:
         chain = taken[-1].checked.following
         if chain.broken or chain.result is None or (self.part.goal and not self._follower.unfinished(chain)):
             return None
-        if not self._follower.surveyor.of_expressions and not listed_roots(chain.result):
+        if self._follower.surveyor.of_expressions:
+            return (
+                chain.result
+                if isinstance(chain.result, Relation) and chain.result.operators == ("=",)
+                else None
+            )
+        if not listed_roots(chain.result):
             return None
         *assumed, result = handed_on(self.part, chain, [])
         return replace(self.model, hypotheses=(*assumed, replace(result, is_identity=False)))
