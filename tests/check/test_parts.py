@@ -296,6 +296,11 @@ def test_a_range_after_for_is_no_obstacle_to_a_goal():
         (r"steps: [1/n \sum x_i, {math: 1/10 \sum x_i, at: n = 10}]", "gp"),
         ("define: q = 1 - p\nsteps: [p q, {math: 0.21, at: p = 0.3}, 0.3 q]", "gpp"),
         ("steps: [a + b, {math: a + b, at: a = 1}]", "gw"),
+        ("declare: {random: X}\nassume: Var(X) = s^2\nsteps: [Var(3X), {math: 36, at: s = 2}]", "gp"),
+        ("declare: {random: X}\nassume: Var(X) = s^2\nsteps: [Var(3X), {math: 12, at: s = 2}]", "gw"),
+        ("declare: {random: [X, Y]}\nassume: E[X] = a\nsteps: [Var(X - a), {math: Var(X), at: a = Y}]", "gw"),
+        (r"steps: [\sum x_i^2, {math: 20, at: [n = 2, x_1 = 2, x_2 = 4]}]", "gp"),
+        (r"steps: [\bar x, {math: 3, at: [n = 2, x_1 = 2, x_2 = 4]}]", "gu"),
     ],
 )
 def test_a_value_holds_where_the_author_cannot_write_it(text, verdicts):
@@ -314,3 +319,9 @@ def test_what_was_assumed_of_a_function_holds_once_it_is_defined():
 @pytest.mark.parametrize(("at", "words"), [("s^2 = 4", "put 4 for s²"), (r"s = \sqrt{4}", "put √4 for s")])
 def test_a_value_is_told_as_it_was_given(at, words):
     assert words in derivant.verify_text(f"- s^2 + 1\n- math: 5\n  at: {at}\n").steps[1].reason
+
+
+@pytest.mark.parametrize(("last", "verdict"), [("b = 3 - a", "unfinished"), ("b = 2", "proved")])
+def test_an_answer_may_not_be_circular_by_way_of_an_earlier_result(last, verdict):
+    text = two_parts("steps: [2a = b, a = b/2]", f"solve_for: b, steps: [a + b = 3, {last}]")
+    assert derivant.verify_text(text).verdict == verdict

@@ -21,6 +21,7 @@ from derivant.algebra.signs import (
     NONNEGATIVE,
     NONPOSITIVE,
     NONZERO,
+    NULL,
     POSITIVE,
     Signs,
     of_power,
@@ -250,7 +251,7 @@ def power(context: Context, base: Form, exponent: Form) -> Form:
     value = exponent.number
     if value is not None and value.denominator == 1:
         return base**value.numerator
-    if not base:
+    if not base or (value is None and context.shows(base, NULL)):
         return delta(context, exponent)
     if value is not None:
         return _power_of_magnitude(context, base, value)

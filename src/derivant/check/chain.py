@@ -17,6 +17,7 @@ from derivant.check.statements import (
     for_both_signs,
     guarded_like,
     is_statement,
+    is_worked_out,
     listed_roots,
     right_end,
     unguarded,
@@ -53,6 +54,8 @@ class Chain(NamedTuple):
     used: tuple[Hypothesis, ...] = ()
     # The values that `at` has put into the lines.
     put: Substitutions = ()
+    # The last line was wrong.
+    slipped: bool = False
 
     @property
     def before(self) -> Node:
@@ -61,6 +64,22 @@ class Chain(NamedTuple):
 
     def then(self, line: Line, at: Substitutions = (), role: Role = "given") -> tuple[Outcome, Chain]:
         """Raises what `Tools.prepared` raises."""
+        outcome, following = self._then(line, at, role)
+        for link in self._ends_of_slip() if outcome.verdict == "wrong" else ():
+            if (other := self._replace(result=link)._then(line, at, role))[0].verdict == "proved":
+                outcome, following = other
+                break
+        is_slip = outcome.verdict == "wrong"
+        return outcome, following if is_slip == following.slipped else following._replace(slipped=is_slip)
+
+    def _ends_of_slip(self) -> list[Node]:
+        """From a wrong A = B = C its author goes on with B = C or A = C. The slip is not to count twice."""
+        said = self.result
+        if not self.slipped or self.of_expressions or not is_worked_out(said):
+            return []
+        return [links(said)[-1], _ends_of(said)]
+
+    def _then(self, line: Line, at: Substitutions, role: Role) -> tuple[Outcome, Chain]:
         body = self.setting.tools.prepared(line.body)
         if self.broken:
             return self._begin(line, body, role)

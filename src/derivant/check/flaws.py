@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
+from collections.abc import Set
 from typing import NamedTuple
 
 from derivant.algebra.claims import Claim
 from derivant.algebra.prover import Claims
 from derivant.check.setting import Decision, Obligation, Setting
 from derivant.check.statements import families, for_both_signs, is_random, listed_roots
+from derivant.check.values import Substitutions
 from derivant.check.verdicts import StepVerdict
 from derivant.evaluate.search import Point
 from derivant.notation import tree
@@ -93,11 +94,11 @@ def _failing_term(setting: Setting, claim: Claim) -> Node | None:
     return None
 
 
-def unrelated_means(setting: Setting, refuted: Obligation) -> Outcome | None:
+def unrelated_means(setting: Setting, refuted: Obligation, at: Substitutions) -> Outcome | None:
     """ȳ is tied to ȳᵢ, and to y₁ and y₂, by the data. Without that, values for them may be impossible."""
     told = families(*(holds for hypothesis in setting.hypotheses for holds in hypothesis.holds))
     lines = refuted.goal, *refuted.given
-    used = families(*lines)
+    used = families(*lines, *(symbol for symbol, _ in at))
     summed = families(*(node for line in lines for node in walk(line) if isinstance(node, tree.Series)))
     for whole in sorted(used - told):
         if data := unbarred(whole.name):
@@ -108,7 +109,7 @@ def unrelated_means(setting: Setting, refuted: Obligation) -> Outcome | None:
     return None
 
 
-def unfit_value(relied_on: Setting, first: Node, at: Sequence[tuple[tree.Symbol, Node]]) -> Outcome | None:
+def unfit_value(relied_on: Setting, first: Node, at: Substitutions) -> Outcome | None:
     """The steps since the first line say nothing of a value that they took to be impossible."""
     tools = relied_on.tools
     constants = families(*moments(first)) - tools.symbols.random

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from derivant.check.chain import Chain
 from derivant.check.flaws import excluded_root
-from derivant.check.setting import Obligation
-from derivant.check.statements import is_statement, right_end, unguarded, written
+from derivant.check.setting import Obligation, Setting
+from derivant.check.statements import families, is_statement, right_end, unguarded, written
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.reading.offsets import split
 from derivant.notation.shapes import shape_of
+from derivant.notation.substitute import substitute
 from derivant.notation.symbols import Symbols
 from derivant.notation.tree import Name, Node, Relation, relation
 from derivant.notation.walk import alternatives, conjuncts, free_symbols, sign_choices, walk
@@ -149,7 +150,7 @@ def unsolved(chain: Chain, unknowns: Sequence[Node]) -> str:
     if last is None or not is_statement(last):
         return f"the last line does not give {to_unicode(unknowns[0])}"
     for case in alternatives(unguarded(last)):
-        if problem := _unsolved_case(case, unknowns):
+        if problem := _unsolved_case(case, unknowns) or _circular_through_results(case, unknowns, chain.base):
             return problem
     if not chain.weakened or chain.first is None:
         return ""
@@ -193,6 +194,18 @@ def _unsolved_case(case: Node, unknowns: Sequence[Node]) -> str:
             verb, other = ("is", "itself") if len(values) == 1 else ("are", "each other")
             return f"{names} {verb} given in terms of {other}"
         values = {unknown: options for unknown, options in values.items() if unknown not in ready}
+    return ""
+
+
+def _circular_through_results(case: Node, unknowns: Sequence[Node], base: Setting) -> str:
+    """A slope in terms of the intercept is not yet found, if the intercept is in terms of the slope."""
+    results = (h for h in base.hypotheses if h.kind == "result" and not h.is_identity)
+    for result in (holds for h in results for holds in h.holds[:1] if isinstance(holds, Relation)):
+        name, value = result.args[0], result.args[-1]
+        if isinstance(name, tree.Symbol) and not name.indices and not isinstance(value, tree.Symbol):
+            is_other = result.operators == ("=",) and name.family not in families(*unknowns)
+            if is_other and _unsolved_case(substitute(case, {name: value}), unknowns):
+                return f"the last line still has {to_unicode(name)}, which depends on what is solved for"
     return ""
 
 

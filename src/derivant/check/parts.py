@@ -12,6 +12,7 @@ from derivant.check.flaws import Outcome, unrelated_means
 from derivant.check.goals import reaches, unsolved
 from derivant.check.hypotheses import UNUSABLE, consistent, handed_on, hypotheses_of
 from derivant.check.opening import Role, defines, definition_by, is_general, role_of_first
+from derivant.check.sample_size import IS_POSITIVE, counts_nothing, is_given_a_fraction, with_real_n
 from derivant.check.setting import Hypothesis, Setting, Tools, Unreadable
 from derivant.check.verdicts import PartReport, StepReport
 from derivant.check.wording import step_report
@@ -19,6 +20,7 @@ from derivant.document.model import Definition, Definitions, Derivation, Part, S
 from derivant.document.source import Preamble
 from derivant.document.unfold import TooLarge
 from derivant.notation import tree
+from derivant.notation.reading.drafts import N
 from derivant.notation.shapes import ShapeError
 from derivant.notation.symbols import ONES
 from derivant.notation.tree import Node, relation
@@ -91,20 +93,27 @@ def opened(
 ) -> tuple[Chain, Role, Definitions]:
     """The chain before the first line, that line's role, and the names that first lines have given."""
     named = {name: d for other in used for name, d in other.named.items() if name not in part.definitions}
-    trees = [step.math.body for step in part.steps if step.math] + [a.statement for a in part.assumptions]
+    lines = [step.math.body for step in part.steps if step.math]
+    trees = lines + [a.statement for a in part.assumptions]
     trees += [definition.body for definition in (*named.values(), *part.definitions.values())]
     kinds = set(map(type, every_node(trees)))
     tools = Tools(part.symbols, {**named, **part.definitions}, kinds)
     hypotheses = hypotheses_of(part, tools, used)
+    said = [holds for hypothesis in hypotheses if hypothesis.kind == "result" for holds in hypothesis.holds]
+    is_free = tree.Sum not in kinds and counts_nothing((*trees, *said), part.symbols)
     role: Role = "given"
     with suppress(*UNUSABLE):
-        role = role_of_first(part.steps, tools, hypotheses)
+        role = role_of_first(part.steps, with_real_n(tools) if is_free else tools, hypotheses)
     first = part.steps[0].math.body if role == "naming" and part.steps[0].math else None
     definition = definition_by(first) if isinstance(first, tree.Relation) and defines(first) else None
     if definition and is_general(definition, tools):
         named[definition.head.family] = definition
         tools = tools.changed(more=named)
         role = role if part.steps[1:] else "claim"  # `z = 10/4 = 2.5` alone has a link to check
+    if is_free and N.family in named:
+        tools = with_real_n(tools)
+    elif is_free and is_given_a_fraction([*lines, *said]):
+        tools, hypotheses = with_real_n(tools), tuple(dict.fromkeys((*hypotheses, IS_POSITIVE)))
     base = (settle or consistent)(Setting(tools, hypotheses), part)
     return Chain(base, base, frozenset(free_symbols(node)[0].family for node in part.solve_for)), role, named
 
@@ -121,7 +130,7 @@ def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -
     except Exception as error:
         outcome, following = Outcome("unproved", flaw="our fault", detail=repr(error)[:200]), None
     if outcome.verdict == "wrong" and outcome.decision and outcome.decision.open and not outcome.flaw:
-        outcome = unrelated_means(chain.setting, outcome.decision.open) or outcome
+        outcome = unrelated_means(chain.setting, outcome.decision.open, step.at) or outcome
     if outcome.verdict == "wrong" and step.math and step.math.has_proviso:
         outcome = Outcome("unproved", outcome.conditions, flaw="condition in words")
     if outcome.verdict == "given" and previous is not None and previous.flaw in _UNCHECKED:

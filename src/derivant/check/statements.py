@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
+from typing import TypeGuard
 
 from derivant.notation import tree
 from derivant.notation.tree import Comparison, Family, Node, Relation, relation
@@ -13,6 +14,13 @@ COMPARISONS: dict[str | None, Comparison] = {"=": "=", "≠": "≠", "<": "<", "
 
 def is_statement(node: Node) -> bool:
     return isinstance(node, tree.STATEMENTS)
+
+
+def is_worked_out(node: Node | None) -> TypeGuard[Relation]:
+    """Whether it is one equation and some arithmetic, as x = 10/2 = 5 is. a = b = 0 is two equations."""
+    if not isinstance(node, Relation) or len(node.args) < 3 or set(node.operators) != {"="}:
+        return False
+    return sum(isinstance(side, tree.Symbol) for side in node.args) < 2
 
 
 def right_end(node: Node) -> Node:

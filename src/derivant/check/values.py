@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from derivant.algebra.claims import Claim
 from derivant.check.setting import Hypothesis, Setting, Tools, Unreadable
-from derivant.check.statements import families, is_statement
+from derivant.check.statements import families, is_random, is_statement, unguarded
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.substitute import substitute
 from derivant.notation.tree import Node
-from derivant.notation.walk import every_node, walk
+from derivant.notation.walk import conjuncts, every_node, walk
 
 Substitutions = tuple[tuple[tree.Symbol, Node], ...]
 
@@ -43,6 +43,9 @@ def assumed_values(
     needed = families(*defined, *(size for name in names for size in symbols.shapes.get(name, [])))
     tied = families(*(limit for name in names for limit in symbols.ranges.get(name, [])))
     tied |= families(*map(tools.prepared, defined))
+    # A sum up to n cannot tell whether it has reached x₃.
+    entries = (s for s in values if s.indices and not families(*s.indices, values[s]))
+    tied |= {entry.family for entry in entries} - symbols.random
     for hypothesis in setting.hypotheses:
         held = families(*hypothesis.holds)
         tied |= held & symbols.counts if hypothesis in base.hypotheses else held
@@ -58,15 +61,20 @@ def assumed_values(
 def recalled_values(
     put: Substitutions, lines: Sequence[Node], setting: Setting, base: Setting
 ) -> Iterator[Hypothesis]:
-    """Those that later lines depend on unseen, as x̄ and Σ do on n. The author cannot put them in there."""
+    """Those that the author cannot put in: the n of x̄ and of Σ, or the σ of an assumed Var(X) = σ²."""
     symbols, nodes = setting.tools.symbols, every_node(lines)
+    known = (link for h in base.hypotheses for holds in h.holds for link in conjuncts(unguarded(holds)))
+    equated = families(*(link for link in known if getattr(link, "operators", ()) == ("=",)))
     unseen = families(
         *(node for node in nodes if isinstance(node, tree.Named)),
         *(node.upper for node in nodes if isinstance(node, tree.Series)),
         *(size for name, _ in families(*lines) for size in symbols.shapes.get(name, [])),
     )
     for symbol, value in put:
-        if symbol.family in unseen and symbol.name not in symbols.ranges:
+        is_needed = symbol.family in unseen or (symbol.family in equated and not families(value))
+        # To assume Y = X, or a = X, would take the spread from X.
+        is_fixed = not any(is_random(side, symbols.random) for side in (symbol, value))
+        if is_needed and is_fixed and symbol.name not in symbols.ranges:
             said = tree.relation(setting.tools.prepared(symbol), "=", value)
             if all(h.holds != (said,) for h in setting.hypotheses) and not base.excludes(said):
                 yield _assuming(said)

@@ -52,8 +52,9 @@ def search(query: Query, hints: Sequence[Mapping[Symbol, Fraction]] = (), effort
 def _search(terrain: Terrain, hints: Sequence[Mapping[Symbol, Fraction]], plan: _Effort) -> Found:
     query, is_full = terrain.query, plan is _FULL
     tried: set[frozenset[object]] = set()
-    # Each given summary is one more equation to solve, and without a point no step can be proved.
-    stamina = min(terrain.summaries, _MOST_STAMINA) or 1 if query.is_for_witness and is_full else 1
+    # Each given summary is one more equation to solve, and without a point there is no verdict.
+    is_worth_it = is_full and (query.is_for_witness or not query.symbols.random)
+    stamina = min(terrain.summaries, _MOST_STAMINA) or 1 if is_worth_it else 1
     if is_full and not query.symbols.random:
         stamina *= min(1 + terrain.least_size // _USUAL_SIZE, _MOST_STAMINA)
     spent = 0

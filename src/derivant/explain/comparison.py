@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from derivant.check.parts import CheckedStep
 from derivant.check.setting import Obligation, Setting
-from derivant.check.statements import COMPARISONS, families, for_both_signs, is_statement
+from derivant.check.statements import COMPARISONS, families, for_both_signs, is_statement, is_worked_out
 from derivant.evaluate.search import Point
 from derivant.explain.outline import MATRIX, Piece, outliner_of
 from derivant.explain.trees import folded, replaced, written_nodes
@@ -266,7 +266,8 @@ def comparison_of(checked: CheckedStep) -> Comparison | None:
     if checked.step.math is None or not outcome.obligations:
         return None
     if outcome.obligations[0].given:
-        return Comparison(checked, outcome.obligations[0].given[0], outcome.obligations[0].goal, None)
+        whole = Comparison(checked, outcome.obligations[0].given[0], outcome.obligations[0].goal, None)
+        return _at_false_link(whole) if outcome.verdict == "wrong" else whole
     failed = (outcome.decision and outcome.decision.open) or outcome.obligations[-1]
     if isinstance(failed.goal, Relation):
         return Comparison(checked, failed.goal.args[0], failed.goal.args[1], failed.goal.operators[0])
@@ -276,3 +277,17 @@ def comparison_of(checked: CheckedStep) -> Comparison | None:
         return Comparison(checked, link.args[0], link.args[1], link.operators[0])
     operator = COMPARISONS.get(checked.step.math.opener, "=")
     return Comparison(checked, checked.chain.putting(checked.step.at).before, body, operator)
+
+
+def _at_false_link(whole: Comparison) -> Comparison:
+    """In x = 10/2 = 4 one link may follow from the line before, and the slip lie in another."""
+    doubtful = links(whole.new) if is_worked_out(whole.new) else []
+    doubtful = [link for link in doubtful if not whole.proves([Obligation(link)], 0)]
+    false = [
+        link for link in doubtful if not whole.proves(whole.obligations(whole.old, link, None, True), 0, link)
+    ]
+    if len(false) != 1:
+        return whole
+    if len(doubtful) == 1:
+        return Comparison(whole.checked, whole.old, false[0], None)
+    return Comparison(whole.checked, false[0].args[0], false[0].args[1], "=")

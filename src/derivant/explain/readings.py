@@ -9,7 +9,7 @@ from itertools import pairwise
 from derivant.check.statements import families, right_end
 from derivant.check.wording import PI_AS_A_NAME
 from derivant.explain.comparison import Comparison, sites
-from derivant.explain.trees import factors_of, is_call, plus, replaced, unsigned, written_nodes
+from derivant.explain.trees import factors_of, folded, is_call, plus, replaced, unsigned, written_nodes
 from derivant.notation.printing import to_latex, to_unicode
 from derivant.notation.reading.drafts import N, unsquared
 from derivant.notation.reading.ranges import widest
@@ -51,6 +51,20 @@ def unintended(step: Comparison) -> str:
         _as_exact,
     )
     return next(filter(None, (reading(step) for reading in readings)), "")
+
+
+def missing_brackets(step: Comparison) -> str:
+    """`d/dx a + b`, where the step would be right with the derivative of both terms."""
+    for line in (step.old, step.new):
+        for site in sites(line):
+            first, *rest = site.node.args if isinstance(site.node, Add) else (site.node,)
+            if rest and isinstance(first, Derivative):
+                wider = first.rebuilt([plus(first.body, *rest), first.variable])
+                old, new = (site.put(wider) if end is line else end for end in (step.old, step.new))
+                obligations = step.obligations(old, new, None, tight=False)
+                if step.plausible(old, new) and step.proves(obligations, 0, old, new):
+                    return f"put brackets around all that is differentiated: `{to_latex(folded(wider))}`"
+    return ""
 
 
 def as_the_constant(*nodes: Node) -> str:
@@ -96,6 +110,8 @@ def _as_label(step: Comparison) -> str:
             return (
                 f"{to_unicode(symbol)} is read as a name of its own, since no sum runs over {shifted[1]}; "
                 "for an index, write i, j or k"
+                + f", or add `for all {shifted[1]}` to what is assumed"
+                * (shifted[1] != "n")
             )
     return ""
 

@@ -166,6 +166,11 @@ PARTICULAR = (
         "{was} is {now} only if the terms are uncorrelated: their covariances are left out",
         (moments.covariance_dropped,),
     ),
+    _unseeded(
+        "variance-rule",
+        "{was} is not {now}: to add {detail} variables is not to multiply one by {detail}",
+        moments.sum_as_multiple,
+    ),
     Rule(
         "variance-rule",
         "the covariance {detail} is 0 only for uncorrelated variables",
@@ -241,6 +246,7 @@ PARTICULAR = (
         (sums.sum_as_mean, sums.mean_as_sum),
         (sums.new_mean_as_sum,),
     ),
+    _unseeded("mean-for-sum", "{was} is not {now}: each sum is {detail} times its mean", sums.sums_as_means),
     Rule(
         "constant-sum",
         "{was} is there once for each of the {detail} values of the index, which makes {now}",
@@ -302,7 +308,7 @@ GENERAL = (
     _miscopy("factor", "{was} is out by a constant factor: it should be {now}", terms.factor_changed),
     Rule("factor", "the factor {detail} is lost", (terms.factor_dropped,)),
     Rule("factor", "the factor {detail} does not belong here", mends=(terms.factor_dropped,)),
-    Rule("factor", "{was} is out by a constant factor: it should be {now}", mends=(terms.factor_restored,)),
+    Rule("factor", "{was} is out by a factor: it should be {now}", mends=(terms.factor_restored,)),
     Rule("sign", "{detail} of the line before has changed its sign", (terms.sign_flipped,)),
     Rule("dropped-factor", "the factor {detail} of the line before is lost", (terms.variable_dropped,)),
     _unseeded(

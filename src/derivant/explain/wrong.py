@@ -65,6 +65,7 @@ def _omissions(step: Comparison, earlier: Sequence[CheckedPart]) -> Iterator[tup
     yield "this step needs the result of another part", advice.missing_result(step.checked, earlier)
     yield "a name in this step has not been given its meaning", customs.missing_meaning(step)
     yield "a symbol in this derivative is taken for a constant", customs.assumption_as_definition(step)
+    yield "a derivative in this step covers only the product after it", readings.missing_brackets(step)
     yield "nothing says that these variables are identically distributed", advice.missing_same_moments(step)
 
 

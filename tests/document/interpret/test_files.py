@@ -181,6 +181,7 @@ def test_spans_count_through_the_lines_of_a_system():
         ("declare: {random: [X, Y]}\nsteps: |\n  E(X - E[X])(Y - 1)", 3, "could mean"),
         ("declare: {random: X}\nsteps: |\n  \\mathbb{E}X(X - 1)", 3, "could mean"),
         ("- 2x = 6    (2)", 1, "\\tag{2}"),
+        ("- \\gamma(0) = 1", 1, "function of the lag"),
         ("- b <- 2", 1, "write `=`"),
         ("- = a", 1, "no line before"),
         ("- a = b\n- a", 2, "is an expression"),

@@ -18,7 +18,7 @@ def verified(keys, *steps):
         ("define: x_{i0} = 1", r"\sum_{j=0}^p x_{ij}", "one entry of some data"),
         ("declare: {random: [x_1, x_2]}", r"Var(\sum_{i=1}^2 x_i)", "one entry of some data"),
         ("declare: {random: x_t}", r"Var(\sum_{s=1}^t x_s)", "one entry of some data"),
-        ("declare: {random: e_t}", "Cov(e_t, e_{t-1})", "nothing says whether"),
+        ("declare: {independent: [e_t, u_t]}", "Cov(e_t, e_{t-1})", "nothing says whether"),
         ("declare: {random: u_i}\nassume: y_i = b x_i + u_i", "Var(y_i)", "nothing says whether"),
         ("define: a_n = 2n + 1", "a_{n+1} - a_n", "is a label"),
         ("declare: {random: X}\n", "V[X]", "the variance"),

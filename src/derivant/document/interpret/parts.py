@@ -298,9 +298,8 @@ class PartReader:
                 if isinstance(symbol := unsquared(left), Symbol):
                     yield symbol, root_of(right)
                     continue
-            self.problems.add(
-                text, None, "`at` takes a symbol, `=` and its value", r"write it like `\mu = \hat\mu`"
-            )
+            cure = r"write it like `\mu = \hat\mu`; the value of a sum or a variance goes under `assume`"
+            self.problems.add(text, None, "`at` takes a symbol, `=` and its value", cure)
 
     def _unknown(self, text: Text) -> Iterable[Node]:
         line = self.line(text)

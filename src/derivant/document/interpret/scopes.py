@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Sequence
 from operator import attrgetter
 
 from derivant.document.interpret.drafting import SHAPED_KINDS, View
+from derivant.document.interpret.lags import time_letters
 from derivant.document.interpret.outline import Defining, Section
 from derivant.notation.reading.drafts import Draft, Facts, Ranged, Written, letter_of, unsquared
 from derivant.notation.reading.scope import Entry, Scope, Subscripts, index_letters, letters_in, survey
@@ -22,7 +24,8 @@ class Scopes:
         self._views, self.facts = views, facts
         distinct = list(dict.fromkeys(views.values()))
         sections = list(dict.fromkeys(section for view in distinct for section in view.sections))
-        self._indices = index_letters(self.facts)
+        drafts = ChainMap(*(view.drafts for view in distinct))
+        self._indices = index_letters(facts) | time_letters(facts, sections, drafts)
         self.heads = {
             id(defining.text): (
                 self._head(defining, self.draft(section, defining.text, distinct)),

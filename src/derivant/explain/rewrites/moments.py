@@ -12,6 +12,7 @@ from derivant.explain.trees import (
     around,
     factors_of,
     is_call,
+    length_of,
     negated,
     over,
     plus,
@@ -85,7 +86,8 @@ def not_squared(site: Site, step: Comparison) -> Iterator[Edit]:
                 constant, rest = _split(piece, step)
                 if constant != ONE and _is_random(piece, step):
                     if piece is operand:
-                        yield _taken_out(times(constant, _variance(rest)), constant, step)
+                        for outside in (constant, Pow(constant, TWO))[: 1 + step.is_matrix(constant)]:
+                            yield _taken_out(times(outside, _variance(rest)), constant, step)
                     for signs in (False, True):
                         new = _spread(operand, step, squares=False, signs=signs, constants=False)
                         yield _taken_out(new, constant, step)
@@ -147,6 +149,11 @@ def covariance_dropped(site: Site, step: Comparison) -> Iterator[Node]:
         _, rest = _split(operand, step)
         if isinstance(rest, Sum) or sum(_is_random(term, step) for term in terms_of(operand)) > 1:
             yield _spread(operand, step, squares=True, signs=False, constants=False)
+
+
+def sum_as_multiple(site: Site, _: Comparison) -> Iterator[Edit]:
+    if is_call(site.node, "Var") and isinstance(total := site.node.children[0], Sum):
+        yield Edit(times(length_of(total), around(total, _variance(total.body))), detail=length_of(total))
 
 
 def covariance_struck(site: Site, _: Comparison) -> Iterator[Edit]:

@@ -127,6 +127,14 @@ def sum_as_mean(site: Site, step: Comparison) -> Iterator[Edit]:
         yield Edit(mean, detail=length_of(total))
 
 
+def sums_as_means(site: Site, step: Comparison) -> Iterator[Edit]:
+    """ΣxᵢΣyᵢ as x̄ȳ."""
+    parts = site.node.args if isinstance(site.node, Mul) else ()
+    means = {part: mean for part in parts if isinstance(part, Sum) and (mean := mean_of(part, step))}
+    if len(means) > 1:
+        yield Edit(replaced(site.node, means.get), detail=length_of(next(iter(means))))  # type: ignore[arg-type]
+
+
 def means_for_data(kind: type[Node]) -> Rewrite:
     """Σxᵢyᵢ as nx̄ȳ, in a sum whose term is of this kind."""
 

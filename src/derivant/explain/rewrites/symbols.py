@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from typing import cast
 
+from derivant.check.statements import is_worked_out
 from derivant.explain.comparison import Comparison, Site, sites
 from derivant.explain.rewrites import Edit
 from derivant.explain.rewrites.sums import mean_of
@@ -95,7 +96,7 @@ def roots_unnumbered(site: Site, step: Comparison) -> Iterator[Node]:
 def or_for_and(site: Site, _: Comparison) -> Iterator[Node]:
     """Also of `−2 > x > 2`, which says both."""
     if isinstance(site.node, And | Relation) and len(cases := conjuncts(site.node)) > 1:
-        yield Or(tuple(cases))
+        yield from () if is_worked_out(site.node) else [Or(tuple(cases))]
 
 
 def index_dropped(site: Site, _: Comparison) -> Iterator[Node]:

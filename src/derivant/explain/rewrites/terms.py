@@ -275,7 +275,8 @@ def number_changed(site: Site, step: Comparison) -> Iterator[Node]:
 
 def number_solved(site: Site, step: Comparison) -> Iterator[Node]:
     if isinstance(site.node, Number) and (factor := _solved_factor(site, step)) and factor > 0:
-        yield _scaled(site.node, factor)
+        is_decimal = site.node.whole is None
+        yield number(site.node.value * factor) if is_decimal else _scaled(site.node, factor)
 
 
 def exponent_changed(site: Site, step: Comparison) -> Iterator[Node]:

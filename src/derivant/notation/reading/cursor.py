@@ -198,6 +198,7 @@ _CURES = {
     "list it under `declare: function`",
     ".": r"write a product with `\cdot` or `*`",
     "dots": r"write the terms on both sides, as in `x_1 + \cdots + x_n`",
+    "_": r"only a name takes a subscript; for a column of ones, write `\mathbf{1}_n`",
     "mark": "an accent goes directly after its letter",
     ":": "move words to `why`, and write a quotient with `/`",
     "relation": "a comparison cannot be part of an expression",

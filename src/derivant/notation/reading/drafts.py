@@ -196,6 +196,7 @@ class Facts:
         self.means: list[Node] = []
         self.applied: list[Applied] = []
         self.bound: set[Name] = set()
+        self.general: set[Name] = set()  # the t of `for all t`
         self.limits: list[Node] = []
         # Each derivative's body and variable.
         self.derivatives: list[tuple[Node, Node]] = []
@@ -220,6 +221,7 @@ def pooled(lines: Iterable[Facts]) -> Facts:
         whole.means += line.means
         whole.applied += line.applied
         whole.bound |= line.bound
+        whole.general |= line.general
         whole.limits += line.limits
         whole.derivatives += line.derivatives
         whole.has_matrix |= line.has_matrix

@@ -186,6 +186,14 @@ class Factors(Atoms, ABC):
             return False
         if is_primed and not known.has_matrices:
             return True
+        if (
+            base in ("γ", "ρ")
+            and not label.isdigit()
+            and self.peek().text.isdigit()
+            and self.peek(2).text == ")"
+        ):
+            cure = f"list `{base}` under `declare` as a `function`, or write `\\cdot` for a product"
+            raise Misread(name.span, f"`{base}` could be a function of the lag, or a factor", cure)
         is_of_a_variable = base in ("F", "G", "M", "φ") and label[:1].isupper()
         if base in ("f", "g", "h", "ℓ") or is_of_a_variable or (base == "F" and (accents or label == "n")):
             may_be = name.stem not in known.named and not any(letter in label for letter in "ijk")

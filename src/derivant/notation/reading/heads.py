@@ -76,10 +76,11 @@ class _HeadParser(Parser):
         self.is_head = True
         word = self._spell_whole_run()
         self._separate_arguments({Name(self.token.text)})
-        name = names.name(self)
+        written = names.name(self)
+        name = unsquared(written)  # `\widehat{\sigma^2}` has its square under the accent.
         if not isinstance(name, Written):
             raise Misread(name.span, "this cannot be a name", r"use letters, as in `m` or `\mathrm{RSS}`")
-        squared = self._squared()
+        squared = name is not written or self._squared()
         name = names.suffixed(self, name)
         for _ in range(self._primes()):
             name = names.suffixed(self, names.with_accent(self, name, "prime"))

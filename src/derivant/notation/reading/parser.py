@@ -291,6 +291,7 @@ class Parser(Expressions):
         if not (has_dots and self.peek().text == "="):
             guard = self.comparison()
             if isinstance(guard, Relation) or letter_of(guard):
+                self.facts.general.update(filter(None, map(letter_of, guard.children or (guard,))))
                 return [guard] if isinstance(guard, Relation) else []
             raise Misread(guard.span, "this is no condition on an index", "move words to `why`")
         letter = self.argument()

@@ -1,0 +1,37 @@
+"""Letters that count time. The t of Xₜ is a label, until the file needs Xₜ₋₁ to be of the same kind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from derivant.document.interpret.outline import Section
+from derivant.notation.reading.drafts import Draft, Facts, N, Written, letter_of
+from derivant.notation.reading.scope import letters_in
+from derivant.notation.tree import Add, Name
+
+
+def time_letters(facts: Facts, sections: Sequence[Section], drafts: Mapping[int, Draft]) -> set[Name]:
+    """Those that are shifted, and follow `for all` or stand on a name that is defined or declared."""
+    lagged = _lagged(facts.subscripted)
+    if not lagged:
+        return set()
+    defined = [defining for section in sections for defining in section.defines]
+    declared = [(d.kind, head.name) for section in sections for d, unit in section.declares for head in unit]
+    heads = [*(head.name for _, head in defined), *(name for _, name in declared)]
+    named = {(head.stem, letter_of(piece)) for head in heads for piece in head.pieces}
+    # These speak of one time only: `θ_{t+1} = ...`, an update of m_t from m_{t-1}, X_t independent of e_t.
+    of_one_time = {letter for _, letter in _lagged(heads)}
+    for text, head in (defining for defining in defined if id(defining.text) in drafts):
+        uses = _lagged(drafts[id(text)].facts.subscripted)
+        of_one_time |= {letter for stem, letter in uses if stem == head.name.stem}
+    unrelated = [name for kind, name in declared if kind in ("independent", "uncorrelated")]
+    if len(unrelated) > 1:
+        of_one_time |= letters_in(piece for name in unrelated for piece in name.pieces)
+    found = {letter for stem, letter in lagged if (stem, letter) in named or letter in facts.general}
+    return found - of_one_time - {N.name} - letters_in(facts.limits)
+
+
+def _lagged(names: Iterable[Written]) -> set[tuple[Name, Name]]:
+    """The X and the t of each Xₜ₋₁."""
+    shifted = ((name.stem, piece) for name in names for piece in name.pieces if isinstance(piece, Add))
+    return {(stem, letter) for stem, piece in shifted if (letter := letter_of(piece.args[0]))}
