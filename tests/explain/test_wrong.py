@@ -192,6 +192,8 @@ def test_a_line_that_need_only_follow_is_not_mended_by_any_weakening(last):
         ("", "x^2", "x p(x)", "p times x"),
         ("declare: {random: X_i}\n", "Cov(X_i, X_{i+1})", "0", "`uncorrelated: [X_i]`"),
         ("define: m_r = \\sum x_i^r\n", "m_2", r"\sum x_i^2", "define `m(r)`"),
+        ("", r"\log p^x (1-p)^y", r"x \log p + y \log(1-p)", "put brackets"),
+        (MATRICES, "u", "u - u_0", "give its shape"),
         ("", "d/dt t^2 - 3t", "2t - 3", "put brackets"),
         ("assume: a_{n+1} = 2 a_n\n", "a_{n+2}", "4 a_n", "write i, j or k"),
         ("", r"(2\pi\sigma^2)^{-n/2}", r"(2\pi)^{-n/2} \sigma^{-n}", r"`assume: \sigma > 0`"),

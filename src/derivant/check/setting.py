@@ -20,6 +20,9 @@ from derivant.notation.symbols import Symbols
 from derivant.notation.tree import Node
 from derivant.notation.walk import conjuncts, links, sign_choices
 
+_LAST_EFFORT = 3
+_FEW = 8  # hypotheses, for it to be worth leaving out each in turn
+
 
 class Unreadable(Exception):
     """The line has notation that is recognised but not checked."""
@@ -231,6 +234,11 @@ class Setting(NamedTuple):
         if needed and effort == 0 and (bare := self.attempt(obligation, effort, ())).proved:
             return bare, ()
         attempt = self.attempt(obligation, effort, needed)
+        if not attempt.proved and effort == _LAST_EFFORT and 1 < len(needed) <= _FEW:
+            # One hypothesis can hide the rest, as Xₜ = φXₜ₋₁ + eₜ does by rewriting every Xₜ.
+            fewer = ([other for other in needed if other is not hypothesis] for hypothesis in self.sound)
+            if enough := next((rest for rest in fewer if self.attempt(obligation, 0, rest).proved), None):
+                attempt, needed, effort = Attempt(True), enough, 0
         for hypothesis in needed[::-1] if attempt.proved else ():
             rest = [other for other in needed if other is not hypothesis]
             if (rest or effort) and self.attempt(obligation, effort, rest).proved:

@@ -76,11 +76,10 @@ class Terrain:
 
     def _note_limit(self, symbol: Node, limit: Node, signs: Sequence[int]) -> None:
         size = limit.arg if isinstance(limit, Neg) else limit
-        if (
-            isinstance(symbol, Symbol)
-            and isinstance(size, Number)
-            and not any(isinstance(index, Number) for index in symbol.indices)
-        ):
+        if isinstance(symbol, Symbol) and isinstance(size, Number):
+            letters = {index.name for index in symbol.indices if isinstance(index, Symbol)}
+            if len(letters & self.query.symbols.ranges.keys()) < len(symbol.indices):
+                return  # x₁, xₙ and aᵢᵢ are only some of the entries.
             value = size.value if size is limit else -size.value
             self._limits.setdefault(symbol.family, []).append((value, signs))
 

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
 
 from derivant.check.statements import families, right_end
 from derivant.check.wording import PI_AS_A_NAME
 from derivant.explain.comparison import Comparison, sites
-from derivant.explain.trees import factors_of, folded, is_call, plus, replaced, unsigned, written_nodes
+from derivant.explain.trees import factors_of, folded, is_call, plus, replaced, times, unsigned, written_nodes
 from derivant.notation.printing import to_latex, to_unicode
 from derivant.notation.reading.drafts import N, unsquared
 from derivant.notation.reading.ranges import widest
 from derivant.notation.substitute import varied_symbol
+from derivant.notation.symbols import Symbols
 from derivant.notation.tree import (
     ONE,
+    ZERO,
     Add,
     Apply,
     Call,
@@ -54,16 +57,39 @@ def unintended(step: Comparison) -> str:
 
 
 def missing_brackets(step: Comparison) -> str:
-    """`d/dx a + b`, where the step would be right with the derivative of both terms."""
+    """`d/dx a + b` and `log a(b + c)`, where the step would be right if the operator covered it all."""
     for line in (step.old, step.new):
         for site in sites(line):
-            first, *rest = site.node.args if isinstance(site.node, Add) else (site.node,)
-            if rest and isinstance(first, Derivative):
-                wider = first.rebuilt([plus(first.body, *rest), first.variable])
+            for wider in _widened(site.node):
                 old, new = (site.put(wider) if end is line else end for end in (step.old, step.new))
                 obligations = step.obligations(old, new, None, tight=False)
-                if step.plausible(old, new) and step.proves(obligations, 0, old, new):
-                    return f"put brackets around all that is differentiated: `{to_latex(folded(wider))}`"
+                if step.plausible(old, new) and step.proves(obligations, 1, old, new):
+                    return f"put brackets around all that it is to cover: `{to_latex(folded(wider))}`"
+    return ""
+
+
+def _widened(node: Node) -> Iterator[Node]:
+    first, *rest = node.args if isinstance(node, Add | Mul) else (node,)
+    if isinstance(node, Add) and isinstance(first, Derivative):
+        if not _ends_in_a_bracket(first, first.body):
+            yield first.rebuilt([plus(first.body, *rest), first.variable])
+    elif isinstance(node, Mul) and is_call(first, "log") and not _ends_in_a_bracket(first, first.children[0]):
+        yield first.rebuilt([times(first.children[0], *rest), *first.children[1:]])
+
+
+def _ends_in_a_bracket(whole: Node, inside: Node) -> bool:
+    return isinstance(inside, Add) or not (whole.span and inside.span and whole.span[1] == inside.span[1])
+
+
+def undeclared_shape(culprit: Node, symbols: Symbols) -> str:
+    """β₀ is a number of its own, whatever β is."""
+    letters = {name.base for name in symbols.shapes}
+    for node in written_nodes(culprit):
+        if not isinstance(node, Symbol) or node.name.base not in letters:
+            continue
+        if node.name not in symbols.shapes or node.indices == (ZERO,):
+            name = to_unicode(node)
+            return f"{name} is read as a number; if it is a vector or matrix, give its shape under `declare`"
     return ""
 
 

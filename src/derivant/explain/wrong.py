@@ -36,6 +36,8 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
     report = checked.report
     if checked.outcome.flaw:
         doubt = readings.as_the_constant(*filter(None, [checked.outcome.culprit]))
+        if checked.outcome.flaw == "shapes" and checked.outcome.culprit:
+            doubt = readings.undeclared_shape(checked.outcome.culprit, checked.chain.setting.tools.symbols)
         return replace(report, fault=_culprit(checked), advice=doubt)
     step = comparison_of(checked)
     if step is None:
@@ -65,7 +67,7 @@ def _omissions(step: Comparison, earlier: Sequence[CheckedPart]) -> Iterator[tup
     yield "this step needs the result of another part", advice.missing_result(step.checked, earlier)
     yield "a name in this step has not been given its meaning", customs.missing_meaning(step)
     yield "a symbol in this derivative is taken for a constant", customs.assumption_as_definition(step)
-    yield "a derivative in this step covers only the product after it", readings.missing_brackets(step)
+    yield "a derivative or logarithm here ends sooner than it is meant to", readings.missing_brackets(step)
     yield "nothing says that these variables are identically distributed", advice.missing_same_moments(step)
 
 
