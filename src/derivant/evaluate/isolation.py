@@ -12,7 +12,9 @@ from derivant.evaluate.interpreter import Evaluation
 from derivant.evaluate.limits import Bound, NoValue, Unknown, Value
 from derivant.evaluate.reals import NUMBERS, sign, simplest
 from derivant.evaluate.roots import real_roots
-from derivant.notation.tree import Add, Call, Div, Mul, Name, Named, Neg, Node, Pow
+from derivant.evaluate.world import Cell
+from derivant.notation.substitute import substitute
+from derivant.notation.tree import Add, Call, Div, Mul, Named, Neg, Node, Pow, Sum, number
 
 _INVERSES: dict[str, Callable[[Value], list[Value]]] = {
     "exp": lambda y: [functions.log(y)],
@@ -26,7 +28,7 @@ _INVERSES: dict[str, Callable[[Value], list[Value]]] = {
 
 
 class Isolation:
-    def __init__(self, evaluation: Evaluation, unknown: Name, bound: Bound) -> None:
+    def __init__(self, evaluation: Evaluation, unknown: Cell, bound: Bound) -> None:
         self._evaluation = evaluation
         self._unknown = unknown
         self._bound = bound
@@ -35,6 +37,11 @@ class Isolation:
         """Smaller pieces of `node`, each with a value that may give it the value `target`."""
         moving = [k for k, child in enumerate(node.children) if self._moves(child)]
         try:
+            if isinstance(node, Sum) and isinstance(node.body, Call) and len(self._unknown.indices) == 1:
+                # Σ log xᵢ = 12 is met by one entry, once the other terms are taken from it.
+                term = substitute(node.body, {node.index: number(self._unknown.indices[0])})
+                others = self._evaluation.value(Add((node, Neg(term))), self._bound)
+                return self.targets(term, target - others) if type(others) in NUMBERS else [(node, target)]
             if isinstance(node, Mul | Div) and len(moving) > 1 and not sign(target):
                 factors = [k for k in moving if isinstance(node, Mul) or k == 0]
                 return [found for k in factors for found in self.targets(node.children[k], 0)]
@@ -48,7 +55,7 @@ class Isolation:
         return [found for value in inner for found in self.targets(node.children[moving[0]], simplest(value))]
 
     def _moves(self, node: Node) -> bool:
-        return any(member.name == self._unknown for member in self._evaluation.facts.free(node))
+        return any(member.name == self._unknown.name for member in self._evaluation.facts.free(node))
 
     def _undone(self, node: Node, place: int, target: Value) -> list[Value]:
         if not isinstance(node, Named | Neg | Add | Mul | Div | Pow | Call):

@@ -117,7 +117,7 @@ class Line:
     def _targets(self, whole: Node, gap: Gap) -> list[tuple[Node, Value]]:
         if self._kept or self.cell.role != "value" or not self._is_number(gap):
             return [(whole, 0)]
-        return Isolation(self._here, self.cell.name, gap.bound).targets(whole, 0)
+        return Isolation(self._here, self.cell, gap.bound).targets(whole, 0)
 
     def _is_number(self, gap: Gap) -> bool:
         return all(type(self._here.shared(side, gap.bound)) in NUMBERS for side in (gap.left, gap.right))
