@@ -325,3 +325,13 @@ def test_a_value_is_told_as_it_was_given(at, words):
 def test_an_answer_may_not_be_circular_by_way_of_an_earlier_result(last, verdict):
     text = two_parts("steps: [2a = b, a = b/2]", f"solve_for: b, steps: [a + b = 3, {last}]")
     assert derivant.verify_text(text).verdict == verdict
+
+
+def test_an_earlier_result_may_be_turned_round():
+    text = two_parts("steps: [2y = 4x, y = 2x]", "solve_for: x, steps: [y = 2x, x = y/2]")
+    assert derivant.verify_text(text).verdict == "proved"
+
+
+def test_a_sample_size_may_be_worked_out_in_a_later_part():
+    first, second = r"steps: [\sqrt n = z, n = z^2]", "steps: [n, {math: 2.25, at: z = 1.5}]"
+    assert letters(two_parts(first, second, "assume: z > 0\n")) == "gp gp"

@@ -109,6 +109,53 @@ def test_a_wrong_result_is_followed_through_into_a_later_part():
     assert followed.score == pytest.approx(scores(submission(slope=slope))[1] + 0.15 * 6, abs=0.02)
 
 
+MEAN = r"""
+declare: {independent: X_i}
+assume: ['E[X_i] = \mu', 'Var(X_i) = \sigma^2']
+parts:
+  - name: first
+    steps: ['Var(\bar X)', 'Var(\sum X_i)/n^2', '\sum Var(X_i)/n^2', '\sigma^2/n']
+  - name: second
+    using: first
+    steps: ['E[\bar X^2]', 'Var(\bar X) + E[\bar X]^2', '\sigma^2/n + \mu^2']
+"""
+NUMBERS = """
+parts:
+  - {name: first, solve_for: x, steps: [3(x + 1) = x + 11, 3x + 3 = x + 11, 2x = 8, x = 4]}
+  - {name: second, using: first, steps: [x^2 + 3x, 4^2 + 3 * 4, 16 + 12, 28]}
+"""
+MOMENT = r"""
+define: M(t) = e^{m t + t^2}
+parts:
+  - {name: first, steps: ["M'(t)", (m + 2t) M(t), {math: m, at: t = 0}]}
+"""
+SIZE = r"""
+parts:
+  - {name: first, solve_for: n, steps: [30/\sqrt n = 3, 30 = 3 \sqrt n, \sqrt n = 10, n = 100]}
+"""
+SLIPPED = [r"Var(\sum X_i)/n^2", r"\sum Var(X_i)/n^2", r"\sigma^2/n^2"]
+CARRIED = [r"\sigma^2/n^2 + E[\bar X]^2", r"\sigma^2/n^2 + \mu^2"]
+SEVEN = ["3x + 3 = x + 11", "2x = 14", "x = 7"]
+
+
+@pytest.mark.parametrize(
+    ("model", "parts", "shares"),
+    [
+        (MEAN, {"first": [r"\sigma^2"]}, [0, 0]),
+        (MEAN, {"first": [r"\sigma^2/n^2", r"1 \cdot \sigma^2/n^2"]}, [0, 0]),
+        (MEAN, {"first": [r"Var(\bar X) = " + " = ".join(SLIPPED)]}, [0.85, 0]),
+        (MEAN, {"first": SLIPPED, "second": CARRIED}, [0.85, 1]),
+        (NUMBERS, {"first": SEVEN, "second": ["7^2 + 3 * 7", "70"]}, [0.85, 1]),
+        (NUMBERS, {"first": ["x = 7"]}, [0, 0]),
+        (MOMENT, {"first": ["m M(t)", "m"]}, [0.85]),
+        (MOMENT, {"first": ["(m + 2t) M(t)", "m"]}, [1]),
+        (SIZE, {"first": [r"17 = 3 \sqrt n", r"\sqrt n = 3/17", "n = 9/289"]}, [0.7]),
+    ],
+)
+def test_a_slip_costs_the_same_however_it_is_written(model, parts, shares):
+    assert [part.score for part in exercise(model).mark(submission(**parts)).parts] == shares
+
+
 SHRINKAGE = r"""
 declare: {independent: X_i}
 assume: ['E[X_i] = \mu', 'Var(X_i) = \sigma^2', '\sigma > 0']

@@ -64,20 +64,22 @@ class Chain(NamedTuple):
 
     def then(self, line: Line, at: Substitutions = (), role: Role = "given") -> tuple[Outcome, Chain]:
         """Raises what `Tools.prepared` raises."""
-        outcome, following = self._then(line, at, role)
-        for link in self._ends_of_slip() if outcome.verdict == "wrong" else ():
-            if (other := self._replace(result=link)._then(line, at, role))[0].verdict == "proved":
+        first, *others = self._readings()
+        outcome, following = first._then(line, at, role)
+        for chain in others if outcome.verdict == "wrong" else ():
+            if (other := chain._then(line, at, role))[0].verdict == "proved":
                 outcome, following = other
                 break
         is_slip = outcome.verdict == "wrong"
         return outcome, following if is_slip == following.slipped else following._replace(slipped=is_slip)
 
-    def _ends_of_slip(self) -> list[Node]:
-        """From a wrong A = B = C its author goes on with B = C or A = C. The slip is not to count twice."""
+    def _readings(self) -> list[Chain]:
+        """From a wrong A = B = C its author goes on with two of the three. The slip is not to count twice."""
         said = self.result
-        if not self.slipped or self.of_expressions or not is_worked_out(said):
-            return []
-        return [links(said)[-1], _ends_of(said)]
+        if not self.slipped or self.of_expressions or self.broken or not is_worked_out(said):
+            return [self]
+        readings = (said, _ends_of(said), *links(said)[::-1])
+        return [self._replace(result=r) for r in readings if not self.setting.excludes(r)] or [self]
 
     def _then(self, line: Line, at: Substitutions, role: Role) -> tuple[Outcome, Chain]:
         body = self.setting.tools.prepared(line.body)

@@ -150,7 +150,9 @@ def unsolved(chain: Chain, unknowns: Sequence[Node]) -> str:
     if last is None or not is_statement(last):
         return f"the last line does not give {to_unicode(unknowns[0])}"
     for case in alternatives(unguarded(last)):
-        if problem := _unsolved_case(case, unknowns) or _circular_through_results(case, unknowns, chain.base):
+        if problem := _unsolved_case(case, unknowns) or _circular_through_results(
+            case, unknowns, chain.setting
+        ):
             return problem
     if not chain.weakened or chain.first is None:
         return ""
@@ -197,14 +199,16 @@ def _unsolved_case(case: Node, unknowns: Sequence[Node]) -> str:
     return ""
 
 
-def _circular_through_results(case: Node, unknowns: Sequence[Node], base: Setting) -> str:
+def _circular_through_results(case: Node, unknowns: Sequence[Node], setting: Setting) -> str:
     """A slope in terms of the intercept is not yet found, if the intercept is in terms of the slope."""
-    results = (h for h in base.hypotheses if h.kind == "result" and not h.is_identity)
+    results = (h for h in setting.hypotheses if h.kind == "result" and not h.is_identity)
     for result in (holds for h in results for holds in h.holds[:1] if isinstance(holds, Relation)):
         name, value = result.args[0], result.args[-1]
         if isinstance(name, tree.Symbol) and not name.indices and not isinstance(value, tree.Symbol):
             is_other = result.operators == ("=",) and name.family not in families(*unknowns)
             if is_other and _unsolved_case(substitute(case, {name: value}), unknowns):
+                if setting.attempt(Obligation(case), 2).proved:  # It is that result, turned round.
+                    return ""
                 return f"the last line still has {to_unicode(name)}, which depends on what is solved for"
     return ""
 

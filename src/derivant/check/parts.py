@@ -12,7 +12,7 @@ from derivant.check.flaws import Outcome, unrelated_means
 from derivant.check.goals import reaches, unsolved
 from derivant.check.hypotheses import UNUSABLE, consistent, handed_on, hypotheses_of
 from derivant.check.opening import Role, defines, definition_by, is_general, role_of_first
-from derivant.check.sample_size import IS_POSITIVE, counts_nothing, is_given_a_fraction, with_real_n
+from derivant.check.sample_size import IS_POSITIVE, asks_for_a_fraction, counts_nothing, with_real_n
 from derivant.check.setting import Hypothesis, Setting, Tools, Unreadable
 from derivant.check.verdicts import PartReport, StepReport
 from derivant.check.wording import step_report
@@ -93,8 +93,7 @@ def opened(
 ) -> tuple[Chain, Role, Definitions]:
     """The chain before the first line, that line's role, and the names that first lines have given."""
     named = {name: d for other in used for name, d in other.named.items() if name not in part.definitions}
-    lines = [step.math.body for step in part.steps if step.math]
-    trees = lines + [a.statement for a in part.assumptions]
+    trees = [step.math.body for step in part.steps if step.math] + [a.statement for a in part.assumptions]
     trees += [definition.body for definition in (*named.values(), *part.definitions.values())]
     kinds = set(map(type, every_node(trees)))
     tools = Tools(part.symbols, {**named, **part.definitions}, kinds)
@@ -112,7 +111,7 @@ def opened(
         role = role if part.steps[1:] else "claim"  # `z = 10/4 = 2.5` alone has a link to check
     if is_free and N.family in named:
         tools = with_real_n(tools)
-    elif is_free and is_given_a_fraction([*lines, *said]):
+    elif is_free and asks_for_a_fraction(part.steps, said, tools):
         tools, hypotheses = with_real_n(tools), tuple(dict.fromkeys((*hypotheses, IS_POSITIVE)))
     base = (settle or consistent)(Setting(tools, hypotheses), part)
     return Chain(base, base, frozenset(free_symbols(node)[0].family for node in part.solve_for)), role, named

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from derivant.algebra.claims import Claim
-from derivant.check.setting import Hypothesis, Tools
+from derivant.check.hypotheses import UNUSABLE
+from derivant.check.setting import Hypothesis, Setting, Tools
 from derivant.check.statements import families, is_statement
+from derivant.document.model import Step
 from derivant.notation import tree
 from derivant.notation.reading.drafts import N
-from derivant.notation.reading.folding import calculated
 from derivant.notation.symbols import Symbols
 from derivant.notation.tree import Node, Relation, relation
-from derivant.notation.walk import alternatives, conjuncts, every_node
+from derivant.notation.walk import every_node
 
 _POSITIVE = relation(N, ">", tree.ZERO)
 IS_POSITIVE = Hypothesis("assumption", "n > 0", (Claim(_POSITIVE),), (_POSITIVE,))
@@ -27,22 +29,25 @@ def counts_nothing(trees: Iterable[Node], symbols: Symbols) -> bool:
     return not symbols.shapes and not any(map(has_a_range, every_node(trees)))
 
 
-def is_given_a_fraction(lines: Sequence[Node]) -> bool:
-    """As by n = 216.09. No whole n meets that, so any false equation would be as good."""
-    return any(
-        all(any(map(_gives_a_fraction, conjuncts(case))) for case in alternatives(line))
-        for line in lines
-        if is_statement(line)
-    )
-
-
-def _gives_a_fraction(link: Node) -> bool:
-    if not isinstance(link, Relation) or link.operators != ("=",) or N not in link.args:
+def asks_for_a_fraction(steps: Sequence[Step], results: Sequence[Node], tools: Tools) -> bool:
+    """Between equations that no whole n meets, any step would be proved."""
+    lines = [step.math.body for step in steps if step.math and is_statement(step.math.body)]
+    if lines and not families(lines[-1]):  # The part ends in 0 = 1, to show just that.
         return False
-    value = calculated(link.args[link.args[0] == N])
-    if isinstance(value, tree.Number):
-        return value.value > 0 and value.whole is None
-    return not families(value)
+    values = [relation(symbol, "=", value) for step in steps for symbol, value in step.at]
+    known = [tree.And((*results, *values))] if results else []
+    return any(is_met_only_by_fractions(statement, tools) for statement in (*lines, *known))
+
+
+def is_met_only_by_fractions(statement: Node, tools: Tools) -> bool:
+    nodes = every_node([statement])
+    if N not in nodes or not any(isinstance(node, Relation) and "=" in node.operators for node in nodes):
+        return False
+    with suppress(*UNUSABLE):
+        said = tools.prepared(statement)
+        if Setting(tools).requiring(said).excludes(said):
+            return Setting(with_real_n(tools), (IS_POSITIVE,)).search((said,)).point is not None
+    return False
 
 
 def with_real_n(tools: Tools) -> Tools:

@@ -5,7 +5,7 @@ Unlike a wrong solution it cannot be assumed: that would say n = 1, and so excus
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derivant.check.parts import CheckedStep, check_step
@@ -21,22 +21,27 @@ def excused(slip: CheckedStep, identities: Sequence[Relation]) -> CheckedStep | 
     if line is None or chain.result is None or slip.following.broken:
         return None
     setting = slip.following.setting
-    result, body = (
-        _with_own(node, identities, setting) for node in (chain.result, setting.tools.prepared(line.body))
-    )
-    step = replace(slip.step, math=replace(line, body=body))
-    again = check_step(step, chain._replace(result=result), "given", None)
-    return (
-        slip._replace(outcome=again.outcome, report=again.report)
-        if again.outcome.verdict == "proved"
-        else None
-    )
+    for result, body in _readings(chain.result, setting.tools.prepared(line.body), identities, setting):
+        step = replace(slip.step, math=replace(line, body=body))
+        again = check_step(step, chain._replace(result=result), "given", None)
+        if again.outcome.verdict == "proved":
+            return slip._replace(outcome=again.outcome, report=again.report)
+    return None
 
 
-def _with_own(node: Node, identities: Sequence[Relation], setting: Setting) -> Node:
-    for true, own in (identity.args for identity in identities if not is_statement(node)):
-        if node == true or (
-            node.children and setting.attempt(Obligation(relation(node, "=", true)), 0).proved
-        ):
-            return own
-    return map_children(node, lambda child: _with_own(child, identities, setting))
+def _readings(
+    before: Node, after: Node, identities: Sequence[Relation], setting: Setting
+) -> Iterator[tuple[Node, Node]]:
+    """Both lines with the student's values for the true ones, or the new line with the true for theirs."""
+    pairs = [(identity.args[0], identity.args[1]) for identity in identities]
+    yield _exchanged(before, pairs, setting), _exchanged(after, pairs, setting)
+    for true, own in pairs:
+        yield before, _exchanged(after, [(own, true)], setting)
+
+
+def _exchanged(node: Node, pairs: Sequence[tuple[Node, Node]], setting: Setting) -> Node:
+    for old, new in () if is_statement(node) else pairs:
+        same = Obligation(relation(node, "=", old))
+        if node == old or (node.children and setting.attempt(same, 0).proved):
+            return new
+    return map_children(node, lambda child: _exchanged(child, pairs, setting))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from itertools import islice
 
 from derivant.algebra.claims import Claim
 from derivant.check.chain import Chain
 from derivant.check.goals import outline
 from derivant.check.parts import CheckedPart, CheckedStep, check_step, opened, unfinished
+from derivant.check.sample_size import counts_nothing, is_met_only_by_fractions
 from derivant.check.statements import COMPARISONS, is_statement, right_end
 from derivant.check.values import Substitutions
 from derivant.check.verdicts import StepReport, StepVerdict
@@ -22,7 +24,7 @@ from derivant.explain import explained_step
 from derivant.notation import tree
 from derivant.notation.symbols import called, name_of
 from derivant.notation.tree import Line, Node, Relation
-from derivant.notation.walk import map_children, walk
+from derivant.notation.walk import free_symbols, map_children, walk
 
 _NO_SOURCE = StepSource((Text(""),))
 _MAX_SETTINGS = 32
@@ -89,6 +91,9 @@ class Follower:
         self._names = model.steps[0].following.setting.tools.definitions
         self.surveyor = Surveyor(goal, model.steps[0], self._names)
         self._substitutions = [step.at for step in goal.steps if step.at]
+        tools = model.steps[0].chain.base.tools
+        self._may_free_n = counts_nothing(self.surveyor.start.pieces, goal.symbols)
+        self._needs_fraction = lru_cache(maxsize=256)(partial(is_met_only_by_fractions, tools=tools))
         self._starts: dict[object, Chain] = {}
         self._step = lru_cache(maxsize=None)(self._checked)
         self.unfinished = lru_cache(maxsize=256)(self._unfinished)
@@ -127,6 +132,8 @@ class Follower:
             self.unfinished.cache_clear()
         symbols = working.symbols
         special = [node for step in working.steps if step.math for node in _special_in(step.math.body)]
+        lines = (step.math.body for step in working.steps if step.math and self._may_free_n)
+        special += islice(filter(self._needs_fraction, lines), 1)
         key = (
             frozenset(symbols.ranges.items()),
             symbols.counts,
@@ -138,7 +145,7 @@ class Follower:
             tuple(h.holds for part in used or () for h in part.hypotheses),
         )
         if key not in self._starts:
-            # The model's lines settle the role of the first. The others only ask for matrices and ±.
+            # The model's lines settle the role of the first. The others ask for matrices, ± or a real n.
             steps = (
                 *self.part.steps,
                 *(Step(self.part.steps[0].source, Line(node, "=")) for node in special),
@@ -152,7 +159,8 @@ class Follower:
         """Only the model's own substitutions may be made, since any other changes the question."""
         assert step.math is not None
         at = step.at if step.at in self._substitutions else ()
-        for values in (at, *(() if at else self._substitutions)):
+        unsaid = (pairs for pairs in self._substitutions if not at and not _still_has(step.math.body, pairs))
+        for values in (at, *unsaid):
             known = self._step(chain, step.math, values, "")
             if known.checked.outcome.verdict == "proved":
                 return Taken(step, known)
@@ -224,6 +232,12 @@ class Follower:
 def _holds(chain: Chain, expression: Node) -> bool:
     checked = check_step(Step(_NO_SOURCE, Line(expression, "=")), chain, "given", None)
     return checked.outcome.verdict == "proved"
+
+
+def _still_has(line: Node, at: Substitutions) -> bool:
+    """Whether it shows a letter that the values would have taken away."""
+    gone = {symbol for symbol, _ in at}.difference(*(free_symbols(value) for _, value in at))
+    return any(symbol.span and symbol in gone for symbol in free_symbols(line))
 
 
 def left_end(node: Node) -> Node:

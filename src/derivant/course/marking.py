@@ -72,7 +72,7 @@ class Ruler:
         total = self.yardstick.weight(whole)
         if not total:
             return Credit(float(arrived and self.pace.limit == inf and self.total > 0))
-        worth, leaps = self._shown(stages, end, whole)
+        worth, leaps = self._shown(stages, end, whole, is_off=bool(slips or astray))
         earned = self._earned(worth) + (self._out_of_reach(whole, worth) if slips or astray else 0)
         share = earned / total - SLIP_COST * slips
         if slips:
@@ -86,7 +86,7 @@ class Ruler:
         return Credit(max(0, min(share, most)), words, any(leap.is_doubtful for _, leap in leaps.values()))
 
     def _shown(
-        self, stages: Sequence[Stage], end: Stop, whole: Done
+        self, stages: Sequence[Stage], end: Stop, whole: Done, is_off: bool = False
     ) -> tuple[dict[Unit, float], dict[int, tuple[Done, Leap]]]:
         """How much of each unit is earned, and the leaps. What a leap has done cannot be earned again."""
         worth: dict[Unit, float] = {}
@@ -94,7 +94,7 @@ class Ruler:
         # What a slip has done counts once the work goes on from it.
         pending: Done = frozenset()
         leaps: dict[int, tuple[Done, Leap]] = {}
-        places = pairwise([frozenset(), *(self.done(stage.stop) for stage in stages)])
+        places = pairwise([frozenset(), *self._places(stages, whole, is_off)])
         for k, (stage, (before, after)) in enumerate(zip(stages, places, strict=True)):
             gained = (after - before) & whole
             previous = stages[k - 1].stop if k else self._model[0]
@@ -113,6 +113,15 @@ class Ruler:
                 worth |= {unit: ceiling.get(unit, 1) for unit in gained | pending}
                 pending = frozenset()
         return worth, leaps
+
+    def _places(self, stages: Sequence[Stage], whole: Done, is_off: bool) -> list[Done]:
+        """A wrong answer, with no move left to make, is as far to go as the right one."""
+        places = [self.done(stage.stop) for stage in stages]
+        if is_off and places[-1] & whole and all(k in CONTENT or new for k, new, _ in whole - places[-1]):
+            end = next(k for k, place in enumerate(places) if place & whole >= places[-1] & whole)
+            if stages[end] is stages[-1] or stages[end].standing.endswith("slip"):
+                places[end:] = [whole] * len(places[end:])
+        return places
 
     def _earned(self, worth: dict[Unit, float]) -> float:
         return sum(self.yardstick.weight([unit]) * part for unit, part in sorted(worth.items()))

@@ -21,6 +21,9 @@ from derivant.notation.walk import links
 _MAX_READINGS = 20
 _SWEEPING = ("collect", "factorise", "solve", "both-sides", "result")
 
+# A slip is `named` if it is close to a true step: one from the table of mistakes, or nearly the model's line.
+Standing = Literal["proved", "slip", "named slip", "open"]
+
 
 class Stop(NamedTuple):
     """A line, or one link of a line `a = b = c`. It has got as far as the furthest of its `works`."""
@@ -34,8 +37,7 @@ class Stage(NamedTuple):
 
     step: int
     stop: Stop
-    # A slip is `named` if it is one from the table of mistakes, and so close to a true step.
-    standing: Literal["proved", "slip", "named slip", "open"]
+    standing: Standing
     is_one_move: bool = False
 
 
@@ -87,7 +89,7 @@ class Surveyor:
         assert line is not None
         continues = line.opener in COMPARISONS
         has_links = isinstance(line.body, Relation) and len(line.body.args) > (1 if continues else 2)
-        if has_links and checked.outcome.verdict == "proved":
+        if has_links and (checked.outcome.verdict == "proved" or _has_a_claim_a_link(checked)):
             body = checked.chain.setting.tools.prepared(line.body)
             assert isinstance(body, Relation)
             if self.of_expressions:
@@ -120,17 +122,23 @@ def stages_of(steps: Sequence[tuple[CheckedStep, Sequence[Stop]]], surveyor: Sur
     whole = surveyor.start
     for number, (checked, stops) in enumerate(steps, 1):
         verdict = checked.outcome.verdict
-        for stop in stops:
+        standing: Standing = "proved" if verdict == "proved" else "slip" if verdict == "wrong" else "open"
+        for k, stop in enumerate(stops):
             has_dropped = checked.following.weakened and len(stop.pieces) < len(whole.pieces)
             whole = surveyor.completed(stop, whole) if has_dropped else stop
-            stages.append(
-                Stage(
-                    number,
-                    whole,
-                    "proved" if verdict == "proved" else "slip" if verdict == "wrong" else "open",
-                )
-            )
+            is_true = stops[1:] and _has_a_claim_a_link(checked) and _link_holds(checked, k)
+            stages.append(Stage(number, whole, "proved" if is_true else standing))
     return stages
+
+
+def _has_a_claim_a_link(checked: CheckedStep) -> bool:
+    """Whether it is a wrong line such as `= a = b = c`, of which some links may be right."""
+    outcome = checked.outcome
+    return outcome.verdict == "wrong" and len(outcome.obligations) > 1 and not outcome.obligations[0].given
+
+
+def _link_holds(checked: CheckedStep, place: int) -> bool:
+    return checked.following.setting.attempt(checked.outcome.obligations[place], 0).proved
 
 
 def is_one_move(checked: CheckedStep, report: StepReport) -> bool:

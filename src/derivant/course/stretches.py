@@ -8,7 +8,7 @@ from functools import cache
 
 from derivant.course.marking import ANSWER_ALONE, Credit, Ruler, rulers
 from derivant.course.route import Stage, Stop
-from derivant.course.writing import shapes_in
+from derivant.course.writing import shapes_in, skeleton
 
 # Finding the mistake is half of the task, and carrying the cure through is the rest.
 _FOR_MENDING = 0.5
@@ -32,6 +32,8 @@ class Stretches:
     def __init__(self, model: Sequence[Stage], last: int, has_goal: bool, stride: float | None) -> None:
         """The model's stages begin with step 0, and `last` is the number of its last step."""
         self._model, self._last, self._has_goal, self._stride = model, last, has_goal, stride
+        self._stops = [stage.stop for stage in model]
+        self._skeletons = [[*map(skeleton, stop.pieces)] for stop in self._stops]
         self.rulers = cache(self._rulers)
 
     def _rulers(self, first: int, last: int) -> tuple[Ruler, ...]:
@@ -40,6 +42,25 @@ class Stretches:
 
     def _stop(self, step: int) -> Stop:
         return [stage.stop for stage in self._model if stage.step <= step][-1]
+
+    def in_step(self, stages: Sequence[Stage], astray: bool) -> list[Stage]:
+        """After a slip, a line that is the model's but for its numbers has got as far as the model's has."""
+        found, place, last = [], 0, shapes_in(())
+        for stage in stages:
+            astray |= stage.standing.endswith("slip")
+            if astray:
+                line, bones = shapes_in(stage.stop.pieces), [*map(skeleton, stage.stop.pieces)]
+                twins = [k for k, own in enumerate(self._skeletons) if own == bones]
+                same = [k for k in twins if shapes_in(self._model[k].stop.pieces) == line]
+                ahead = [k for k in twins if k >= place + (line != last)]
+                if options := same or ahead or twins[-1:]:
+                    place, last = options[0], line
+                    standing = "named slip" if stage.standing == "slip" else stage.standing
+                    stage = stage._replace(stop=self._model[place].stop, standing=standing)
+            elif stage.stop in self._stops:
+                place = self._stops.index(stage.stop)
+            found.append(stage)
+        return found
 
     def derived(self, route: Route) -> Credit:
         credit, arrived = self._between(0, None, route.stages, route, 0)

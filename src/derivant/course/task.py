@@ -77,8 +77,8 @@ class Task:
         route = self._route(taken)
         credit = credit_for(route)
         if slip is None and (theirs := self._followed_through(working, earlier, len(route.slips))):
-            other = replace(self._route(theirs), astray=True)
-            if (better := credit_for(other)).share > credit.share:
+            other = self._route(theirs, astray=True)
+            if (better := credit_for(other)).share >= credit.share:
                 taken, route, credit = theirs, other, better
         first = self._first
         if len(working.steps) > len(taken):
@@ -133,17 +133,17 @@ class Task:
         *assumed, result = handed_on(self.part, chain, [])
         return replace(self.model, hypotheses=(*assumed, replace(result, is_identity=False)))
 
-    def _route(self, taken: Sequence[Taken]) -> Route:
+    def _route(self, taken: Sequence[Taken], astray: bool = False) -> Route:
         follower = self._follower
         withdrawn = {k - 1 for k, step in enumerate(taken) if step.takes_back}
         steps = [(step.checked, () if k in withdrawn else step.known.stops) for k, step in enumerate(taken)]
-        stages = stages_of(steps, follower.surveyor)
+        stages = self._stretches.in_step(stages_of(steps, follower.surveyor), astray)
         for k, stage in enumerate(stages):
             step = taken[stage.step - 1]
             if not follower.is_on_course(step.checked.following):
                 stages[k] = stage._replace(standing="open")
             else:
-                standing = "named slip" if step.report.mended else stage.standing
+                standing = "named slip" if stage.standing == "slip" and step.report.mended else stage.standing
                 stages[k] = stage._replace(standing=standing, is_one_move=step.known.is_one_move)
         ends = {stage.step: stage for stage in stages}
 
@@ -154,7 +154,9 @@ class Task:
             is_asked = ends[stage.step] is stage and (is_likely or stage is stages[-1])
             return is_asked and not follower.unfinished(taken[stage.step - 1].checked.following)
 
-        return Route(stages, [k for k, step in enumerate(taken, 1) if step.verdict == "wrong"], arrives)
+        return Route(
+            stages, [k for k, step in enumerate(taken, 1) if step.verdict == "wrong"], arrives, astray
+        )
 
 
 def _last_line(model: CheckedPart) -> Node:

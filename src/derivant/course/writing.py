@@ -32,6 +32,16 @@ def _shape(node: Node, found: Bag) -> Hashable:
     return shape
 
 
+def skeleton(node: Node) -> Hashable:
+    """The same for lines that differ only in their numbers, powers and signs."""
+    if isinstance(node, tree.Neg) or (isinstance(node, tree.Pow) and isinstance(node.exponent, tree.Number)):
+        return skeleton(node.children[0])
+    if isinstance(node, tree.Number | tree.Symbol | tree.Named):
+        return "number" if isinstance(node, tree.Number) else node
+    parts = frozenset(Counter(map(skeleton, _operands(node))).items())
+    return getattr(node, "function", type(node).__name__), parts
+
+
 def _operands(node: Node) -> Iterator[Node]:
     """Brackets that change nothing are left out."""
     for child in node.children:

@@ -21,14 +21,24 @@ def time_letters(facts: Facts, sections: Sequence[Section], drafts: Mapping[int,
     named = {(head.stem, letter_of(piece)) for head in heads for piece in head.pieces}
     # These speak of one time only: `θ_{t+1} = ...`, an update of m_t from m_{t-1}, X_t independent of e_t.
     of_one_time = {letter for _, letter in _lagged(heads)}
-    for text, head in (defining for defining in defined if id(defining.text) in drafts):
-        uses = _lagged(drafts[id(text)].facts.subscripted)
-        of_one_time |= {letter for stem, letter in uses if stem == head.name.stem}
+    uses = {
+        head.name.stem: drafts[id(text)].facts.subscripted for text, head in defined if id(text) in drafts
+    }
+    for own in uses:
+        of_one_time |= {letter for stem, letter in _lagged(_reached(own, uses)) if stem == own}
     unrelated = [name for kind, name in declared if kind in ("independent", "uncorrelated")]
     if len(unrelated) > 1:
         of_one_time |= letters_in(piece for name in unrelated for piece in name.pieces)
     found = {letter for stem, letter in lagged if (stem, letter) in named or letter in facts.general}
     return found - of_one_time - {N.name} - letters_in(facts.limits)
+
+
+def _reached(stem: Name, uses: Mapping[Name, Sequence[Written]]) -> list[Written]:
+    """The subscripted names in its definition, in theirs, and so on."""
+    stems = [stem]
+    for each in stems:
+        stems += {name.stem for name in uses.get(each, ())}.difference(stems)
+    return [name for each in stems for name in uses.get(each, ())]
 
 
 def _lagged(names: Iterable[Written]) -> set[tuple[Name, Name]]:
