@@ -23,16 +23,18 @@ def install(target):
         return
     print(f"Installing derivant into {VENV} ...", file=sys.stderr)
     if subprocess.call([sys.executable, "-m", "venv", VENV], stdout=sys.stderr):
-        sys.exit("Python could not make an environment. On Debian or Ubuntu: apt install python3-venv")
+        sys.exit("Python could not make an environment. On Debian or Ubuntu: apt install python3.15-venv")
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target]
     if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
-        sys.exit("pip could not install derivant; its reasons are above.")
+        sys.exit(
+            "pip could not install derivant; its reasons are above. If an older Python made .venv, delete it."
+        )
     done.touch()
 
 
 def main(arguments):
-    if sys.version_info < (3, 10):  # noqa: UP036 - this script meets whichever Python is there
-        sys.exit("derivant needs Python 3.10 or later.")
+    if sys.version_info < (3, 15):
+        sys.exit("derivant needs Python 3.15 or later.")
     if arguments[:1] == ["test"]:
         install(".[dev]")
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)

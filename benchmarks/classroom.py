@@ -6,8 +6,6 @@ Each submission has 20 steps on the least-squares line. No two are the same: the
 and order of terms. A third have one slip, which is carried through to the end.
 """
 
-from __future__ import annotations
-
 import argparse
 import contextlib
 import csv

@@ -4,8 +4,6 @@ A false step is proved only if two forms agree by mischance. This finds the faul
 python -m benchmarks.forms COUNT SEED
 """
 
-from __future__ import annotations
-
 import random
 import sys
 from collections import Counter

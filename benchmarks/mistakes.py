@@ -5,8 +5,6 @@ table of mistakes. The other half are faulty laws with their holes filled at ran
 named rightly only if it gets the very kind that it was made as. `--show` lists those that do not.
 """
 
-from __future__ import annotations
-
 import random
 import sys
 import time

@@ -7,8 +7,6 @@ unreadable, wrong and proved. The page looks for the mistake in a wrong line onl
 which the row `mistake named` includes.
 """
 
-from __future__ import annotations
-
 import shutil
 import statistics
 import subprocess

@@ -1,7 +1,5 @@
 """The same steps for Maxima and for sympy's simplify. Neither is charged for reading LaTeX."""
 
-from __future__ import annotations
-
 import math
 import re
 import resource

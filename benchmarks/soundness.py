@@ -6,8 +6,6 @@ Steps are laws with up to three random changes, rules that hold only sometimes, 
 each line changed in turn.
 """
 
-from __future__ import annotations
-
 import random
 import sys
 from collections import Counter
@@ -28,7 +26,7 @@ LIBRARY = sorted((Path(__file__).parent.parent / "derivations").rglob("*.yaml"))
 
 def checked_steps(text: str) -> list[CheckedStep]:
     try:
-        return [step for part in check(interpret(load(text))) for step in part.steps]
+        return [*part.steps for part in check(interpret(load(text)))]
     except InvalidFile:
         return []
 

@@ -1,7 +1,5 @@
 """CPU time of steps, beside Maxima, and of each way to call the checker: python -m benchmarks.speed [SEED]"""
 
-from __future__ import annotations
-
 import compileall
 import gc
 import os

@@ -5,8 +5,6 @@ In a law, <a> is a number, <p> a positive one, <x:i> a term in the data at index
 A digit tells holes of one kind apart. `size` makes every filling that many times as long.
 """
 
-from __future__ import annotations
-
 import random
 import re
 from collections import Counter

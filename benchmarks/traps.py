@@ -1,7 +1,5 @@
 """Short random files that are often nearly true: they test signs, conditions and ends of ranges."""
 
-from __future__ import annotations
-
 import random
 import re
 from collections.abc import Iterable

@@ -34,7 +34,9 @@ def test_case(case):
     if "steps" in case:
         expected = case["steps"].split()
         assert len(report.steps) == len(expected), said
-        assert list(map(as_allowed, (step.verdict for step in report.steps), expected)) == expected, said
+        assert (
+            list(map(as_allowed, (step.verdict for step in report.steps), expected, strict=True)) == expected
+        ), said
     if "conditional" in case:
         assert any(step.conditions for step in report.steps) == case["conditional"]
     if "mistake" in case:

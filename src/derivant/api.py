@@ -1,7 +1,5 @@
 """Read, check and explain. The command line, the grader and the page all come through here."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from typing import BinaryIO
@@ -12,14 +10,13 @@ from derivant.document.interpret import interpret
 from derivant.document.load import MAX_BYTES, load, read_text
 from derivant.document.source import InvalidFile, Place, Problem, Source
 from derivant.explain import explained
+lazy from derivant.report.html import fragment
 
 
 class _NotebookReport(Report):
     """A report that Jupyter shows typeset."""
 
     def _repr_html_(self) -> str:
-        from derivant.report.html import fragment
-
         return fragment(self)
 
 

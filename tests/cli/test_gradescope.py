@@ -20,6 +20,7 @@ ENVIRONMENT = os.environ | {
     "PATH": os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]]),
     "PYTHONPATH": sysconfig.get_path("purelib"),
     "PIP_NO_INDEX": "1",
+    "UV_OFFLINE": "1",
 }
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Gradescope runs Linux")

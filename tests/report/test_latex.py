@@ -34,8 +34,8 @@ def test_rows_line_up_at_their_signs(report):
 def test_every_case_and_any_prose_compiles(pdflatex, tmp_path, report, hostile):
     paths = sorted((Path(__file__).parents[1] / "cases").glob("*.yaml"))
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    cases = [case for path in paths for case in yaml.load(path.read_bytes(), loader)]
-    parts = [part for case in cases for part in unchecked_parts(case["file"])]
+    cases = [*yaml.load(path.read_bytes(), loader) for path in paths]
+    parts = [*unchecked_parts(case["file"]) for case in cases]
     prose = "Σxᵢ² ≠ x̄, Gauß–Márkov, 中文 " + "".join(map(chr, range(1, 0x180)))
     everything = replace(report, text=prose, parts=(*report.parts, *hostile.parts, *parts))
     (tmp_path / "notes.tex").write_text(latex.render(everything, standalone=True), encoding="ascii")

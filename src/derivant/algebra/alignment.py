@@ -1,7 +1,5 @@
 """Renumbering the terms of a sum or product in one fixed way, so that shifted and reversed ones meet."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from derivant.algebra.context import Context
@@ -26,9 +24,9 @@ def _position(term: Form, index: Index) -> Form:
     atoms = [atom for atom in term.inside if index in atom.inside and not isinstance(atom, Index)]
     entries = [atom for atom in atoms if isinstance(atom, Value)]
     first = min((entry.tag for entry in entries), default=None)
-    found = _shifts((part for entry in entries if entry.tag == first for part in entry.parts), index)
+    found = _shifts((*entry.parts for entry in entries if entry.tag == first), index)
     if not found:
-        arguments = (part for atom in atoms if not isinstance(atom, Power) for part in atom.parts)
+        arguments = (*atom.parts for atom in atoms if not isinstance(atom, Power))
         rising = [form * form.coefficient(index) for form in _shifts((*term.divisors, *arguments), index)]
         # Factors are kept with a positive lead, so n − i arrives as i − n.
         found = [form if (index.form - form - index.upper).number is None else -form for form in rising]

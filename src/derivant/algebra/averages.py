@@ -1,7 +1,5 @@
 """Inequalities that sums and expectations obey."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
@@ -122,7 +120,7 @@ def _single_terms(context: Context, group: Averages, atoms: frozenset[Atom]) -> 
     """xₖ is the sum of δᵢₖxᵢ, for the entries that are written."""
     found, index = {}, group.over
     entries = (atom for atom in sorted(atoms) if isinstance(atom, Value))
-    for place in dict.fromkeys(part for entry in entries for part in entry.parts):
+    for place in dict.fromkeys(*entry.parts for entry in entries):
         if index is not None and in_range(context, place, *index.parts):
             for term in group.of:
                 value = substitution(context, {index: place})(term)

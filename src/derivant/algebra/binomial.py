@@ -1,7 +1,5 @@
 """The binomial theorem, with the moments that follow from it."""
 
-from __future__ import annotations
-
 from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, ZERO, Form, total
 from derivant.algebra.functions import Factorial

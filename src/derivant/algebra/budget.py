@@ -1,7 +1,5 @@
 """Limits on work. They count operations, so a busy machine changes no verdict."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar

@@ -1,7 +1,5 @@
 """Derivatives of normal forms. Each kind of atom knows its own; this is the rest of the chain rule."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from derivant.algebra import matrices

@@ -1,7 +1,5 @@
 """From written statements to formulas."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import cast
 
@@ -29,7 +27,7 @@ from derivant.notation.shapes import shape_of
 from derivant.notation.tree import Name, Node
 from derivant.notation.walk import sign_choices
 
-Scope = tuple[tree.Series | tree.At, ...]
+type Scope = tuple[tree.Series | tree.At, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +61,7 @@ def as_hypothesis(context: Context, claim: Claim) -> Formula:
     for index in list(indices):
         indices |= indices_of(index.parts[0].inside | index.parts[1].inside)
     if not claim.anywhere:
-        limits = (
-            piece for node in context.symbols.restrictions for piece in conjuncts(statement(reader, node))
-        )
+        limits = (*conjuncts(statement(reader, node)) for node in context.symbols.restrictions)
         guards += [limit for limit in limits if indices & atoms_inside(limit)]
         indices |= indices_of(atoms_inside(conjunction(guards)))
     # Guards that the whole range meets, as 1 ≤ i ≤ n does, only keep the claim from going past it.
@@ -160,5 +156,5 @@ def _link(reader: Normaliser, left: Node, operator: str, right: Node) -> Formula
     shaped = (side for side in (left, right) if shape_of(side, context.symbols) is not None)
     side = next(shaped, None)
     rows = None if side is None else matrices.entries(context, difference, *reader.shape(side))
-    cells = [difference] if rows is None else [cell for row in rows for cell in row]
+    cells = [difference] if rows is None else [*row for row in rows]
     return conjunction(literal(cell, NULL) for cell in cells)

@@ -1,7 +1,5 @@
 """Using equations between matrices: rewrite words, and add what follows where two rules overlap."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterator
 
@@ -27,7 +25,7 @@ from derivant.algebra.sums import Stray
 
 _MAX_RULES, _MAX_LENGTH = 30, 10
 
-Rule = tuple[Letters, Form]
+type Rule = tuple[Letters, Form]
 
 
 def complete(context: Context, goal: Formula, facts: list[Formula]) -> Formula:
@@ -36,7 +34,7 @@ def complete(context: Context, goal: Formula, facts: list[Formula]) -> Formula:
     queue = deque(form for form in forms if form is not None and matrices.is_matrix(form))
     queue.extend([matrices.transpose(context, form) for form in queue])
     cancelling = list(_cancellations(context, atoms_inside(goal).union(*map(atoms_inside, facts))))
-    queue.extend(form for a in cancelling for b in cancelling for form in _overlaps(context, a, b))
+    queue.extend(*_overlaps(context, a, b) for a in cancelling for b in cancelling)
     rules: list[Rule] = []
     while queue and goal != TRUE and len(rules) < _MAX_RULES:
         form = _rewriter(context, rules)(queue.popleft())

@@ -1,7 +1,5 @@
 """What a tree needs in order to be defined, read off before anything cancels."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from derivant.algebra.claims import Claim, Scope

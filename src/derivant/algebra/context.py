@@ -1,11 +1,8 @@
 """The atoms made so far and the facts in force. Normal forms depend on both: √(x²) is x only if x ≥ 0."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import count
-from typing import TypeVar
 
 from derivant.algebra.budget import OutOfReach
 from derivant.algebra.forms import ALGEBRAIC, Atom, Form
@@ -15,8 +12,6 @@ from derivant.algebra.known import KnownSigns
 from derivant.algebra.leaves import Value, indices_of
 from derivant.algebra.signs import NONZERO, Signs, of_number, within
 from derivant.notation.symbols import Symbols
-
-AnyAtom = TypeVar("AnyAtom", bound=Atom)
 
 
 class Table:
@@ -58,7 +53,9 @@ class Context:
         self.table.consulted += 1
         return Context(self.table, kept)
 
-    def make(self, kind: type[AnyAtom], tag: Hashable, parts: tuple[Form, ...] = ()) -> AnyAtom:
+    def make[AnyAtom: Atom](
+        self, kind: type[AnyAtom], tag: Hashable, parts: tuple[Form, ...] = ()
+    ) -> AnyAtom:
         key: tuple[object, ...] = kind, tag, parts
         found = self.table.atoms.get(key)
         if type(found) is kind:
@@ -172,7 +169,7 @@ class Context:
     def _learn_instances(self, fact: Every, form: Form) -> None:
         try:
             found = instances(self, fact, form.inside)
-        except (OutOfReach, ZeroDivisionError):
+        except OutOfReach, ZeroDivisionError:
             return
         indices = indices_of(form.inside)
         for instance in found:

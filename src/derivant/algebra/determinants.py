@@ -1,7 +1,5 @@
 """Determinants, taken apart into those of square factors."""
 
-from __future__ import annotations
-
 from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, Atom, Change, Form, product, total
 from derivant.algebra.matrices import (

@@ -1,7 +1,5 @@
 """Using equations: solve one for an atom, dividing only by what is known not to be 0, and substitute."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Whether a formula follows from the facts of a context. False only ever means "not shown"."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from derivant.algebra.averages import (
@@ -100,7 +98,7 @@ def _is_multiple(context: Context, equation: Form, goal: Form) -> bool:
 def _with_instances(context: Context, goal: Formula) -> Context:
     universal = [fact for fact in context.facts if isinstance(fact, Every)]
     atoms = atoms_inside(goal) if universal else frozenset()
-    return context.assuming(instance for fact in universal for instance in instances(context, fact, atoms))
+    return context.assuming(*instances(context, fact, atoms) for fact in universal)
 
 
 def _choice(context: Context) -> tuple[Formula, ...] | None:
@@ -123,12 +121,12 @@ def with_lemmas(context: Context, goal: Formula, inequalities: Iterable[str]) ->
     """More facts that hold anyway, and the goal or anything that is enough for it."""
     ground = [fact for fact in _with_instances(context, goal).facts if not isinstance(fact, Every)]
     goals = All((goal, eliminate(context, goal)[1]))
-    atoms = frozenset(atom for f in (goals, *ground) for piece in literals(f) for atom in piece.form.atoms)
+    atoms = frozenset(*piece.form.atoms for f in (goals, *ground) for piece in literals(f))
     forms = list(dict.fromkeys(piece.form for piece in literals(goals) if not is_matrix(piece.form)))
     averages = averages_among(context, atoms)
     lemmas = [
         *signs_kept(context, averages, forms),
-        *(fact for name in inequalities for fact in NAMED[name](context, averages, atoms)),
+        *(*NAMED[name](context, averages, atoms) for name in inequalities),
         *added_up(context),
         *as_one_equation(context),
         *by_listed_values(context, ground, atoms),
@@ -136,7 +134,7 @@ def with_lemmas(context: Context, goal: Formula, inequalities: Iterable[str]) ->
         *pinched(context),
         *by_determinants(context),
         *by_entries(context, atoms_inside(All((goal, *ground)))),
-        *(same for fact in ground if isinstance(fact, Literal) for same in _restated(context, fact)),
+        *(*_restated(context, fact) for fact in ground if isinstance(fact, Literal)),
         *_restated_for_every_index(context),
     ]
     pieces = [

@@ -1,7 +1,5 @@
 """E is one more linear operator. Its moments are atoms, and independence factors them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import combinations, permutations
 from itertools import product as choices

@@ -1,13 +1,10 @@
 """The normal form: a rational function of atoms, in lowest terms, with its denominator factored."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from math import comb
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 from derivant.algebra import polynomials
 from derivant.algebra.budget import MAX_BITS, MAX_DEGREE, STEP_WORK, OutOfReach, OverBudget, spend
@@ -22,11 +19,9 @@ from derivant.algebra.polynomials import (
     powers,
 )
 from derivant.algebra.signs import ANY, Signs
+lazy from derivant.algebra.context import Context
 
-if TYPE_CHECKING:
-    from derivant.algebra.context import Context
-
-Change = Callable[["Form"], "Form"]
+type Change = Callable[[Form], Form]
 
 # Algebraic atoms are numbered from here, so a look at a monomial's last atom tells whether it has one.
 ALGEBRAIC = 1 << 29
@@ -261,7 +256,7 @@ class Form:
             return {self if coefficient == 1 else Form({monomial: 1}, self.below): constant(coefficient)}
         moving = {f: k for f, k in self.below.items() if not varying.isdisjoint(f.atoms)}
         fixed = {f: k for f, k in self.below.items() if f not in moving}
-        divided = {atom for monomial in self.terms if monomial and monomial[0] < 0 for atom in monomial}
+        divided = {*monomial for monomial in self.terms if monomial and monomial[0] < 0}
         varying |= {atom for atom in divided if atom < 0 and atom.reciprocal in varying}
         groups: dict[Monomial, Terms] = {}
         for monomial, coefficient in self.terms.items():

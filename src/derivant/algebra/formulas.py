@@ -1,7 +1,5 @@
 """Statements about normal forms."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -43,7 +41,7 @@ class Every:
     anywhere: bool = False
 
 
-Formula = Literal | All | Either | Every
+type Formula = Literal | All | Either | Every
 TRUE, FALSE = All(()), Either(())
 
 
@@ -54,7 +52,7 @@ def literal(form: Form, signs: Signs) -> Formula:
 
 
 def conjunction(formulas: Iterable[Formula]) -> Formula:
-    parts = tuple(piece for formula in formulas for piece in conjuncts(formula))
+    parts = tuple(*conjuncts(formula) for formula in formulas)
     return FALSE if FALSE in parts else parts[0] if len(parts) == 1 else All(parts)
 
 

@@ -1,7 +1,5 @@
 """Partial fractions, so that Σ x/(1 + x) + Σ 1/(1 + x) comes to n."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import combinations
 
@@ -12,7 +10,7 @@ from derivant.algebra.leaves import Index
 from derivant.algebra.polynomials import cofactor
 from derivant.algebra.signs import NONZERO
 
-Varies = Callable[[Atom], bool]
+type Varies = Callable[[Atom], bool]
 
 
 def apart(context: Context, form: Form, varies: Varies) -> dict[Form, Form]:

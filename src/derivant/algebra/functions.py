@@ -1,7 +1,5 @@
 """Factorials, trigonometry and unknown functions, and the table of functions of plain numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from fractions import Fraction
 from math import factorial as whole_factorial

@@ -1,17 +1,12 @@
 """Facts about every index, applied to the indices at hand."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice, product
-from typing import TYPE_CHECKING
 
 from derivant.algebra.forms import Atom, Change, Form
 from derivant.algebra.formulas import Every, Formula, Literal, atoms_inside, changed
 from derivant.algebra.leaves import Bound, Value, in_range, indices_of, solved_for, substitution
-
-if TYPE_CHECKING:
-    from derivant.algebra.context import Context
+lazy from derivant.algebra.context import Context
 
 _MAX_INSTANCES = 64
 

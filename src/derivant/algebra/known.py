@@ -1,10 +1,7 @@
 """Plain sign reasoning: term by term, factor by factor, and by measuring from a known bound."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Set
 from math import gcd
-from typing import TYPE_CHECKING
 
 from derivant.algebra import signs as sign
 from derivant.algebra.budget import spend
@@ -13,9 +10,7 @@ from derivant.algebra.formulas import Literal
 from derivant.algebra.leaves import Index, indices_of
 from derivant.algebra.polynomials import Monomial, order, powers
 from derivant.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, PRODUCT, SUM, Signs
-
-if TYPE_CHECKING:
-    from derivant.algebra.context import Context
+lazy from derivant.algebra.context import Context
 
 _DEPTH = 4  # how many bounds one argument may chain
 _SMALL = 16  # larger polynomials are not searched for bounds

@@ -1,21 +1,15 @@
 """The atoms that stand for names, and putting values for them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from derivant.algebra.budget import spend
 from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, product
 from derivant.algebra.polynomials import Monomial, primitive
 from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, NULL, POSITIVE, SUM, Signs, of_number, within
 from derivant.notation.tree import Family
-
-if TYPE_CHECKING:
-    from derivant.algebra.context import Context
-
+lazy from derivant.algebra.context import Context
 
 ARBITRARY = "arbitrary"
 

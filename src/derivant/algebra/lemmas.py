@@ -1,7 +1,5 @@
 """Facts that the normal form has lost sight of."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace

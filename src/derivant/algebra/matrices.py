@@ -4,8 +4,6 @@ A 1×1 stretch of a word is a scalar and leaves it. A written-out matrix is a co
 the words eᵣeᶜᵀ in unit vectors, so it needs no arithmetic of its own.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -32,7 +30,7 @@ class Use(NamedTuple):
         return self.letter.shape[not self.transposed]
 
 
-Letters = tuple[Use, ...]
+type Letters = tuple[Use, ...]
 
 
 def reverse(letters: Letters) -> Letters:

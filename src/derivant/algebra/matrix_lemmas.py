@@ -1,7 +1,5 @@
 """What ties matrices to numbers: their entries, lengths and determinants."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -56,7 +54,7 @@ def of_inner_products(context: Context, atoms: frozenset[Atom]) -> Iterator[Form
 def of_covariance_matrices(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
     """aᵀVar(x)a is the variance of aᵀx, and so is not negative."""
     traces = (atom for atom in sorted(atoms) if isinstance(atom, Trace) and not atom.random)
-    for (mean, _), *rest in (ring for atom in traces for ring in rotations(atom.tag)):
+    for (mean, _), *rest in (*rotations(atom.tag) for atom in traces):
         if isinstance(mean, ExpectedMatrix) and mean.symmetric and tuple(rest) == reverse(tuple(rest)):
             (letters,) = words(mean.parts[0])
             if (half := letters[: len(letters) // 2]) and half[-1].columns == ONE:
@@ -114,7 +112,7 @@ def by_lengths(context: Context, goal: Literal) -> Iterator[Formula]:
         vectors = [a for a in sorted(goal.form.inside) if isinstance(a, Declared) and a.shape[1] == ONE]
         if vectors and goal.signs & NULL:
             outer, core = context.known.core(goal.form)
-            for square in (s for vector in vectors for s in _squares_of_gradient(context, core, vector)):
+            for square in (*_squares_of_gradient(context, core, vector) for vector in vectors):
                 ratios = {c / Fraction(core.terms[m]) for m, c in square.terms.items() if m in core.terms}
                 for ratio in sorted(ratios | {Fraction(4), Fraction(-4)}):
                     if PRODUCT[outer][of_number(ratio)] & goal.signs:

@@ -1,7 +1,5 @@
 """From a tree to its normal form, which equals it wherever the tree is defined."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -297,7 +295,7 @@ def _may_stand_for(context: Context, value: Form, target: Atom, body: Node) -> b
     name = target.tag.name if isinstance(target, Value) else target.tag
     if not any(symbol.name == name for moment in moments(body) for symbol in free_symbols(moment)):
         return True
-    listed = (family for group in context.symbols.independence for unit in group.units for family in unit)
+    listed = (*unit for group in context.symbols.independence for unit in group.units)
     return all(family.name != name for family in listed) if target.random else not value.random
 
 

@@ -4,25 +4,22 @@ sympy's rings fix their generators in advance, whereas atoms appear while a line
 So terms are added and multiplied here, and sympy is handed just the atoms it needs to factor.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from math import gcd, isqrt, lcm
-from typing import TYPE_CHECKING
+
+lazy from sympy import ZZ, ring
 
 from derivant.algebra.budget import MAX_BITS, OverBudget, spend
+lazy from derivant.algebra.forms import Atom
 
-if TYPE_CHECKING:
-    from derivant.algebra.forms import Atom
-
-Rational = int | Fraction
+type Rational = int | Fraction
 # Sorted, with repeats: x²/y is (1/y, x, x), since reciprocals have negative numbers.
-Monomial = tuple["Atom", ...]
-Terms = dict[Monomial, Rational]
+type Monomial = tuple[Atom, ...]
+type Terms = dict[Monomial, Rational]
 
 # Past this size a polynomial is left unfactored, which can cost a proof but never gives a false one.
 _FACTOR_TERMS, _FACTOR_DEGREE, _FACTOR_ATOMS, _FACTOR_BITS = 120, 24, 12, 200
@@ -239,8 +236,6 @@ _Rows = frozenset[tuple[tuple[int, ...], int]]
 
 @lru_cache(maxsize=4096)
 def _factor_with_sympy(rows: _Rows, width: int) -> tuple[tuple[_Rows, int], ...]:
-    from sympy import ZZ, ring
-
     polynomial = ring(f"v:{width}", ZZ)[0].from_dict(dict(rows))
     return tuple(
         (frozenset((exponents, int(c)) for exponents, c in factor.items()), multiplicity)

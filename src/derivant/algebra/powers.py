@@ -4,8 +4,6 @@ Logs and even roots are taken of absolute values, where their laws hold without 
 wherever log(ab) is defined it is log|a| + log|b|. A known sign then removes the bars.
 """
 
-from __future__ import annotations
-
 from fractions import Fraction
 from math import floor
 

@@ -1,7 +1,5 @@
 """Products over a range, factor by factor. Those of positive factors become sums of logarithms."""
 
-from __future__ import annotations
-
 from derivant.algebra.alignment import realigned
 from derivant.algebra.budget import OutOfReach
 from derivant.algebra.context import Context

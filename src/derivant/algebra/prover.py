@@ -1,11 +1,8 @@
 """The one door to the prover. `Prover.attempt` is the only source of the verdict `proved`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from types import MappingProxyType
 from typing import NamedTuple
 
 from derivant.algebra.averages import NAMED
@@ -26,7 +23,7 @@ from derivant.algebra.written_signs import as_written
 from derivant.notation import tree
 from derivant.notation.symbols import Symbols
 
-Claims = tuple[Claim, ...]
+type Claims = tuple[Claim, ...]
 FALSEHOOD = Claim(tree.Or(()))
 
 _MAX_SPLITS = 7
@@ -38,7 +35,7 @@ class Attempt(NamedTuple):
     obstacle: str = ""
     topics: tuple[str, ...] = ()
     # Values that may be worth trying as a counterexample.
-    hint: Mapping[tree.Symbol, Fraction] = MappingProxyType({})
+    hint: Mapping[tree.Symbol, Fraction] = frozendict()
 
 
 class Prover:
@@ -62,7 +59,7 @@ class Prover:
                 return self._attempt(premises, given, goal, effort)
         except OutOfReach as error:
             return Attempt(False, str(error))
-        except (OverBudget, RecursionError):
+        except OverBudget, RecursionError:
             return Attempt(False, "expressions this large")
         except ZeroDivisionError:
             return Attempt(False, "a term that may be undefined")

@@ -1,11 +1,11 @@
 """What is left is a question about real numbers, with atoms as unknowns. z3 answers it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations, islice, permutations
+
+lazy import z3
 
 from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, Atom, Form, constant
@@ -49,7 +49,7 @@ def refute(context: Context, facts: Iterable[Formula], goal: Formula) -> bool | 
         atoms |= more
     else:
         return False
-    pieces = [piece for formula in (goal, *usable, *axioms) for piece in literals(formula)]
+    pieces = [*literals(formula) for formula in (goal, *usable, *axioms)]
     if sum(len(piece.form.terms) for piece in pieces) > _MAX_TERMS:
         return False
     names = {atom: f"v{k}" for k, atom in enumerate(sorted(atoms))}
@@ -73,7 +73,7 @@ def _is_scalar(formula: Formula) -> bool:
 
 
 def _atoms(formulas: Iterable[Formula]) -> set[Atom]:
-    return {atom for formula in formulas for piece in literals(formula) for atom in piece.form.atoms}
+    return {*piece.form.atoms for formula in formulas for piece in literals(formula)}
 
 
 def _connected(facts: list[Formula], goal: Formula) -> list[Formula]:
@@ -168,7 +168,7 @@ def _number(value: Rational) -> str:
 
 def _solve(names: dict[Atom, str], assertions: str, *, integers: bool) -> bool | Model:
     try:
-        import z3
+        own = z3.Context()  # so that no earlier question changes this answer
     except ImportError:  # as in a browser, where the rest of the prover still works
         return False
     whole = {atom for atom in names if integers and atom.integer}
@@ -178,8 +178,6 @@ def _solve(names: dict[Atom, str], assertions: str, *, integers: bool) -> bool |
         else f"(declare-const {name} Real)"
         for atom, name in names.items()
     )
-    # A context of its own, so that no earlier question changes this answer.
-    own = z3.Context()
     solver = z3.SimpleSolver(ctx=own) if integers else z3.Tactic("qfnra-nlsat", own).solver()
     solver.set(rlimit=_WORK, timeout=_MILLISECONDS)
     solver.from_string(declarations + assertions)

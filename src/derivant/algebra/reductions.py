@@ -1,7 +1,5 @@
 """Other claims that together prove a goal."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -42,8 +40,8 @@ def inductions(symbols: Symbols, premises: tuple[Claim, ...], goal: Claim) -> It
     series = [node for node in nodes if isinstance(node, tree.Series)]
     repeats = [s.upper for s in series] + [node.exponent for node in nodes if isinstance(node, tree.Pow)]
     # Where the terms of a sum change with n, the case before says little of the next.
-    in_terms = {symbol for s in series for symbol in _outside_limits(s.body)}
-    for n in dict.fromkeys(symbol for node in repeats for symbol in free_symbols(node)):
+    in_terms = {*_outside_limits(s.body) for s in series}
+    for n in dict.fromkeys(*free_symbols(node) for node in repeats):
         if n.family in symbols.counts - symbols.random and not n.indices and n not in in_terms:
             others = tuple(claim for claim in premises if not _depends(claim, n, symbols))
             conditions = tuple(claim for claim in premises if claim not in others and not claim.anywhere)

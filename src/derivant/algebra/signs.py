@@ -1,13 +1,11 @@
 """Sets of possible signs, as bits. Knowing nothing is ANY, so an unknown sign can never pass a test."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import reduce
 from operator import or_
 
-Signs = int
+type Signs = int
 NEGATIVE, NULL, POSITIVE = 1, 2, 4
 NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
 

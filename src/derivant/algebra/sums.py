@@ -4,8 +4,6 @@ Other ranges are differences of those, with terms peeled off the ends. The bound
 renamed in one fixed way, so equal moments are one atom and Σ(xᵢ − x̄) = 0 needs no rule.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import permutations

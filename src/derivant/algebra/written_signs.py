@@ -1,7 +1,5 @@
 """Signs that a line shows as written and loses when multiplied out."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from derivant.algebra import signs as sign

@@ -1,7 +1,5 @@
 """One step of a chain: what it claims, where it is compared, and how that turns out."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from derivant.algebra.prover import Claims
@@ -114,13 +112,14 @@ class Chain(NamedTuple):
 
     def _admitting(self, at: Substitutions, body: Node) -> tuple[Chain, Claims]:
         """With the values put in, and what the lines so far then need."""
-        chain, needed = self.putting(at, body), Claims()
+        chain = self.putting(at, body)
         if chain is self:
             return self, ()
         # After −x is put for x, what the lines needed of the old x no longer applies.
         setting = self.base if changes_variables(at) else self.setting
         if setting.hypotheses != chain.setting.hypotheses:
             setting = setting._replace(hypotheses=chain.setting.hypotheses).witnessed()
+        needed: Claims = ()
         for node in (*chain.setting.defined, chain.before):
             setting, more = setting.admitting(node)
             needed += more

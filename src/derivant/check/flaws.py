@@ -1,7 +1,5 @@
 """How a step turns out, and the flaws that comparing two lines where both are defined would miss."""
 
-from __future__ import annotations
-
 from collections.abc import Set
 from typing import NamedTuple
 
@@ -62,7 +60,7 @@ def defined_nowhere(setting: Setting, needed: Claims) -> Outcome | None:
 def _by_convention(setting: Setting, unmet: Claims) -> Outcome | None:
     """Other books give (−1)ᵐ, (−8)^(1/3), Γ(−½) and binom(n, n + 1) values, so to lack them is no slip."""
     origins = setting.tools.conditions.origins
-    for node, need in (found for line in setting.defined for found in origins(line, unmet)):
+    for node, need in (*origins(line, unmet) for line in setting.defined):
         match node:
             case tree.Pow(_, exponent) if isinstance(need, Relation) and need.operators != ("≠",):
                 value = calculated(exponent)
@@ -96,7 +94,7 @@ def _failing_term(setting: Setting, claim: Claim) -> Node | None:
 
 def unrelated_means(setting: Setting, refuted: Obligation, at: Substitutions) -> Outcome | None:
     """ȳ is tied to ȳᵢ, and to y₁ and y₂, by the data. Without that, values for them may be impossible."""
-    told = families(*(holds for hypothesis in setting.hypotheses for holds in hypothesis.holds))
+    told = families(*(*hypothesis.holds for hypothesis in setting.hypotheses))
     lines = refuted.goal, *refuted.given
     used = families(*lines, *(symbol for symbol, _ in at))
     summed = families(*(node for line in lines for node in walk(line) if isinstance(node, tree.Series)))

@@ -1,7 +1,5 @@
 """Whether a part has arrived: the form of its last line, and the names that it solves for."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
@@ -129,7 +127,7 @@ class _Outliner(NamedTuple):
         if isinstance(node, tree.Neg):
             return self._addends(node.arg, -sign)
         if isinstance(node, tree.Add):
-            return [term for arg in node.args for term in self._addends(arg, sign)]
+            return [*self._addends(arg, sign) for arg in node.args]
         return [self.term(node).signed(sign)]
 
     def _is_matrix(self, node: Node) -> bool:

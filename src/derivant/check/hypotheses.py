@@ -1,10 +1,7 @@
 """What a part may take as true, and what it hands on to the parts that use it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from derivant.algebra.claims import Claim
 from derivant.check.chain import Chain
@@ -21,9 +18,7 @@ from derivant.notation.printing import to_unicode
 from derivant.notation.shapes import ShapeError
 from derivant.notation.tree import Node, relation
 from derivant.notation.walk import every_node, moments
-
-if TYPE_CHECKING:
-    from derivant.check.parts import CheckedPart, CheckedStep
+lazy from derivant.check.parts import CheckedPart, CheckedStep
 
 UNUSABLE = (Unreadable, TooLarge, ShapeError)
 
@@ -47,14 +42,12 @@ def _inherited(used: CheckedPart, part: Part) -> list[Hypothesis]:
         for h in used.hypotheses
         if not (h.kind == "assumption" and h.holds and is_restriction(h.holds[0], new))
     ]
-    said = [holds for hypothesis in kept for holds in hypothesis.holds]
+    said = [*hypothesis.holds for hypothesis in kept]
     free = {name for h in kept if h.kind == "result" for name, _ in families(*h.holds)}
     worked = [step.following.result for step in used.steps if step.following.result]
-    averaged = (
-        families(*said) if any(map(moments, worked)) else families(*(m for s in said for m in moments(s)))
-    )
+    averaged = families(*said) if any(map(moments, worked)) else families(*(*moments(s) for s in said))
     # What holds for every real k holds for an index k.
-    limited = families(*(holds for h in kept if h.defined or not h.is_identity for holds in h.holds))
+    limited = families(*(*h.holds for h in kept if h.defined or not h.is_identity))
     for name, rank in sorted(families(*said)):
         if (name, rank) in averaged & new.random - old.random:
             was, now = "constant", "random"
@@ -89,7 +82,7 @@ def _index_words(limits: tuple[Node, Node] | None) -> str:
 
 def _links_to_definitions(part: Part, used: CheckedPart, tools: Tools) -> Iterator[Hypothesis]:
     """What an earlier part says of a name still holds of it once this part defines it."""
-    said = families(*(holds for hypothesis in used.hypotheses for holds in hypothesis.holds))
+    said = families(*(*hypothesis.holds for hypothesis in used.hypotheses))
     for name in sorted(said & part.definitions.keys()):
         head = part.definitions[name].head
         with suppress(*UNUSABLE):
@@ -107,7 +100,7 @@ def _assumed(assumption: Assumption, tools: Tools) -> Hypothesis:
         raise InvalidFile(
             _problem(assumption.source, error.message, "mend the assumption, or the shapes under `declare`")
         ) from None
-    except (Unreadable, TooLarge):
+    except Unreadable, TooLarge:
         return Hypothesis("assumption", assumption.source.value, (), (), sound=False, known=False)
     # A `for` that no index meets asks nothing, not even that the statement be defined.
     conditions = () if isinstance(statement, tree.ForAll) else tools.conditions_of(statement)
@@ -134,7 +127,7 @@ def consistent(setting: Setting, part: Part) -> Setting:
     sources = [a.source for a in part.assumptions if to_unicode(a.statement) in names] or part.source.using
     message = f"{' and '.join(names) or 'the assumptions'} cannot {'hold together' if names[1:] else 'hold'}"
     source = sources[-1] if sources else Text(" ", ((0, Place(1, 1)),))
-    has_pi = tree.Constant("π") in every_node(node for hypothesis in clashing for node in hypothesis.holds)
+    has_pi = tree.Constant("π") in every_node(*hypothesis.holds for hypothesis in clashing)
     cure = PI_AS_A_NAME if has_pi else "anything would follow from that; remove or mend one of them"
     raise InvalidFile(_problem(source, message, cure))
 
@@ -156,8 +149,8 @@ def handed_on(part: Part, chain: Chain, steps: Sequence[CheckedStep]) -> tuple[H
             else:
                 holds += [relation(tools.prepared(symbol), "=", value) for symbol, value in at]
     inherited = [h for h in setting.hypotheses if h.kind == "result" and h.sound]
-    defined = (*(node for hypothesis in inherited for node in hypothesis.defined), *setting.defined)
-    conditions = (claim for node in defined for claim in tools.conditions_of(node))
+    defined = (*(*hypothesis.defined for hypothesis in inherited), *setting.defined)
+    conditions = (*tools.conditions_of(node) for node in defined)
     claims = (*dict.fromkeys(conditions), *map(Claim, holds))
     is_identity = (
         sound
@@ -174,7 +167,7 @@ def handed_on(part: Part, chain: Chain, steps: Sequence[CheckedStep]) -> tuple[H
 def _stays_true(setting: Setting, at: Substitutions) -> bool:
     """Whether what was shown so far still holds with an index chosen, or a variable changed."""
     symbols = setting.tools.symbols
-    assumed = families(*(holds for hypothesis in setting.hypotheses for holds in hypothesis.holds))
+    assumed = families(*(*hypothesis.holds for hypothesis in setting.hypotheses))
     for symbol, value in at:
         if limits := symbols.ranges.get(symbol.name):
             within = Obligation(tree.Relation((limits[0], value, limits[1]), ("≤", "≤")))

@@ -1,7 +1,5 @@
 """Checks that are not made twice: for a file that is being edited, or for many that share their steps."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping
 from dataclasses import fields, replace
 from typing import Any

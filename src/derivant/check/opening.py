@@ -1,7 +1,5 @@
 """Whether a part's first line is given, is a claim to check, or gives a name to something."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Literal
 
@@ -13,7 +11,7 @@ from derivant.notation.shapes import shape_of
 from derivant.notation.tree import Family, Node, Relation
 from derivant.notation.walk import sign_choices, walk
 
-Role = Literal["given", "claim", "naming"]
+type Role = Literal["given", "claim", "naming"]
 
 
 def role_of_first(steps: Sequence[Step], tools: Tools, hypotheses: Sequence[Hypothesis]) -> Role:
@@ -82,7 +80,7 @@ def _is_new(line: Relation, tools: Tools, hypotheses: Sequence[Hypothesis]) -> b
     elsewhere = [d.body for d in tools.definitions.values() if not d.is_mean]
     elsewhere += [
         *map(tools.unfold, line.args[1:]),
-        *(node for hypothesis in hypotheses for node in hypothesis.holds),
+        *(*hypothesis.holds for hypothesis in hypotheses),
     ]
     applied = {Family(n.name) for root in elsewhere for n in walk(root) if isinstance(n, tree.Apply)}
     return head.family not in families(*elsewhere) | applied

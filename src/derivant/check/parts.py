@@ -1,7 +1,5 @@
 """Checking a derivation part by part, and what one part hands to the next."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,7 +26,7 @@ from derivant.notation.walk import every_node, free_symbols, walk
 
 # Flaws that leave the next line with nothing to be compared with, through no slip of the author.
 _UNCHECKED = ("unreadable", "our fault", "base not positive", "binomial out of range", "gamma of a negative")
-Settle = Callable[[Setting, Part], Setting]
+type Settle = Callable[[Setting, Part], Setting]
 
 
 class CheckedStep(NamedTuple):
@@ -98,7 +96,7 @@ def opened(
     kinds = set(map(type, every_node(trees)))
     tools = Tools(part.symbols, {**named, **part.definitions}, kinds)
     hypotheses = hypotheses_of(part, tools, used)
-    said = [holds for hypothesis in hypotheses if hypothesis.kind == "result" for holds in hypothesis.holds]
+    said = [*hypothesis.holds for hypothesis in hypotheses if hypothesis.kind == "result"]
     is_free = tree.Sum not in kinds and counts_nothing((*trees, *said), part.symbols)
     role: Role = "given"
     with suppress(*UNUSABLE):

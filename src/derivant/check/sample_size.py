@@ -1,7 +1,5 @@
 """When n is a number to be worked out, as in n = (1.96σ/E)², and not the length of any data."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Where lines are compared, and the two engines that compare them there."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -100,7 +98,7 @@ class Tools:
     def conditions_of(self, node: Node) -> Claims:
         if not self.has_signs:
             return self.conditions.of(node)
-        return tuple(dict.fromkeys(c for choice in sign_choices(node) for c in self.conditions.of(choice)))
+        return tuple(dict.fromkeys(*self.conditions.of(choice) for choice in sign_choices(node)))
 
     def identities(self, said: tree.Relation) -> tuple[Obligation, ...]:
         """That each link holds for all values."""
@@ -123,7 +121,7 @@ class Setting(NamedTuple):
 
     def premises(self, hypotheses: Iterable[Hypothesis] | None = None) -> Claims:
         chosen = self.sound if hypotheses is None else hypotheses
-        return (*(claim for hypothesis in chosen for claim in hypothesis.claims), *self.conditions)
+        return (*(*hypothesis.claims for hypothesis in chosen), *self.conditions)
 
     def requiring(self, node: Node) -> Setting:
         """Narrowed to where the tree is defined, without asking whether any such point is left."""
@@ -162,10 +160,10 @@ class Setting(NamedTuple):
             if not isinstance(node, tree.ForAll)
         )
         conditions = (
-            *(claim for node in trees for claim in self.tools.conditions_of(node)),
+            *(*self.tools.conditions_of(node) for node in trees),
             *self.conditions,
         )
-        needs = (node for claim in conditions for node in defined_only_if(claim.statement, claim.scope))
+        needs = (*defined_only_if(claim.statement, claim.scope) for claim in conditions)
         return self._replace(defined=(*needs, *self.defined))
 
     def search(
@@ -176,11 +174,9 @@ class Setting(NamedTuple):
         hints: Sequence[Mapping[tree.Symbol, Fraction]] = (),
         effort: int = 1,
     ) -> Found:
-        assumed = tuple(s for h in self.hypotheses if h.kind == "assumption" for s in h.holds)
-        results = tuple(
-            s for h in self.hypotheses if h.kind == "result" and not h.is_identity for s in h.holds
-        )
-        defined = (*(node for hypothesis in self.hypotheses for node in hypothesis.defined), *self.defined)
+        assumed = tuple(*h.holds for h in self.hypotheses if h.kind == "assumption")
+        results = tuple(*h.holds for h in self.hypotheses if h.kind == "result" and not h.is_identity)
+        defined = (*(*hypothesis.defined for hypothesis in self.hypotheses), *self.defined)
         return search(
             Query(self.tools.symbols, assumed, defined, results + true, false, undefined), hints, effort
         )
@@ -249,7 +245,7 @@ class Setting(NamedTuple):
 def _stages(obligations: Sequence[Obligation]) -> Iterator[tuple[int, int]]:
     """The efforts of prover and evaluator. Equations that are still open are more often false than hard."""
     yield 0, 0
-    statements = (node for o in obligations for root in (o.goal, *o.given) for node in conjuncts(root))
+    statements = (*conjuncts(root) for o in obligations for root in (o.goal, *o.given))
     if all(isinstance(node, tree.Relation) and node.operators == ("=",) for node in statements):
         yield from ((1, 1), (3, 0))
     else:

@@ -1,7 +1,5 @@
 """Reading a chain: which end of a line the next continues from, and what the lines say together."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence, Set
 from typing import TypeGuard
 
@@ -137,10 +135,9 @@ def is_random(node: Node, random: Set[Family]) -> bool:
 def has_random_place(root: Node, random: Set[Family]) -> bool:
     """Whether E, Var or Cov covers a limit or a subscript with one of these in it."""
     places = (
-        place
+        *node.children[isinstance(node, tree.Series) :]
         for moment in moments(root)
         for node in walk(moment)
         if isinstance(node, tree.Series | tree.Symbol)
-        for place in node.children[isinstance(node, tree.Series) :]
     )
     return not random.isdisjoint(families(*places))

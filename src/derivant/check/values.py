@@ -1,7 +1,5 @@
 """What `at` does with its values: it puts them into the lines, or else assumes them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 
 from derivant.algebra.claims import Claim
@@ -13,7 +11,7 @@ from derivant.notation.substitute import substitute
 from derivant.notation.tree import Node
 from derivant.notation.walk import conjuncts, every_node, walk
 
-Substitutions = tuple[tuple[tree.Symbol, Node], ...]
+type Substitutions = tuple[tuple[tree.Symbol, Node], ...]
 
 
 def changes_variables(at: Substitutions) -> bool:
@@ -40,8 +38,8 @@ def assumed_values(
     tools, symbols = setting.tools, setting.tools.symbols
     names = {name for name, _ in families(before)} - {symbol.name for symbol in values}
     defined = [symbol for symbol in values if symbol.family in tools.definitions]
-    needed = families(*defined, *(size for name in names for size in symbols.shapes.get(name, [])))
-    tied = families(*(limit for name in names for limit in symbols.ranges.get(name, [])))
+    needed = families(*defined, *(*symbols.shapes.get(name, []) for name in names))
+    tied = families(*(*symbols.ranges.get(name, []) for name in names))
     tied |= families(*map(tools.prepared, defined))
     # A sum up to n cannot tell whether it has reached x₃.
     entries = (s for s in values if s.indices and not families(*s.indices, values[s]))
@@ -63,12 +61,12 @@ def recalled_values(
 ) -> Iterator[Hypothesis]:
     """Those that the author cannot put in: the n of x̄ and of Σ, or the σ of an assumed Var(X) = σ²."""
     symbols, nodes = setting.tools.symbols, every_node(lines)
-    known = (link for h in base.hypotheses for holds in h.holds for link in conjuncts(unguarded(holds)))
+    known = (*conjuncts(unguarded(holds)) for h in base.hypotheses for holds in h.holds)
     equated = families(*(link for link in known if getattr(link, "operators", ()) == ("=",)))
     unseen = families(
         *(node for node in nodes if isinstance(node, tree.Named)),
         *(node.upper for node in nodes if isinstance(node, tree.Series)),
-        *(size for name, _ in families(*lines) for size in symbols.shapes.get(name, [])),
+        *(*symbols.shapes.get(name, []) for name, _ in families(*lines)),
     )
     for symbol, value in put:
         is_needed = symbol.family in unseen or (symbol.family in equated and not families(value))

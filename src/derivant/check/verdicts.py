@@ -1,7 +1,5 @@
 """The report: immutable values that say how each step fared."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,8 +7,8 @@ from derivant.document.source import Place, Problem
 from derivant.evaluate.display import Shown as Shown
 from derivant.notation.tree import Line, Node, Span
 
-StepVerdict = Literal["given", "proved", "wrong", "unproved", "blank"]
-FileVerdict = Literal["invalid", "wrong", "unfinished", "unproved", "proved"]
+type StepVerdict = Literal["given", "proved", "wrong", "unproved", "blank"]
+type FileVerdict = Literal["invalid", "wrong", "unfinished", "unproved", "proved"]
 
 
 @dataclass(frozen=True)
@@ -93,7 +91,7 @@ class Report:
 
     @property
     def steps(self) -> tuple[StepReport, ...]:
-        return tuple(step for part in self.parts for step in part.steps)
+        return tuple(*part.steps for part in self.parts)
 
     @property
     def verdict(self) -> FileVerdict:

@@ -1,7 +1,5 @@
 """An outcome as a report: the plain facts, to which `explain` adds reasons and mistakes."""
 
-from __future__ import annotations
-
 from derivant.algebra.claims import Claim
 from derivant.check.flaws import Outcome
 from derivant.check.setting import Decision
@@ -161,8 +159,4 @@ def _counterexample(outcome: Outcome, before: Node | None) -> Counterexample | N
 
 
 def _links(goal: Node) -> list[tree.Relation]:
-    return (
-        [goal]
-        if isinstance(goal, tree.Relation)
-        else [link for part in goal.children for link in _links(part)]
-    )
+    return [goal] if isinstance(goal, tree.Relation) else [*_links(part) for part in goal.children]

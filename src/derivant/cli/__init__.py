@@ -1,7 +1,5 @@
 """The `derivant` command. Commands import the engine when they run, so `--help` is quick."""
 
-from __future__ import annotations
-
 import click
 
 from derivant.cli import streams

@@ -1,7 +1,5 @@
 """What `run_autograder` calls on Gradescope: it prints the results for the one submission."""
 
-from __future__ import annotations
-
 import sys
 from functools import partial
 from pathlib import Path

@@ -1,10 +1,16 @@
 """`derivant edit`."""
 
-from __future__ import annotations
-
 from pathlib import Path
+lazy import os
+lazy import threading
+lazy import webbrowser
 
 import click
+
+lazy from derivant.document.load import read_text
+lazy from derivant.document.source import InvalidFile
+lazy from derivant.workspace.files import EditedFile
+lazy from derivant.workspace.server import Editor
 
 
 @click.command()
@@ -16,15 +22,6 @@ def edit(file: Path, no_browser: bool, port: int | None) -> None:
 
     FILE is made if it does not exist. The page saves to it until Ctrl+C.
     """
-    import os
-    import threading
-    import webbrowser
-
-    from derivant.document.load import read_text
-    from derivant.document.source import InvalidFile
-    from derivant.workspace.files import EditedFile
-    from derivant.workspace.server import Editor
-
     edited = EditedFile(file)
     if not edited.path.parent.is_dir():
         raise click.BadParameter(

@@ -1,13 +1,14 @@
 """`derivant explain`: a lesson on one kind of mistake."""
 
-from __future__ import annotations
-
 import textwrap
 from difflib import get_close_matches
 
 import click
 
 from derivant.cli import streams
+lazy from derivant.api import verify_text
+lazy from derivant.explain.lessons import LESSONS
+lazy from derivant.report import terminal
 
 _WIDTH = 88
 
@@ -16,8 +17,6 @@ _WIDTH = 88
 @click.argument("kind", required=False)
 def explain(kind: str | None) -> None:
     """Explain a KIND of mistake, with an example; or list the kinds."""
-    from derivant.explain.lessons import LESSONS
-
     if kind is None:
         width = max(map(len, LESSONS))
         for name, lesson in LESSONS.items():
@@ -27,9 +26,6 @@ def explain(kind: str | None) -> None:
     if name not in LESSONS:
         hint = "".join(f"did you mean {near}? " for near in get_close_matches(name, LESSONS, 1))
         raise click.UsageError(f"no mistake is called {kind!r}; {hint}`derivant explain` lists them")
-
-    from derivant.api import verify_text
-    from derivant.report import terminal
 
     lesson = LESSONS[name]
     click.echo(f"{name}: {lesson.title}\n\n{textwrap.fill(lesson.text, _WIDTH)}\n\nFor example, the file\n")

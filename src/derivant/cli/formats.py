@@ -1,12 +1,13 @@
 """Commands that serve other tools: LaTeX for notes, and a schema for editors."""
 
-from __future__ import annotations
-
 import json
 
 import click
 
 from derivant.cli.paths import verified
+lazy from derivant.document.load import schema as json_schema
+lazy from derivant.report import terminal, wording
+lazy from derivant.report.latex import render as as_latex
 
 
 @click.command()
@@ -14,13 +15,11 @@ from derivant.cli.paths import verified
 @click.option("--standalone", is_flag=True, help="Print a whole document, ready for pdflatex.")
 def latex(file: str, standalone: bool) -> None:
     """Print a derivation as LaTeX align* blocks."""
-    from derivant.report import latex, terminal, wording
-
     report = verified(file)
     if report.errors:
         click.echo(terminal.render(report), err=True, nl=False)
         raise SystemExit(wording.exit_status([report]))
-    click.echo(latex.render(report, standalone=standalone), nl=False)
+    click.echo(as_latex(report, standalone=standalone), nl=False)
     if report.verdict != "proved":
         click.echo(f"warning: this derivation is {report.verdict}: {wording.tally(report)}", err=True)
 
@@ -28,6 +27,4 @@ def latex(file: str, standalone: bool) -> None:
 @click.command()
 def schema() -> None:
     """Print the JSON Schema of derivation files, for editors."""
-    from derivant.document.load import schema
-
-    click.echo(json.dumps(schema(), indent=2))
+    click.echo(json.dumps(json_schema(), indent=2))

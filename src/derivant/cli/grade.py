@@ -1,12 +1,11 @@
 """`derivant grade`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import click
 
 from derivant.cli.refusals import refusing
+lazy from derivant.cli.grading import Run
 
 _PATH = click.Path(path_type=Path, readable=False)
 
@@ -58,7 +57,5 @@ def grade(
         raise click.UsageError("--gradebook needs -o DIR, where the filled copy goes.")
     if column and not gradebook:
         raise click.UsageError("--column needs --gradebook.")
-    from derivant.cli.grading import Run
-
     with refusing():
         Run(model, paths, form, output, gradebook, column, overrides, jobs).carry_out()

@@ -1,13 +1,15 @@
 """`derivant gradescope`."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 
 import click
 
 from derivant.cli.refusals import refusing
+lazy from derivant.course.classroom import Model
+lazy from derivant.course.folder import write_whole
+lazy from derivant.course.gradescope import autograder, is_autograder
+lazy from derivant.course.uploads import BadInput
 
 
 @click.command()
@@ -24,11 +26,6 @@ from derivant.cli.refusals import refusing
 )
 def gradescope(model: Path, output: Path, visibility: str) -> None:
     """Build an autograder for Gradescope, with this version of derivant in it."""
-    from derivant.course.classroom import Model
-    from derivant.course.folder import write_whole
-    from derivant.course.gradescope import autograder, is_autograder
-    from derivant.course.uploads import BadInput
-
     with refusing():
         solution = Model.read(model)
         most = solution.exercise.max_score

@@ -1,7 +1,5 @@
 """One run of `derivant grade`. Each page is written as it comes, and only a row is kept of it."""
 
-from __future__ import annotations
-
 import io
 import json
 import sys
@@ -88,7 +86,7 @@ class Run:
         usual = self.output and self.output / _OVERRIDES
         return self.overrides or (usual if usual and usual.exists() else None)
 
-    def _as_they_come(self, digests: Iterable[_Digest], count: int) -> Generator[_Digest, None, None]:
+    def _as_they_come(self, digests: Iterable[_Digest], count: int) -> Generator[_Digest]:
         """Show progress on a terminal. JSON is printed here, because that of a class is too much to keep."""
         as_json = self.form == "json"
         hidden = not sys.stderr.isatty() or (as_json and sys.stdout.isatty())

@@ -1,14 +1,11 @@
 """From the paths on a command line to files, and to their reports."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from derivant.check.verdicts import Report
+lazy from derivant import api
+lazy from derivant.check.verdicts import Report
 
 
 def files_at(paths: Iterable[str]) -> list[str]:
@@ -28,8 +25,6 @@ def _files_in(folder: str) -> Iterator[str]:
 
 
 def verified(path: str) -> Report:
-    from derivant import api
-
     if path == "-":
         return api.verify_stream(sys.stdin.buffer, "<stdin>")
     if os.path.isdir(path) and os.access(path, os.R_OK):

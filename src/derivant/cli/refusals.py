@@ -1,19 +1,17 @@
 """Input that cannot be used ends a command with a message and the status 2."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
 
+lazy from derivant.course.exercise import UnsoundModel
+lazy from derivant.course.uploads import BadInput
+lazy from derivant.report import terminal, wording
+
 
 @contextmanager
 def refusing() -> Iterator[None]:
-    from derivant.course.exercise import UnsoundModel
-    from derivant.course.uploads import BadInput
-    from derivant.report import terminal, wording
-
     try:
         yield
     except BrokenPipeError:

@@ -1,7 +1,5 @@
 """Standard output that takes mathematics, whatever the platform."""
 
-from __future__ import annotations
-
 import io
 import os
 import sys

@@ -1,19 +1,17 @@
 """`derivant verify`."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+lazy from dataclasses import replace
 
 import click
 
 from derivant.cli.paths import files_at, verified
 from derivant.cli.streams import wants_colour
-
-if TYPE_CHECKING:
-    from derivant.check.verdicts import Report
+lazy from derivant.check.verdicts import Report
+lazy from derivant.course.practice import coached
+lazy from derivant.report import github, html, records, terminal, wording
 
 _POLL_SECONDS = 0.2
 
@@ -61,41 +59,27 @@ def verify(paths: tuple[str, ...], form: str, strict: bool, hints: bool, reveal:
 
 
 def _as_asked(report: Report, hints: bool, reveal: bool) -> Report:
-    from dataclasses import replace
-
-    from derivant.report.wording import is_shown
-
     if "handout" in report.source:
-        from derivant.course.practice import coached
-
         report = coached(report, reveal)
-    parts = (part if hints and not is_shown(part) else replace(part, hints=()) for part in report.parts)
+    parts = (
+        part if hints and not wording.is_shown(part) else replace(part, hints=()) for part in report.parts
+    )
     return replace(report, parts=tuple(parts))
 
 
 def _show(coming: Iterable[Report], form: str, strict: bool) -> int:
-    from derivant.report import wording
-
     reports = _show_as_text(coming, strict) if form == "text" else list(coming)
     if form == "json":
-        from derivant.report import records
-
         click.echo(records.render(reports), nl=False)
     elif form == "html":
-        from derivant.report import html
-
         click.echo(html.render(reports), nl=False)
     elif form == "github":
-        from derivant.report import github
-
         click.echo(github.render(reports, strict=strict), nl=False)
     return wording.exit_status(reports, strict=strict)
 
 
 def _show_as_text(coming: Iterable[Report], strict: bool) -> list[Report]:
     """Each file is shown as soon as it is checked."""
-    from derivant.report import terminal, wording
-
     reports: list[Report] = []
     for report in coming:
         click.echo("\n" * bool(reports) + terminal.render(report, colour=wants_colour()), nl=False)

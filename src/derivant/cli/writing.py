@@ -1,16 +1,15 @@
 """`derivant new` and `derivant exercise`."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from derivant.cli.refusals import refusing
-
-if TYPE_CHECKING:
-    from derivant.document.source import ExerciseKind
+lazy from derivant.course import library
+lazy from derivant.course.classroom import Model
+lazy from derivant.document.load import load
+lazy from derivant.document.source import ExerciseKind
+lazy from derivant.report.sheet import sheet
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _force = click.option("--force", is_flag=True, help="Replace the file if it exists.")
@@ -23,9 +22,6 @@ _force = click.option("--force", is_flag=True, help="Replace the file if it exis
 @_force
 def new(file: Path | None, name: str | None, listing: bool, force: bool) -> None:
     """Start a derivation in FILE, or print one."""
-    from derivant.course import library
-    from derivant.document.load import load
-
     if listing:
         width = max(map(len, library.names()), default=0)
         for each in library.names():
@@ -61,8 +57,6 @@ def exercise(
     force: bool,
 ) -> None:
     """Make a handout from a model solution."""
-    from derivant.course.classroom import Model
-
     with refusing():
         if output and output.exists() and output.samefile(model):
             raise click.UsageError("The handout would take the place of the model. Give it another name.")
@@ -72,8 +66,6 @@ def exercise(
         except ValueError as error:
             raise click.UsageError(str(error)) from None
         if form == "html" or (not form and output and output.suffix.lower() in (".html", ".htm")):
-            from derivant.report.sheet import sheet
-
             text = sheet(text)
         _write(text, output, force)
     if kind == "mistake" and (task.kind != kind or seed not in (None, task.source.seed)):

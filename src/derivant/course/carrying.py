@@ -3,8 +3,6 @@
 Unlike a wrong solution it cannot be assumed: that would say n = 1, and so excuse other slips too.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 

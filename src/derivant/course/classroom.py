@@ -1,7 +1,5 @@
 """Mark a whole class, in parallel."""
 
-from __future__ import annotations
-
 import os
 import threading
 import warnings
@@ -11,7 +9,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from derivant.api import verify
 from derivant.course.exercise import Exercise, UnsoundModel
@@ -20,12 +18,11 @@ from derivant.course.marks import Marked
 from derivant.course.overrides import Overrides, read_overrides
 from derivant.course.roster import Submission, collect
 from derivant.course.uploads import Upload
-from derivant.course.workers import OutOfTime, Stopped, Workers, cores
+from derivant.course.workers import OutOfTime, Stopped, Workers
 from derivant.document.load import MAX_BYTES, read_text
 from derivant.document.source import InvalidFile
 
-T = TypeVar("T")
-PathLike = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 
 MAX_FILES_MARKED = 10
 # How many submissions may be under way or waiting to be taken. It bounds memory, whatever the class.
@@ -45,7 +42,7 @@ class Model(NamedTuple):
         try:
             with open(path, "rb") as stream:
                 return cls(read_text(stream.read(MAX_BYTES + 1)), os.fspath(path))
-        except (OSError, InvalidFile):
+        except OSError, InvalidFile:
             message = f"{os.fspath(path)} cannot be read, so it cannot be a model solution"
             raise UnsoundModel(message, verify(path)) from None
 
@@ -86,16 +83,16 @@ def _whole(grade: Grade) -> Grade:
     return grade
 
 
-def grade_each(
+def grade_each[T](
     model: Model,
     submissions: Sequence[Submission],
     digest: Callable[[Grade], T],
     overrides: Overrides,
     jobs: int | None = None,
     executor: Executor | None = None,
-) -> Generator[T, None, None]:
+) -> Generator[T]:
     """The digest of each grade, in order. It is made where the marking is done, so it too is parallel."""
-    own = Workers(jobs or min(cores(), len(submissions) // _WORTH_A_PROCESS + 1))
+    own = Workers(jobs or min(os.process_cpu_count() or 1, len(submissions) // _WORTH_A_PROCESS + 1))
     started: deque[tuple[_Job[T], Future[T]]] = deque()
     try:
         for submission in submissions:
@@ -111,7 +108,7 @@ def grade_each(
         own.shutdown(cancel_futures=True)
 
 
-def _outcome(job: _Job[T], future: Future[T], own: Workers) -> T:
+def _outcome[T](job: _Job[T], future: Future[T], own: Workers) -> T:
     """A process may be lost through no fault of the submission, so that gets a second try."""
     error = future.exception()
     if error and not isinstance(error, OutOfTime):
@@ -130,7 +127,7 @@ class _Attempt(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Job(Generic[T]):
+class _Job[T]:
     model: Model
     submission: Submission
     overrides: tuple[Override, ...]

@@ -1,11 +1,9 @@
 """Matrices that are written out, taken entry by entry, so that they measure like the equations they hold."""
 
-from __future__ import annotations
-
 from derivant.notation import tree
 from derivant.notation.tree import Node, Relation, relation
 
-Rows = list[list[Node]]
+type Rows = list[list[Node]]
 _LARGEST = 3
 
 
@@ -15,10 +13,10 @@ def entrywise(link: Relation) -> list[Relation]:
         left, right = right, left
     if left is None:
         return [link]
-    others = [entry for row in right for entry in row] if right else [tree.ZERO] * len(left) * len(left[0])
+    others = [*row for row in right] if right else [tree.ZERO] * len(left) * len(left[0])
     if right is None and tree.ZERO not in link.args:
         return [link]
-    entries = (entry for row in left for entry in row)
+    entries = (*row for row in left)
     return [relation(a, link.operators[0], b) for a, b in zip(entries, others, strict=False)]
 
 

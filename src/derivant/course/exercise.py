@@ -1,7 +1,5 @@
 """A model solution, ready to be handed out and to mark by."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -120,7 +118,7 @@ class Exercise:
             for name in others
             if name in self.tasks or name not in self._parts
         )
-        defined = [text for part in submission.parts for text in part.preamble.define]
+        defined = [*part.preamble.define for part in submission.parts]
         defined += submission.preamble.define
         parts: list[MarkedPart] = []
         wrong_results: dict[str, WrongResult] = {}
@@ -165,5 +163,5 @@ def _with_two_ends(part: Part) -> PartSource:
     line = part.steps[0].math if len(part.steps) == 1 else None
     if line is None or not isinstance(line.body, Relation):
         return part.source
-    sides = map(Line, line.body.args, (None, *line.body.operators))
+    sides = map(Line, line.body.args, (None, *line.body.operators), strict=True)
     return replace(part.source, steps=tuple(StepSource(written(side)) for side in sides))

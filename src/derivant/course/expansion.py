@@ -1,7 +1,5 @@
 """Multiplies a tidy line right out, and notes on each term the moves that it went through."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -35,9 +33,9 @@ class Atom(NamedTuple):
     depends: frozenset[Hashable]
 
 
-Monomial = frozenset[tuple[Atom, float]]
+type Monomial = frozenset[tuple[Atom, float]]
 # A coefficient for each monomial and each set of moves, as bits, by which it came about. Never changed.
-Expansion = dict[tuple[Monomial, int], float]
+type Expansion = dict[tuple[Monomial, int], float]
 _ONE: Monomial = frozenset()
 
 
@@ -74,7 +72,7 @@ def cleared(terms: Terms) -> Expansion:
         below.update({f: max(below[f], -power) for f, power in term.powers if f in below})
     if below:
         scale = (Term(1.0, frozenset(below.items())),)
-        terms = tuple(new for term in terms for new in multiplied([((term,), 1), (scale, 1)]))
+        terms = tuple(*multiplied([((term,), 1), (scale, 1)]) for term in terms)
     expansion = expanded(terms)
     monomials = [dict(monomial) for monomial in surviving(expansion)]
     lowest = ((atom, min(m.get(atom, 0) for m in monomials)) for atom in set().union(*monomials))
@@ -211,7 +209,7 @@ def _logarithm(terms: Terms) -> Terms:
         () if abs(terms[0].coefficient) == 1 else applied("log", None, (Term(abs(terms[0].coefficient)),))
     )
     pieces = (scaled(_logarithm_of(factor), power) for factor, power in terms[0].powers)
-    return added([*number, *(term for piece in pieces for term in piece)])
+    return added([*number, *(*piece for piece in pieces)])
 
 
 def _logarithm_of(factor: Factor) -> Terms:

@@ -1,7 +1,5 @@
 """A folder of results that changes only when a run is complete, and only in files that we wrote."""
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import json
@@ -84,7 +82,7 @@ class Folder:
         try:
             ledger = json.loads((self._root / LEDGER).read_bytes())
             return {name: list(digests) for name, digests in ledger.items()}
-        except (OSError, ValueError, AttributeError, TypeError):
+        except OSError, ValueError, AttributeError, TypeError:
             return {}
 
     def _write_ledger(self, entries: dict[str, list[str]]) -> None:

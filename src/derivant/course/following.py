@@ -1,7 +1,5 @@
 """Follows a student's lines from the model's first one. No line after that is ever taken as given."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
@@ -131,7 +129,7 @@ class Follower:
             self._step.cache_clear()
             self.unfinished.cache_clear()
         symbols = working.symbols
-        special = [node for step in working.steps if step.math for node in _special_in(step.math.body)]
+        special = [*_special_in(step.math.body) for step in working.steps if step.math]
         lines = (step.math.body for step in working.steps if step.math and self._may_free_n)
         special += islice(filter(self._needs_fraction, lines), 1)
         key = (

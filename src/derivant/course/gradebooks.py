@@ -1,7 +1,5 @@
 """A lecturer's export from Canvas or Moodle, with one column filled in and the rest as it was."""
 
-from __future__ import annotations
-
 import json
 import re
 import unicodedata

@@ -1,7 +1,5 @@
 """A student's marks, together with what the lecturer decided."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from derivant.course.marks import Marked

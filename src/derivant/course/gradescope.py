@@ -1,11 +1,10 @@
 """An autograder for Gradescope: the model, this very copy of derivant, and two scripts."""
 
-from __future__ import annotations
-
 import io
 import json
 import re
 import stat
+import sysconfig
 import zipfile
 from collections.abc import Iterator
 from importlib import metadata
@@ -28,8 +27,11 @@ if ! python3 -c 'import ensurepip' 2>/dev/null; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq python3 python3-venv
 fi
-# Gradescope's own harness runs on the system's Python, so nothing is installed there.
-python3 -m venv venv
+# The system's Python is too old, and Gradescope's own harness runs on it. So uv fetches another.
+python3 -m venv tools
+tools/bin/python -m pip install --quiet --disable-pip-version-check uv
+export UV_PYTHON_INSTALL_DIR=$PWD/python
+tools/bin/python -m uv run --no-project --python {python} python -m venv venv
 venv/bin/python -m pip install --quiet --disable-pip-version-check --requirement requirements.txt
 # A fault shows now, as the image is built, and not on the first student's work.
 venv/bin/python -m derivant verify {model}
@@ -50,7 +52,7 @@ mv "$root/results/draft.json" "$root/results/results.json"
 def autograder(model: str, visibility: str) -> bytes:
     """The same model gives the same bytes."""
     files = {
-        "setup.sh": _SETUP.format(model=MODEL).encode(),
+        "setup.sh": _SETUP.format(model=MODEL, python=sysconfig.get_python_version()).encode(),
         "run_autograder": _RUN.format(failed=json.dumps(_FAILED), visibility=visibility).encode(),
         "requirements.txt": "".join(f"{line}\n" for line in _requirements()).encode(),
         MODEL: model.encode(),
@@ -73,13 +75,13 @@ def is_autograder(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return archive.comment == _COMMENT
-    except (OSError, zipfile.BadZipFile):
+    except OSError, zipfile.BadZipFile:
         return False
 
 
 def _requirements() -> Iterator[str]:
-    """Each library at the version installed here, or the latest before it that the image's Python can run."""
+    """Each library at the version installed here."""
     for requirement in metadata.requires("derivant") or ():
         if "extra ==" not in requirement:
             name = re.split(r"[^\w.-]", requirement)[0]
-            yield f"{requirement},<={metadata.version(name).partition('+')[0]}"
+            yield f"{name}=={metadata.version(name).partition('+')[0]}"

@@ -1,7 +1,5 @@
 """What the student gets. It is written afresh from the model's structure, so no comment can leak."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any

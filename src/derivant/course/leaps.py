@@ -1,7 +1,5 @@
 """Which steps do too much at once. Marking and a handout's own checks go by the same rule."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf

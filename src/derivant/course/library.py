@@ -1,8 +1,7 @@
 """The derivations that come with derivant."""
 
-from __future__ import annotations
-
 from pathlib import Path
+lazy from difflib import get_close_matches
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel has them inside the package, and a checkout beside `src`.
@@ -41,8 +40,6 @@ def names() -> list[str]:
 
 def text(name: str) -> str:
     """The topic may be left out where only one has the name. Raises LookupError, with the nearest names."""
-    from difflib import get_close_matches
-
     known, wanted = names(), name.removesuffix(".yaml")
     found = [other for other in known if wanted in (other, other.partition("/")[2])]
     if len(found) == 1:

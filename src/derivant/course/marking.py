@@ -1,7 +1,5 @@
 """The rule of marking: the share of the work that is shown, less what slips cost."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace

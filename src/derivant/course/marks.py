@@ -1,7 +1,5 @@
 """What marking gives: immutable values that can be sent between processes."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from derivant.check.verdicts import PartReport

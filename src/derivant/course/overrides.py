@@ -1,7 +1,5 @@
 """The lecturer's own scores and comments, in a sheet that a regrade reads and never writes."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence

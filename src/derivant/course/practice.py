@@ -1,7 +1,5 @@
 """What `verify` says of a handout: leaps are pointed out, and the mending is left to the student."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, takewhile
@@ -119,7 +117,7 @@ def _route(checked: CheckedPart) -> _Route | None:
         return None
     try:
         surveyor = Surveyor(part, steps[0], steps[0].following.setting.tools.definitions)
-    except (Unreadable, TooLarge, ShapeError, ArithmeticError):
+    except Unreadable, TooLarge, ShapeError, ArithmeticError:
         return None
     yardstick = Yardstick(surveyor.start.works[0], surveyor.goal and surveyor.goal.works[0])
     stages = stages_of([(step, surveyor.stops(step)) for step in steps[1:]], surveyor)

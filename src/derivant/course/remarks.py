@@ -1,7 +1,5 @@
 """What a student and a marker are told about a part."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from derivant.check.verdicts import PartReport, StepReport

@@ -1,7 +1,5 @@
 """Whose each file is, from the names that Canvas, Moodle or a lecturer gave."""
 
-from __future__ import annotations
-
 import os
 import re
 import unicodedata
@@ -14,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from derivant.course.uploads import BadInput, Upload, is_archive, uploads_at
 
-Platform = Literal["canvas", "moodle", ""]
+type Platform = Literal["canvas", "moodle", ""]
 
 _MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_")
 _CANVAS = re.compile(

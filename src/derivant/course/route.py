@@ -1,7 +1,5 @@
 """The places that a chain passes through, each as the work that is still in it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import combinations, islice
@@ -22,7 +20,7 @@ _MAX_READINGS = 20
 _SWEEPING = ("collect", "factorise", "solve", "both-sides", "result")
 
 # A slip is `named` if it is close to a true step: one from the table of mistakes, or nearly the model's line.
-Standing = Literal["proved", "slip", "named slip", "open"]
+type Standing = Literal["proved", "slip", "named slip", "open"]
 
 
 class Stop(NamedTuple):
@@ -50,7 +48,7 @@ class Surveyor:
         self.of_expressions = chain.of_expressions or first.role != "given"
         goal = chain.setting.tools.prepared(part.goal) if part.goal else None
         self.unknowns = chain.unknowns or (_solved_in(goal) if goal else frozenset())
-        found = (held for h in chain.setting.hypotheses if h.kind == "result" for held in h.holds)
+        found = (*h.holds for h in chain.setting.hypotheses if h.kind == "result")
         results = {
             name: value
             for held in found
@@ -81,7 +79,7 @@ class Surveyor:
             return ()
         try:
             return tuple(self._stops(checked, result))
-        except (ArithmeticError, RecursionError):
+        except ArithmeticError, RecursionError:
             return ()
 
     def _stops(self, checked: CheckedStep, result: Node) -> Iterator[Stop]:
@@ -176,7 +174,7 @@ def _values(link: Relation) -> Iterator[tuple[Family, Node]]:
 def _solved_in(goal: Node) -> frozenset[Family]:
     sides = (link.args for link in equations(goal)) if is_statement(goal) else ()
     found = (next((s for s, other in (pair, pair[::-1]) if _is_alone(s, other)), None) for pair in sides)
-    return frozenset(name for side in found if side for name in families(side))
+    return frozenset(*families(side) for side in found if side)
 
 
 def _is_alone(side: Node, other: Node) -> bool:

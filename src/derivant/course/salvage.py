@@ -1,7 +1,5 @@
 """What can still be read of a submission whose YAML is broken."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -49,8 +47,8 @@ def _part_by_part(lines: Sequence[str], starts: Sequence[int]) -> Salvaged:
     read = [piece.source for piece in pieces if piece.source]
     # A handout's own keys follow its last part.
     marked = next((source for source in read if source.handout), head)
-    parts = tuple(part for source in read for part in source.parts)
-    problems = [problem for piece in pieces for problem in piece.problems]
+    parts = tuple(*source.parts for source in read)
+    problems = [*piece.problems for piece in pieces]
     return Salvaged(replace(marked, parts=parts, preamble=head.preamble), problems)
 
 

@@ -1,7 +1,5 @@
 """Find-the-mistake exercises: one slip, and the later lines as they would follow from it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -91,7 +89,7 @@ def _point_on(chain: Chain) -> Point | None:
 def _follows_at(point: Point, chain: Chain, line: Line) -> bool | None:
     try:
         obligations, _ = chain.advanced(line, chain.setting.tools.prepared(line.body))
-    except (ShapeError, TooLarge):
+    except ShapeError, TooLarge:
         return None
     return point.holds(obligations[0].goal)
 
@@ -117,7 +115,7 @@ def _guesses(line: Line, right: Line, wrong: Line, slips: Sequence[Line]) -> Ite
     was, now = _change(right.body, wrong.body)
     yield Line(_replaced(line.body, was, now), line.opener)
     yield from slips
-    terms = [term for node in walk(line.body) if isinstance(node, tree.Add) for term in node.args]
+    terms = [*node.args for node in walk(line.body) if isinstance(node, tree.Add)]
     for count in (2, 3, 4):
         for flipped in combinations(terms, count):
             yield Line(_negated(line.body, {id(term) for term in flipped}), line.opener)

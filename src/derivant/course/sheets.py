@@ -1,7 +1,5 @@
 """CSV files, as spreadsheets of any locale save and open them."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re
@@ -12,7 +10,7 @@ from pathlib import Path
 from derivant.course.uploads import BadInput
 
 MAX_MEGABYTES = 50
-Rows = Sequence[Sequence[str]]
+type Rows = Sequence[Sequence[str]]
 
 _FORMULA = re.compile("\\s*[=+\\-@＝＋－＠]|[\t\r\n\0]")
 _NUMBER = re.compile(r"\+?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?")

@@ -4,8 +4,6 @@ The work of an exercise is what its first line has and its goal has not, and the
 else counts, so no detour adds to a step or takes from it.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -44,8 +42,8 @@ _EVENNESS = 0.7
 _SMALL_STEP = 0.08
 
 # The nth task of a kind that is to be got rid of or, if the flag is set, to be brought about.
-Unit = tuple[str, bool, int]
-Done = frozenset[Unit]
+type Unit = tuple[str, bool, int]
+type Done = frozenset[Unit]
 
 
 class Yardstick:
@@ -128,5 +126,5 @@ class Yardstick:
 
     def largest(self, route: Sequence[Done], stride: int = 1) -> float:
         """The most that up to so many steps of the route do together."""
-        pairs = (pair for k in range(1, stride + 1) for pair in zip(route, route[k:], strict=False))
+        pairs = (*zip(route, route[k:], strict=False) for k in range(1, stride + 1))
         return max((self.size((after - before) & route[-1]) for before, after in pairs), default=0)

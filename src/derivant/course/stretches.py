@@ -1,7 +1,5 @@
 """Lays a student's route beside the stretches of the model that were set as work."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache

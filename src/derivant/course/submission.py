@@ -1,11 +1,9 @@
 """Takes from a submission its steps and its new names, and reads them in the model's setting."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from derivant.document.interpret import interpret
 from derivant.document.interpret.outline import is_gap
@@ -23,8 +21,7 @@ MAX_LINES = 200
 _NOWHERE = ((0, Place(0, 1)),)
 _GAP = StepSource((Text("___", _NOWHERE),))
 
-Item = Text | StepSource  # a definition or a step
-T = TypeVar("T")
+type Item = Text | StepSource  # a definition or a step
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,7 @@ class WorkingReader:
         self._part = part
         seen = _seen_by(part, model)
         self._taken = _names_in(seen)
-        defined = (*model.source.preamble.define, *(t for p in seen for t in p.source.preamble.define))
+        defined = (*model.source.preamble.define, *(*p.source.preamble.define for p in seen))
         self._heads = set(map(_head, defined))
         self._own = _unplaced(replace(part.source, name=None, steps=part.source.steps[:1]))
         # The model's first and last lines are enough to read by, unless the others say what a name means.
@@ -163,7 +160,7 @@ def _holds(item: Item, problem: Problem) -> bool:
     return any(text.place() <= problem.place <= text.place(len(text.value)) for text in _texts(item))
 
 
-def _unplaced(value: T) -> T:
+def _unplaced[T](value: T) -> T:
     copy: Any = value
     if isinstance(value, Text):
         copy = Text(value.value, _NOWHERE)

@@ -1,7 +1,5 @@
 """One part that is set as work, and the marks for a student's working of it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
@@ -24,7 +22,7 @@ from derivant.explain import explained_step
 from derivant.notation.tree import Node, Relation, relation
 
 # The part with a solution that later ones assume, or an identity whose right side they put for its left.
-WrongResult = CheckedPart | Relation
+type WrongResult = CheckedPart | Relation
 
 
 class Task:

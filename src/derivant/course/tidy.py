@@ -3,8 +3,6 @@
 This serves only to measure steps, and never decides a verdict. So it may take matrices to commute.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -33,7 +31,7 @@ class Term(NamedTuple):
     powers: frozenset[tuple[Factor, float]] = frozenset()
 
 
-Terms = tuple[Term, ...]
+type Terms = tuple[Term, ...]
 UNIT: Terms = (Term(1.0),)
 
 
@@ -117,11 +115,7 @@ def without_common_factors(left: Terms, right: Terms, unknowns: frozenset[Family
         if not common:
             return left, right
         left, right = (
-            added(
-                new
-                for term in side
-                for new in multiplied([((term._replace(powers=term.powers - common),), 1)])
-            )
+            added(*multiplied([((term._replace(powers=term.powers - common),), 1)]) for term in side)
             for side in (left, right)
         )
     return left, right
@@ -142,7 +136,7 @@ class Tidier:
             case tree.Number(value):
                 return (Term(float(value)),) if value else ()
             case tree.Add(args):
-                return added(term for arg in args for term in self(arg, bound))
+                return added(*self(arg, bound) for arg in args)
             case tree.Neg(arg):
                 return scaled(self(arg, bound), -1)
             case tree.Mul(args):
@@ -176,7 +170,7 @@ class Tidier:
             others = {key: value for key, value in self.results.items() if key != name}
             return applied("result", name, Tidier(self.symbols, self.names, others)(self.results[name]))
         indices = tuple(self(index, bound) for index in node.indices)
-        marks: set[Hashable] = {name, *(mark for index in indices for mark in depends(index))}
+        marks: set[Hashable] = {name, *(*depends(index) for index in indices)}
         if name in self.symbols.random:
             marks.add(RANDOM)
         if node.name in self.symbols.shapes and not indices:
@@ -234,7 +228,7 @@ def _with_means(terms: Terms) -> Terms:
         return terms
     ((total, power),) = totals
     body, count = total.parts
-    data, counted = ([pair for term in part for pair in term.powers] for part in (body, count))
+    data, counted = ([*term.powers for term in part] for part in (body, count))
     is_total = [(factor.kind, own) for factor, own in data] == [("symbol", 1)] and len(body + count) == 2
     if not is_total or len(counted) != 1 or powers.get(counted[0][0], 0) > -power or total.label:
         return terms

@@ -1,7 +1,5 @@
 """The files in folders and zip archives, read within limits. Nothing is unpacked onto the disk."""
 
-from __future__ import annotations
-
 import io
 import os
 import re

@@ -1,7 +1,5 @@
 """The work that is still in a line: the moves that would multiply it out, and solve it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -17,8 +15,8 @@ from derivant.notation.tree import Family, Node, Relation
 from derivant.notation.walk import alternatives, conjuncts
 
 # A kind of work, and what it is to be done to.
-Task = tuple[str, Hashable]
-Sides = tuple[Terms, Terms]
+type Task = tuple[str, Hashable]
+type Sides = tuple[Terms, Terms]
 
 _STAGES = ("separate", "gather", "isolate")
 # The kinds of work that only move terms about.
@@ -52,8 +50,8 @@ class Work:
 
 def equations(statement: Node) -> list[Relation]:
     cases = alternatives(unguarded(statement))
-    found = (link for case in cases for piece in conjuncts(case) for link in conjuncts(unguarded(piece)))
-    return [entry for link in found if isinstance(link, Relation) for entry in entrywise(link)]
+    found = (*conjuncts(unguarded(piece)) for case in cases for piece in conjuncts(case))
+    return [*entrywise(link) for link in found if isinstance(link, Relation)]
 
 
 def work_in(pieces: Sequence[Node], tidy: Tidier, unknowns: frozenset[Family]) -> Work:
@@ -93,7 +91,7 @@ def _value(terms: Terms) -> float:
 
     try:
         return sum(term.coefficient * prod(starmap(of_factor, term.powers)) for term in terms)
-    except (ArithmeticError, ValueError):
+    except ArithmeticError, ValueError:
         return nan
 
 
@@ -118,7 +116,7 @@ def _parts(terms: Terms) -> Iterator[Hashable]:
             if factor.kind != "symbol":
                 yield factor, abs(power)
             if factor.kind not in ("mean", "definition", "result"):
-                yield from (part for inner in factor.parts for part in _parts(inner))
+                yield from (*_parts(inner) for inner in factor.parts)
 
 
 def _divides_by(unknowns: frozenset[Family], terms: Terms) -> bool:
@@ -130,12 +128,7 @@ def _divides_by(unknowns: frozenset[Family], terms: Terms) -> bool:
 def _unsolved(equations: Sequence[Sides], unknowns: frozenset[Family]) -> Iterator[Task]:
     present = [depends(left + right) & unknowns for left, right in equations]
     for unknown in unknowns if equations else ():
-        done = {
-            stage
-            for sides in equations
-            for near, far in (sides, sides[::-1])
-            for stage in _stages(near, far, unknown)
-        }
+        done = {*_stages(near, far, unknown) for sides in equations for near, far in (sides, sides[::-1])}
         yield from ((stage, unknown) for stage in _STAGES if stage not in done)
     if len(unknowns) > 1 and equations and not any(len(found) == 1 for found in present):
         yield "eliminate", None

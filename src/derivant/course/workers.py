@@ -4,8 +4,6 @@ The process pools of the standard library break as a whole when one process dies
 import the caller's script again. Here each thread has a process of its own, watches it, and replaces it.
 """
 
-from __future__ import annotations
-
 import contextlib
 import faulthandler
 import os
@@ -17,13 +15,11 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import psutil
 
 from derivant.collector import collect_less_often
-
-T = TypeVar("T")
 
 SECONDS = 60
 MEGABYTES = 1_000
@@ -40,10 +36,6 @@ class OutOfTime(Stopped):
     pass
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Workers(ThreadPoolExecutor):
     def __init__(self, count: int, seconds: float = SECONDS, megabytes: int = MEGABYTES) -> None:
         super().__init__(count)
@@ -51,7 +43,7 @@ class Workers(ThreadPoolExecutor):
         self._workers: dict[int, _Worker] = {}
         self._abandoned = threading.Event()
 
-    def submit(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+    def submit[T](self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         return super().submit(self._call, partial(function, *args, **kwargs))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
@@ -62,7 +54,7 @@ class Workers(ThreadPoolExecutor):
         while self._workers:
             self._workers.popitem()[1].end()
 
-    def _call(self, call: Callable[[], T]) -> T:
+    def _call[T](self, call: Callable[[], T]) -> T:
         thread = threading.get_ident()
         if thread not in self._workers:
             self._workers[thread] = self._start()
@@ -82,7 +74,7 @@ class _Worker:
         )
         self._messenger = ThreadPoolExecutor(1)
 
-    def run(self, call: Callable[[], T], abandoned: threading.Event) -> T:
+    def run[T](self, call: Callable[[], T], abandoned: threading.Event) -> T:
         answer = self._messenger.submit(self._exchange, pickle.dumps((call, self._seconds)))
         # Counting glances leaves out any time for which the machine slept.
         for _ in range(round(self._seconds / _GLANCE)):
@@ -107,7 +99,7 @@ class _Worker:
             self._process.stdin.write(request)
             self._process.stdin.flush()
             value, error = pickle.load(self._process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except OSError, EOFError, pickle.UnpicklingError:
             raise Stopped("its process died") from None
         if error:
             raise error

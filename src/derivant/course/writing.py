@@ -1,7 +1,5 @@
 """A line as it is written, with nothing worked out. It shows the tidying that `work` does not see."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
@@ -9,7 +7,7 @@ from fractions import Fraction
 from derivant.notation import tree
 from derivant.notation.tree import Node
 
-Bag = Counter[Hashable]
+type Bag = Counter[Hashable]
 
 
 def shapes_in(pieces: Iterable[Node]) -> Bag:

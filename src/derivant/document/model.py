@@ -1,7 +1,5 @@
 """A derivation whose mathematics has been read. Definitions are not yet unfolded."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -26,7 +24,7 @@ class Definition:
     squares: frozenset[Symbol] = frozenset()
 
 
-Definitions = Mapping[Family, Definition]
+type Definitions = Mapping[Family, Definition]
 
 
 @dataclass(frozen=True)

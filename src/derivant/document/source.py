@@ -1,11 +1,9 @@
 """A file's structure, with its mathematics still text."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-ExerciseKind = Literal["derive", "gaps", "mistake"]
+type ExerciseKind = Literal["derive", "gaps", "mistake"]
 
 
 class Place(NamedTuple):

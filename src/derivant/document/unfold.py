@@ -1,7 +1,5 @@
 """Replacing defined names by what they stand for."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Mapping
 
 from derivant.document.model import Definition, Definitions

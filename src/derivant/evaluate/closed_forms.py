@@ -4,20 +4,18 @@ A form is a quotient of polynomials in constants such as √2, log 3, e and π. 
 an identity, so an empty numerator proves that the number is 0. Any other numerator proves nothing.
 """
 
-from __future__ import annotations
-
 from fractions import Fraction
 from math import floor, gcd, isqrt, lcm
 from typing import Any, NamedTuple
 
 from derivant.evaluate.limits import MAX_BITS, Unknown
 
-Rational = int | Fraction
+type Rational = int | Fraction
 # ("root", polynomial) has an exponent strictly between 0 and 1. The others are ("log", polynomial),
 # ("exp", monomial), ("π", None), and (function, arguments) for what is not understood.
-Atom = tuple[str, Any]
-Monomial = frozenset[tuple[Atom, Rational]]
-Polynomial = frozenset[tuple[Monomial, Rational]]
+type Atom = tuple[str, Any]
+type Monomial = frozenset[tuple[Atom, Rational]]
+type Polynomial = frozenset[tuple[Monomial, Rational]]
 
 _MAX_TERMS = 200
 _UNIT: Monomial = frozenset()

@@ -1,7 +1,5 @@
 """Values as text for a report."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Context, Decimal
@@ -30,7 +28,7 @@ from derivant.notation.tree import (
     number,
 )
 
-Shown = str | tuple["Shown", ...]
+type Shown = str | tuple[Shown, ...]
 
 DIGITS = 6
 _SHORT = 24
@@ -175,7 +173,7 @@ def _distributions(world: World) -> list[tuple[str, Shown]]:
     groups: list[list[str]] = []
     for label, variable in variables.items():
         linked = [g for g in groups if set(variable.sources) & set(sources_of([variables[x] for x in g]))]
-        groups = [g for g in groups if g not in linked] + [[*(x for g in linked for x in g), label]]
+        groups = [g for g in groups if g not in linked] + [[*(*g for g in linked), label]]
     with suppress(Unknown):
         if groups and len(weights(sources_of(list(variables.values())))) <= _LARGEST_JOINT_TABLE:
             groups = [list(variables)]

@@ -1,7 +1,5 @@
 """What can be told from trees without values, worked out once for a whole search."""
 
-from __future__ import annotations
-
 from derivant.evaluate.limits import Bound
 from derivant.notation.shapes import ShapeError, fit_shapes, shape_of
 from derivant.notation.substitute import FreeFamilies, varied_symbol

@@ -1,7 +1,5 @@
 """The known functions of scalars, each with its domain and its derivative."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from fractions import Fraction
 from math import comb, factorial

@@ -1,7 +1,5 @@
 """Concrete matrices. One with a single entry is always that scalar instead."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from operator import add, mul
 
@@ -9,7 +7,7 @@ from derivant.evaluate.functions import divide, reciprocal
 from derivant.evaluate.limits import Budget, Unknown, Value
 from derivant.evaluate.scalars import pointwise
 
-Rows = Sequence[Sequence[Value]]
+type Rows = Sequence[Sequence[Value]]
 
 
 class Grid:
@@ -23,7 +21,7 @@ class Grid:
             return self
         if size(other) != size(self):
             raise Unknown
-        return Grid([list(map(add, a, b)) for a, b in zip(self.rows, other.rows, strict=True)])
+        return Grid([list(map(add, a, b, strict=True)) for a, b in zip(self.rows, other.rows, strict=True)])
 
     __radd__ = __add__
 
@@ -42,7 +40,7 @@ class Grid:
         if len(self.rows[0]) != len(other.rows):
             raise Unknown
         columns = list(zip(*other.rows, strict=True))
-        return grid([[sum(map(mul, row, column)) for column in columns] for row in self.rows])
+        return grid([[sum(map(mul, row, column, strict=True)) for column in columns] for row in self.rows])
 
     __rmul__ = __mul__
 
@@ -60,7 +58,7 @@ def size(value: Value) -> tuple[int, int]:
 
 
 def entries(value: Value) -> list[Value]:
-    return [entry for row in rows_of(value) for entry in row]
+    return [*row for row in rows_of(value)]
 
 
 def each(function: Callable[[Value], Value], value: Value) -> Value:

@@ -1,7 +1,5 @@
 """The value of an expression, computed as it is written."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from fractions import Fraction
 from math import perm
@@ -19,7 +17,7 @@ from derivant.notation.substitute import varied_symbol
 from derivant.notation.symbols import ONES
 from derivant.notation.tree import ONE, ZERO, Family, Name, Node, Symbol
 
-Reader = Callable[[Indices], Value]
+type Reader = Callable[[Indices], Value]
 
 
 def _work(value: Value) -> int:
@@ -316,7 +314,7 @@ class Evaluation:
             return lambda _: 0
         if grids.size(matrix) != (len(places), len(places[0])):
             raise Unknown
-        table = dict(zip((place for row in places for place in row), grids.entries(matrix), strict=True))
+        table = dict(zip((*row for row in places), grids.entries(matrix), strict=True))
         return lambda place: table[place]
 
     def _replacing(self, variable: Symbol, value: Node, bound: Bound, others: Reader) -> Reader:

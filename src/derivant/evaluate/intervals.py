@@ -1,7 +1,5 @@
 """Enclosures of real numbers, on mpmath's interval kernel. Loaded at the first irrational number."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from typing import Any
 
@@ -10,7 +8,7 @@ from mpmath.libmp import libmpi
 
 from derivant.evaluate.limits import Unknown
 
-Interval = tuple[Any, Any]
+type Interval = tuple[Any, Any]
 
 _MAX_MAGNITUDE = 1 << 24
 _PLAIN = {"add": libmpi.mpi_add, "multiply": libmpi.mpi_mul}

@@ -1,7 +1,5 @@
 """Undoing the operations around an unknown, so that exp(−λm) = 1/2 becomes m = log(2)/λ."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import reduce
 from operator import mul
@@ -44,7 +42,7 @@ class Isolation:
                 return self.targets(term, target - others) if type(others) in NUMBERS else [(node, target)]
             if isinstance(node, Mul | Div) and len(moving) > 1 and not sign(target):
                 factors = [k for k in moving if isinstance(node, Mul) or k == 0]
-                return [found for k in factors for found in self.targets(node.children[k], 0)]
+                return [*self.targets(node.children[k], 0) for k in factors]
             if len(moving) != 1:
                 return [(node, target)]
             inner = self._undone(node, moving[0], target)
@@ -52,7 +50,7 @@ class Isolation:
             return [(node, target)]
         except NoValue:
             return []
-        return [found for value in inner for found in self.targets(node.children[moving[0]], simplest(value))]
+        return [*self.targets(node.children[moving[0]], simplest(value)) for value in inner]
 
     def _moves(self, node: Node) -> bool:
         return any(member.name == self._unknown.name for member in self._evaluation.facts.free(node))

@@ -1,16 +1,14 @@
 """The ways in which a computation ends without a value."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 
 from derivant.notation.tree import Family, Node
 
 # An int, Fraction, Real, Dual, Random or Grid. They mix through Python's operators.
-Value = Any
+type Value = Any
 # What sums, derivatives and substitutions have bound: a value, or for data a function of the indices.
-Bound = Mapping[Family, Value]
+type Bound = Mapping[Family, Value]
 
 MAX_BITS = 40_000
 

@@ -1,7 +1,5 @@
 """The points that differ from one point in a single cell, and where on them a comparison turns."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cache

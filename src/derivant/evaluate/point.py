@@ -1,7 +1,5 @@
 """A point that a search found, and what can be asked about it afterwards."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from functools import cached_property
 
@@ -39,7 +37,7 @@ class Point:
         """At every free index. None if it is undefined here, or too close or costly to tell."""
         try:
             truth = self._truth(statement)
-        except (NoValue, Exhausted):
+        except NoValue, Exhausted:
             return None
         return None if truth == UNSURE else truth == TRUE
 
@@ -48,7 +46,7 @@ class Point:
             self._truth(tree)
         except Undefined as undefined:
             return False if undefined.certain else None
-        except (Unknown, Exhausted):
+        except Unknown, Exhausted:
             return None
         return True
 
@@ -63,7 +61,7 @@ class Point:
             texts = dict.fromkeys(self._worked(choice, bound, judge) for choice in judge.facts.choices(tree))
         except Undefined as undefined:
             return "undefined" if undefined.certain else None
-        except (Unknown, Exhausted):
+        except Unknown, Exhausted:
             return None
         if not isinstance(tree, STATEMENTS):
             return " or ".join(texts)

@@ -1,7 +1,5 @@
 """What a search is asked for, and how far a point is from being that."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

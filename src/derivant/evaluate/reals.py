@@ -1,26 +1,16 @@
 """Numbers that are not known to be rational, and how to tell their sign for certain."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
-from types import ModuleType
 
 from derivant.evaluate import closed_forms
 from derivant.evaluate.closed_forms import Form
 from derivant.evaluate.limits import Unknown, Value
+lazy from derivant.evaluate import intervals
 
 _FIRST_BITS = 64
 _MOST_BITS = 6000
 _MAX_DEPTH = 200
-
-
-@cache
-def _intervals() -> ModuleType:
-    from derivant.evaluate import intervals
-
-    return intervals
 
 
 class Real:
@@ -40,22 +30,23 @@ class Real:
         self._form: Form | Unknown | None = None
         self.depth: int = 1 + max((a.depth for a in arguments if type(a) is Real), default=0)
         # The widest range of sizes in the recipe, in bits: it says how much cancellation to expect.
-        self.spread: int = max([abs(_intervals().magnitude(self.enclosure())), *map(_spread, arguments)])
+        self.spread: int = max([abs(intervals.magnitude(self.enclosure())), *map(_spread, arguments)])
 
     def enclosure(self, bits: int = _FIRST_BITS) -> Value:
         if bits > self._bits:
             if self._bits and self.depth > _MAX_DEPTH:
                 raise Unknown
-            kernel = _intervals()
-            parts = [a.enclosure(bits) if type(a) is Real else kernel.around(a, bits) for a in self.arguments]
-            self._enclosure = kernel.enclose(self.operation, parts, bits)
+            parts = [
+                a.enclosure(bits) if type(a) is Real else intervals.around(a, bits) for a in self.arguments
+            ]
+            self._enclosure = intervals.enclose(self.operation, parts, bits)
             self._bits = bits
         return self._enclosure
 
     def decimal(self, digits: int) -> str:
         with suppress(Unknown):
             self.enclosure(min(_FIRST_BITS + 4 * digits + 2 * self.spread, 2 * _MOST_BITS))
-        return str(_intervals().decimal(self._enclosure, digits))
+        return str(intervals.decimal(self._enclosure, digits))
 
     def form(self) -> Form:
         if self._form is None and self.operation == "inside":
@@ -108,9 +99,9 @@ def sign(number: Value) -> int:
     """-1, 0 or 1, with certainty; otherwise it raises Unknown."""
     if type(number) is not Real:
         return int(number.numerator > 0) - int(number.numerator < 0)
-    found: int = _intervals().sign(number.enclosure())
+    found: int = intervals.sign(number.enclosure())
     if not found and simplest(number) != 0:
-        found = _intervals().sign(number.enclosure(min(200 + 2 * number.spread, _MOST_BITS)))
+        found = intervals.sign(number.enclosure(min(200 + 2 * number.spread, _MOST_BITS)))
         if not found:
             raise Unknown
     return found
@@ -128,4 +119,4 @@ def simplest(number: Value) -> Value:
 
 
 def approximate(number: Value, bits: int = _FIRST_BITS) -> Fraction:
-    return Fraction(_intervals().middle(number.enclosure(bits)) if type(number) is Real else number)
+    return Fraction(intervals.middle(number.enclosure(bits)) if type(number) is Real else number)

@@ -3,8 +3,6 @@
 Each move takes a comparison that fails, and looks along one cell for a value at which it holds.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -155,7 +153,7 @@ class Repair:
                 elif move := self._move(gap, line, value):
                     yield move
                     worse = (new for new, old in _pairs(move.review, review) if new.size > old.size)
-                    spoiled += [other for shortfall in worse for other in shortfall.gaps]
+                    spoiled += [*shortfall.gaps for shortfall in worse]
         yield from filter(None, (self._move(gap, line, value) for line, value in irrational[:4]))
         if lines and gap.operator == "=":
             yield from self._implicit(gap, lines[0])

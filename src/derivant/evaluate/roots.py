@@ -1,7 +1,5 @@
 """Guesses at where a function of one number is 0, from its values alone. Callers check them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -13,8 +11,8 @@ from derivant.evaluate.functions import divide, root, sqrt
 from derivant.evaluate.limits import Budget, NoValue, Value
 from derivant.evaluate.reals import Real, approximate, sign, simplest
 
-Curve = Callable[[Value], Value]
-Coefficients = list[Value]  # lowest degree first
+type Curve = Callable[[Value], Value]
+type Coefficients = list[Value]  # lowest degree first
 
 # Uneven, so that a symmetric curve seldom takes one value twice. Small ones serve narrow domains.
 _STEPS = (0, 1, 3, 7, -2, 12, -5, 20, -9, 33)
@@ -90,7 +88,7 @@ def _higher_roots(coefficients: Coefficients) -> list[Value]:
     if not any(coefficients[1:-1]):
         return real_roots(divide(-coefficients[0], coefficients[-1]), len(coefficients) - 1)
     if not any(coefficients[1::2]):
-        return [x for square in polynomial_roots(coefficients[::2]) for x in real_roots(square, 2)]
+        return [*real_roots(square, 2) for square in polynomial_roots(coefficients[::2])]
     near = scan(lambda x: partial_sums(x)[-1], ())
     for x in near:
         *quotient, remainder = partial_sums(x)
@@ -109,7 +107,7 @@ def real_roots(value: Value, degree: int) -> list[Value]:
 def scan(curve: Curve, landmarks: Iterable[Value]) -> list[Value]:
     """Zeros among simple numbers, and simple numbers at or close to each change of sign."""
     zeros, brackets = _survey(curve, landmarks)
-    return zeros + [x for low, high in brackets for x in _close_in(curve, low, high)]
+    return zeros + [*_close_in(curve, low, high) for low, high in brackets]
 
 
 def narrow_brackets(curve: Curve, landmarks: Iterable[Value]) -> Iterator[tuple[Fraction, Fraction]]:

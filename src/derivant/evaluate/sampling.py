@@ -1,7 +1,5 @@
 """Where searches start: a fixed sequence of ways to draw values, from generic to degenerate."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Sequence
 from fractions import Fraction
@@ -130,7 +128,7 @@ class Terrain:
     @cached_property
     def summaries(self) -> int:
         """How many sums or moments are assumed to be numbers, as in Σxᵢ = 50 and Var(X) = 4."""
-        links = (link for statement in self.query.assumed for link in conjuncts(statement))
+        links = (*conjuncts(statement) for statement in self.query.assumed)
         given = (link.args for link in links if isinstance(link, Relation) and link.operators == ("=",))
         kinds = [[set(map(type, every_node([side]))) for side in sides] for sides in given]
         return sum(bool({Sum, Call} & (a | b)) and Symbol not in a & b for a, b in kinds)

@@ -1,7 +1,5 @@
 """Scalars that carry more than a number: a rate of change, or a value at each outcome."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -78,7 +76,7 @@ class Source(NamedTuple):
     weights: tuple[int, ...]
 
 
-Sources = tuple[Source, ...]
+type Sources = tuple[Source, ...]
 
 
 class Random(_Arithmetic):
@@ -108,11 +106,13 @@ def pointwise(function: Callable[..., Value], *scalars: Value) -> Value:
     if Random not in map(type, scalars):
         return function(*scalars)
     sources = sources_of(scalars)
-    return Random(sources, list(map(function, *(outcomes(scalar, sources) for scalar in scalars))))
+    return Random(
+        sources, list(map(function, *(outcomes(scalar, sources) for scalar in scalars), strict=True))
+    )
 
 
 def sources_of(scalars: Sequence[Value]) -> Sources:
-    return tuple(dict.fromkeys(s for scalar in scalars if type(scalar) is Random for s in scalar.sources))
+    return tuple(dict.fromkeys(*scalar.sources for scalar in scalars if type(scalar) is Random))
 
 
 def outcomes(scalar: Value, sources: Sources) -> Sequence[Value]:
@@ -143,7 +143,7 @@ def expectation(scalar: Value) -> Value:
     if type(scalar) is not Random:
         return scalar
     chances = weights(scalar.sources)
-    mean = sum(map(mul, scalar.table, chances)) * Fraction(1, sum(chances))
+    mean = sum(map(mul, scalar.table, chances, strict=True)) * Fraction(1, sum(chances))
     return mean.numerator if type(mean) is Fraction and mean.denominator == 1 else mean
 
 

@@ -1,7 +1,5 @@
 """The search for a small point at which some statements hold and another fails."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple

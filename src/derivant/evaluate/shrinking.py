@@ -1,7 +1,5 @@
 """Making a counterexample as easy to check by hand as a little work allows."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """Whether a statement holds at a point: at every free index, entry and outcome."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -95,7 +93,7 @@ class Judge:
         With `further` it is for an assumption: indices also take those values, and a restriction
         counts only if the assumption has all its letters.
         """
-        letters = [letter for tree in trees for letter in index_letters(tree, self.facts)]
+        letters = [*index_letters(tree, self.facts) for tree in trees]
         if not letters:
             return iter(({},))
         restrictions = [(r, set(index_letters(r, self.facts))) for r in self.facts.symbols.restrictions]
@@ -194,14 +192,14 @@ class Judge:
             return parts[0] if parts else Judgement(TRUE)
         truth = pointwise(min, *(part.truth for part in parts))
         holds = _holds(truth)
-        return Judgement(truth, [gap for part in parts if _holds(part.truth) == holds for gap in part.gaps])
+        return Judgement(truth, [*part.gaps for part in parts if _holds(part.truth) == holds])
 
     def _any(self, parts: Sequence[Judgement]) -> Judgement:
         if len(parts) == 1:
             return parts[0]
         truth = pointwise(max, *(part.truth for part in parts))
         if _holds(truth):
-            return Judgement(truth, [gap for part in parts if _holds(part.truth) for gap in part.gaps])
+            return Judgement(truth, [*part.gaps for part in parts if _holds(part.truth)])
         turn, self._turn = self._turn, self._turn // len(parts) or self._turn
         return Judgement(truth, parts[turn % len(parts)].gaps)
 

@@ -1,7 +1,5 @@
 """Concrete values for a file's symbols, made up as they are read from a set of plain numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Mapping
 from itertools import combinations, product
 from typing import Literal, NamedTuple
@@ -12,8 +10,8 @@ from derivant.evaluate.scalars import Random, Source, expectation
 from derivant.notation.symbols import Independence, Symbols
 from derivant.notation.tree import Family, Name
 
-Indices = tuple[int, ...]
-Entry = tuple[Name, Indices]
+type Indices = tuple[int, ...]
+type Entry = tuple[Name, Indices]
 
 
 class Cell(NamedTuple):
@@ -25,7 +23,7 @@ class Cell(NamedTuple):
     face: int = 0
 
 
-Values = Mapping[Cell, Value]
+type Values = Mapping[Cell, Value]
 
 
 class Law(NamedTuple):
@@ -156,7 +154,7 @@ class World:
             if linkage != "joint":
                 return (name, indices), "common" if linkage == "common" else None
             # What nothing restricts moves with the first of the independent variables.
-            first = next((unit for d in lists for unit in d.units), None)
+            first = next((*d.units for d in lists), None)
             return (first, (1,) * first[0].rank) if first else "joint", None
         declared, unit = places[0]
         if any(other != unit for _, other in places):

@@ -1,7 +1,5 @@
 """Why a step holds, or which mistake was made."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,6 +7,7 @@ from derivant.check.parts import CheckedPart, CheckedStep, check
 from derivant.check.verdicts import PartReport, StepReport
 from derivant.document.model import Derivation
 from derivant.explain.moves import moves_of, reason_for
+lazy from derivant.explain.wrong import explained_wrong
 
 __all__ = ["explained", "explained_part", "explained_step"]
 
@@ -37,7 +36,5 @@ def elaborated(checked: CheckedStep, earlier: Sequence[CheckedPart] = ()) -> Ste
         moves = moves_of(checked)
         return replace(report, moves=moves, reason=reason_for(moves))
     if report.verdict == "wrong":
-        from derivant.explain.wrong import explained_wrong
-
         return explained_wrong(checked, earlier)
     return report

@@ -1,7 +1,5 @@
 """What to add to the file so that a step holds. An addition is advised once the step is proved with it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from string import digits
@@ -56,7 +54,7 @@ def missing_result(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> str:
 
 
 def _holds_using(checked: CheckedStep, parts: Sequence[CheckedPart]) -> bool:
-    return _holds_with(checked, [hypothesis for part in parts for hypothesis in part.hypotheses], effort=0)
+    return _holds_with(checked, [*part.hypotheses for part in parts], effort=0)
 
 
 def _holds_with(
@@ -81,7 +79,7 @@ def _holds_with(
 
 def missing_definition(step: Comparison) -> str:
     """A name that one line alone has, and nothing explains, may be meant to stand for something."""
-    told = _telling_names(*(holds for h in step.checked.following.setting.hypotheses for holds in h.holds))
+    told = _telling_names(*(*h.holds for h in step.checked.following.setting.hypotheses))
     old, new = _telling_names(step.old), _telling_names(step.new)
     lone = sorted((old.keys() ^ new.keys()) - told.keys() - step.tools.symbols.shapes.keys())
     names = " or ".join(to_unicode((old | new)[name]) for name in lone[:_MAX_STRAYS])
@@ -91,7 +89,7 @@ def missing_definition(step: Comparison) -> str:
 def _telling_names(*lines: Node) -> dict[Name, Node]:
     """Unknown functions, words, and letters with a bar or a label, such as S_xx."""
     found: dict[Name, Node] = {n.name: n for line in lines for n in walk(line) if isinstance(n, tree.Apply)}
-    for symbol in (symbol for line in lines for symbol in free_symbols(line)):
+    for symbol in (*free_symbols(line) for line in lines):
         name = symbol.name
         if name.base[1:] or "bar" in name.accents or name.label.strip(digits):
             found[name] = symbol
@@ -133,10 +131,10 @@ def missing_assumption(step: Comparison) -> str:
 def missing_same_moments(step: Comparison) -> str:
     """Independent variables need not be identically distributed. Only a line about one of them needs that."""
     symbols, index = step.tools.symbols, tree.Symbol(Name("i"))
-    assumed = (holds for hypothesis in step.setting.hypotheses for holds in hypothesis.holds)
+    assumed = (*hypothesis.holds for hypothesis in step.setting.hypotheses)
     lines = (step.old, step.new, *assumed) if symbols.random and index.name in symbols.ranges else ()
     is_one_free = bool(lines) and step.varies(step.new, index) and not step.varies(step.old, index)
-    for single in (symbol for line in lines for symbol in free_symbols(line)):
+    for single in (*free_symbols(line) for line in lines):
         if single.family in symbols.random and single.indices in ((ONE,), (index if is_one_free else ONE,)):
             each, first = (tree.Symbol(single.name, (place,)) for place in (index, ONE))
             mean, spread = (relation(tree.Call(f, (each,)), "=", tree.Call(f, (first,))) for f in _MOMENTS)
@@ -146,7 +144,7 @@ def missing_same_moments(step: Comparison) -> str:
 
 def missing_count(step: Comparison) -> str:
     """Sums without limits run to n, which the author may have called N."""
-    nodes = [node for line in (step.old, step.new) for node in walk(line)]
+    nodes = [*walk(line) for line in (step.old, step.new)]
     uppers = [node.upper for node in nodes if isinstance(node, tree.Series)]
     if not any(upper == N and not upper.span for upper in uppers):
         return ""
@@ -204,7 +202,7 @@ def _assumptions(step: Comparison) -> Iterator[Sequence[Node]]:
             yield [relation(factor, "≠" if is_about_equations(step) else ">", ZERO)]
         if matrix := cancelled_matrix(step):
             yield [relation(tree.Call("det", (matrix,)), "≠", ZERO)]
-    nodes = [node for line in (step.old, step.new) for node in written_nodes(line)]
+    nodes = [*written_nodes(line) for line in (step.old, step.new)]
     deviations = [n for n in dict.fromkeys(nodes) if isinstance(n, tree.Symbol) and n.name.base == "σ"]
     if deviations and step.checked.chain.unknowns.isdisjoint(families(*deviations)):
         yield [relation(deviation, ">", ZERO) for deviation in deviations]

@@ -1,7 +1,5 @@
 """Every way in which a wrong step might have come about, still unchecked."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -69,7 +67,7 @@ class Candidates:
         step = self.step
         (written_out, _), _ = opened((step.old, step.new), step.outline)
         readings = dict.fromkeys((step.old, written_out, self._worked.result if self._worked else step.old))
-        return self._changed_first([site for root in readings for site in sites(root)[::-1]], step.in_new)
+        return self._changed_first([*sites(root)[::-1] for root in readings], step.in_new)
 
     def _changed_first(self, found: list[Site], is_shared: Callable[[Node], bool]) -> list[Site]:
         def rank(site: Site) -> int:

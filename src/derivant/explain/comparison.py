@@ -1,11 +1,9 @@
 """The two things that a step compares, and whether they would agree if either were different."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, cast
 
 from derivant.check.parts import CheckedStep
 from derivant.check.setting import Obligation, Setting
@@ -17,8 +15,6 @@ from derivant.notation import tree
 from derivant.notation.tree import Comparison as Operator
 from derivant.notation.tree import Line, Name, Named, Node, Relation, Series, Symbol, number, relation
 from derivant.notation.walk import links
-
-Answer = TypeVar("Answer")
 
 _GENERIC_SIZE = 3
 _MAX_POINTS = 6
@@ -178,7 +174,9 @@ class Comparison:
         except ValueError:
             return None
 
-    def _remembered(self, question: Callable[[Point, Node], Answer], point: Point, line: Node) -> Answer:
+    def _remembered[Answer](
+        self, question: Callable[[Point, Node], Answer], point: Point, line: Node
+    ) -> Answer:
         """One of the two lines is the same in each candidate, and is evaluated once."""
         if line is not self.old and line is not self.new:
             return question(point, line)

@@ -1,7 +1,5 @@
 """Names that books use without defining them. A meaning is advised once the step is proved with it."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -62,8 +60,8 @@ _MEAN = r"\bar{<x>} = \frac{1}{n} \sum <x>_i"
 
 def missing_meaning(step: Comparison) -> str:
     setting = step.checked.following.setting
-    taken = families(*(holds for hypothesis in setting.hypotheses for holds in hypothesis.holds))
-    nodes = [node for line in (step.old, step.new) for node in walk(line)]
+    taken = families(*(*hypothesis.holds for hypothesis in setting.hypotheses))
+    nodes = [*walk(line) for line in (step.old, step.new)]
     arities: dict[Family, set[int]] = defaultdict(set)
     for node in nodes:
         if isinstance(node, Symbol) and node.name.base in _CUSTOMS:
@@ -153,6 +151,6 @@ def _holds_by(step: Comparison, definitions: Sequence[Definition], obligations: 
                 setting = setting.requiring(line)
             if not setting.attempt(Obligation(lines[0], tuple(lines[1:])), 0).proved:
                 return False
-    except (ShapeError, TooLarge, Unreadable):
+    except ShapeError, TooLarge, Unreadable:
         return False
     return setting.search(tuple(lines[1:])).point is not None

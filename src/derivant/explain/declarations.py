@@ -1,7 +1,5 @@
 """Whether a step rests on independence, symmetry or a named inequality: the prover tries without."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Derivatives worked as in a textbook, with nothing tidied, so that what else a step did can be seen."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

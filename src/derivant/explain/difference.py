@@ -1,7 +1,5 @@
 """Where two lines differ, and by what."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -92,7 +90,7 @@ def _missing(reader: Normaliser, old: Node, new: Node, step: Comparison) -> list
         forms = [before * scale - after for scale in _scales(before, after)]
     else:
         return []
-    nodes = [node for line in (new, old) for node in written_nodes(line)]
+    nodes = [*written_nodes(line) for line in (new, old)]
     spellings = [node for node in nodes if isinstance(node, tree.Call | tree.Apply | tree.Pow | tree.Mul)]
     spellings = [
         node for node in spellings if isinstance(node, tree.Call | tree.Apply) or step.is_matrix(node)

@@ -1,9 +1,7 @@
 """Questions that explanations put to the normal form."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar, cast
+from typing import cast
 
 from derivant.algebra import polynomials
 from derivant.algebra.expectation import Expected
@@ -16,12 +14,10 @@ from derivant.explain.trees import negated, over, plus, raised, times
 from derivant.notation import tree
 from derivant.notation.tree import Name, Node, number
 
-Answer = TypeVar("Answer")
-
 _MAX_TERMS = 6
 
 
-def ask(
+def ask[Answer](
     setting: Setting, question: Callable[[Normaliser], Answer], using: Sequence[Hypothesis] | None = None
 ) -> Answer | None:
     """None where the prover gives up."""

@@ -4,8 +4,6 @@ A law undoes or makes one nesting: log(ab) = log a + log b takes a product out o
 nestings are counted in what the two lines do not share, and each count that changes names a law.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from math import comb
@@ -103,7 +101,7 @@ _BRACKETING = ("mul", "div", "pow", "minus")
 _MAX_POWER = 12
 _ALONE = (1, 0, 1), (1, 1, 0)  # the spread of a varying symbol, and of a constant
 
-Counts = defaultdict[str, int]
+type Counts = defaultdict[str, int]
 
 
 def spread(piece: Piece, varying: int) -> tuple[int, int, int]:
@@ -140,7 +138,7 @@ def width(piece: Piece, through: tuple[str, ...] = ()) -> int:
     """How many terms there are once all is multiplied out, also inside the operators named."""
     kind, parts = piece.kind, piece.parts
     if kind in ("add", "relation", "and", "or"):
-        terms = parts if kind == "add" else [term for part in parts for term in part.terms]
+        terms = parts if kind == "add" else [*part.terms for part in parts]
         return sum([width(term, through) if term.parts else 1 for term in terms])
     if kind == "mul":
         count = 1
@@ -263,7 +261,7 @@ def _has_common_factor(factored: _Side, expanded: _Side) -> bool:
         p.parts for p in factored.own if p.kind == "mul" and any(part.kind == "add" for part in p.parts)
     ]
     for piece in expanded.own:
-        terms = [t for part in piece.parts for t in part.terms] if piece.kind == "relation" else piece.parts
+        terms = [*part.terms for part in piece.parts] if piece.kind == "relation" else piece.parts
         if piece.kind in ("add", "relation") and any(term.parts for term in terms):
             for parts in brackets:
                 beside = [part.depends for part in parts if part.kind != "add"] or [0]

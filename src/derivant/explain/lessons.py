@@ -1,7 +1,5 @@
 """A short lesson on each kind of mistake, with a file in which it is made."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 

@@ -1,7 +1,5 @@
 """What a proved step did, move by move."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from derivant.check.parts import CheckedStep
@@ -36,7 +34,7 @@ def moves_of(checked: CheckedStep) -> tuple[Move, ...]:
     if obligations and obligations[0].given:
         moves += step.between_statements(obligations[0].given[0], obligations[0].goal)
     else:
-        moves += (move for obligation in obligations for move in step.along(obligation.goal))
+        moves += (*step.along(obligation.goal) for obligation in obligations)
     moves = [*(m for m in step.assumed if m.weight), *moves, *(m for m in step.assumed if not m.weight)]
     moves += declarations_used(step.setting, obligations, step.used)
     distinct = tuple({move.words: move for move in moves}.values())
@@ -186,7 +184,7 @@ class _Step:
         if len(old) == len(new) > 1:
             done = [self.operation(pair) for pair in zip(old, new, strict=True)]
             if all(found is not None for found in done):
-                moves = [move for found in done if found for move in found.moves]
+                moves = [*found.moves for found in done if found]
                 return Operation(list({move.kind: move for move in moves[::-1]}.values())[::-1], (), True)
         if found := function_applied(before, after):
             return found

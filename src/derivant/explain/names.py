@@ -1,7 +1,5 @@
 """The definitions, means and assumed equations that a step rests on."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple, cast
@@ -19,7 +17,7 @@ from derivant.notation.symbols import called, name_of
 from derivant.notation.tree import Family, Named, Node
 from derivant.notation.walk import conjuncts, map_children, walk
 
-Pair = tuple[Node, Node]
+type Pair = tuple[Node, Node]
 
 _MAX_DEPTH = 4
 _MAX_NAMES = 12
@@ -117,7 +115,7 @@ def _is_echoed(node: Named, before: Outline, after: Outline, outliner: Outliner)
 
 def substituted(pair: Pair, used: Sequence[Hypothesis], outliner: Outliner) -> Pair:
     """The lines with each assumed equation put in, where one of them has its side and the other has not."""
-    for link in (link for hypothesis in used for holds in hypothesis.holds for link in conjuncts(holds)):
+    for link in (*conjuncts(holds) for hypothesis in used for holds in hypothesis.holds):
         if isinstance(link, tree.Relation) and link.operators == ("=",):
             for side, value in (link.args, link.args[::-1]):
                 own = outliner(side).root

@@ -1,7 +1,5 @@
 """A line's outline: its tree with the order of terms and factors forgotten, so two can be compared fast."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from functools import lru_cache
 from itertools import filterfalse

@@ -1,7 +1,5 @@
 """Notation that was read by the rules, but perhaps not as it was meant."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from fractions import Fraction
@@ -173,7 +171,7 @@ def _over_one_index(step: Comparison) -> str:
         for node in written_nodes(line) if lone else ():
             if not isinstance(node, Sum):
                 continue
-            limits = [s for limit in node.children[1:] for s in free_symbols(limit)]
+            limits = [*free_symbols(limit) for limit in node.children[1:]]
             if free := next((s for s in limits if s.name in lone), None):
                 own, fixed = to_unicode(node.index), to_unicode(free)
                 return (

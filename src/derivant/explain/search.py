@@ -1,7 +1,5 @@
 """The search for the mistake that would account for a wrong step."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -84,7 +82,7 @@ class Search:
         if key not in self._answers:
             try:
                 self._answers[key] = self._holds(old, new, operator, tight)
-            except (ShapeError, TooLarge):
+            except ShapeError, TooLarge:
                 self._answers[key] = False
         return self._answers[key]
 

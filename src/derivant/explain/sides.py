@@ -1,7 +1,5 @@
 """What was done to both sides of an equation or inequality."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple, cast
 
@@ -113,7 +111,7 @@ def _scaling(reader: Normaliser, factor: Form, before: Outline, after: Outline, 
 
 def multipliers(*outlines: Outline) -> Iterator[Node]:
     """What each whole term of these statements is multiplied or divided by, denominators first."""
-    terms = [term for outline in outlines for side in outline.root.parts for term in side.terms]
+    terms = [*side.terms for outline in outlines for side in outline.root.parts]
     for kind in ("div", "mul"):
         for term in terms:
             if term.kind == kind:

@@ -1,7 +1,5 @@
 """Statements of which one follows from the other, but not the reverse."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from derivant.algebra.normal import Normaliser

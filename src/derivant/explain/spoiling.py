@@ -1,7 +1,5 @@
 """Putting a mistake into a step that is right, for find-the-mistake exercises."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from derivant.check.parts import CheckedStep

@@ -4,8 +4,6 @@ A sentence may quote `{was}`, what a rewrite found, `{now}`, what it put there, 
 The rows are in the order in which they are tried, so a particular mistake comes before a general one.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from derivant.explain.rewrites import Rewrite, matrices, moments, operations, sums, symbols, terms

@@ -1,7 +1,5 @@
 """Building trees as a person would write them, and taking them apart into terms and factors."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 
@@ -41,7 +39,7 @@ def terms_of(node: Node) -> tuple[Node, ...]:
 def factors_of(node: Node) -> tuple[Node, ...]:
     """Without the sign."""
     node = unsigned(node)
-    return tuple(f for arg in node.args for f in factors_of(arg)) if isinstance(node, Mul) else (node,)
+    return tuple(*factors_of(arg) for arg in node.args) if isinstance(node, Mul) else (node,)
 
 
 def plus(*terms: Node) -> Node:

@@ -1,7 +1,5 @@
 """All that is said of a wrong step: where, which mistake, the mended line, the working and the advice."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The shapes of matrix expressions: whether they fit, and what size each `I` has."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from enum import Enum
@@ -80,7 +78,7 @@ def _multiplied_out(size: Node) -> Counter[tuple[Node, ...]]:
             (counts.subtract if isinstance(size, Neg) else counts.update)(_multiplied_out(child))
     elif isinstance(size, Mul) and len(every_node((size,))) < _LONGEST_PRODUCT:
         for terms in product(*(_multiplied_out(factor).items() for factor in size.args)):
-            letters = sorted((letter for term, _ in terms for letter in term), key=to_unicode)
+            letters = sorted((*term for term, _ in terms), key=to_unicode)
             counts[tuple(letters)] += prod(count for _, count in terms)
     elif isinstance(size, Number) and size.whole is not None:
         counts[()] = size.whole

@@ -1,7 +1,5 @@
 """Functions that only abbreviate others. They unfold as definitions do, so neither engine knows them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 

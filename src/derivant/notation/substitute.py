@@ -1,7 +1,5 @@
 """Putting expressions for symbols, all at once and without capture."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from itertools import count
 

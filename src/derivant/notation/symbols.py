@@ -1,13 +1,11 @@
 """What kind of thing each name is. The prover and the evaluator both work from this."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from derivant.notation.tree import Apply, Family, Name, Named, Node, Pow, Symbol
 
-Shape = tuple[Node, Node]
+type Shape = tuple[Node, Node]
 # The base of a name that is a column of ones. Its label is its length, where that is written.
 ONES = "𝟏"
 

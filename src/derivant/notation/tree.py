@@ -1,15 +1,15 @@
 """Mathematics as it was written. Nothing here simplifies: `x/x` stays a quotient."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from operator import attrgetter
 from typing import Any, ClassVar, Final, Literal, NamedTuple
 
-Span = tuple[int, int]
-Comparison = Literal["=", "≠", "<", "≤", ">", "≥"]
+type Span = tuple[int, int]
+type Comparison = Literal["=", "≠", "<", "≤", ">", "≥"]
+# Named, since a dataclass evaluates its annotations, and only type checkers can subscript `attrgetter`.
+type _Getter = attrgetter[tuple[Any, ...]]
 
 
 class Name(NamedTuple):
@@ -40,7 +40,7 @@ class Node:
     span: Span | None = field(compare=False, kw_only=True)
     children: tuple[Node, ...] = field(compare=False, init=False)
     _hash: int | None = field(compare=False, init=False)
-    _content: ClassVar[attrgetter[tuple[Any, ...]]]
+    _content: ClassVar[_Getter]
 
     def __init_subclass__(cls) -> None:
         cls._content = attrgetter("__class__", *cls.__match_args__)
@@ -218,7 +218,7 @@ class Pow(Node):
         return Pow(children[0], children[1], self.span)
 
 
-Function = Literal[
+type Function = Literal[
     "exp", "log", "sqrt", "root", "abs", "sign", "equal", "factorial", "binom", "gamma",
     "sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan",
     "sinh", "cosh", "tanh", "coth", "arsinh", "arcosh", "artanh",

@@ -1,7 +1,5 @@
 """Ways to go through a tree."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import is_
 
@@ -45,7 +43,7 @@ def map_children(node: Node, change: Callable[[Node], Node]) -> Node:
     if not old:
         return node
     new = [change(child) for child in old]
-    return node if all(map(is_, old, new)) else node.rebuilt(new)
+    return node if all(map(is_, old, new, strict=True)) else node.rebuilt(new)
 
 
 def free_symbols(root: Node) -> list[Symbol]:
@@ -91,7 +89,7 @@ def links(statement: Relation) -> list[Relation]:
 def conjuncts(statement: Node) -> list[Node]:
     """The two-sided relations and alternatives that the statement says all hold."""
     if isinstance(statement, And):
-        return [piece for part in statement.args for piece in conjuncts(part)]
+        return [*conjuncts(part) for part in statement.args]
     if isinstance(statement, Relation) and len(statement.args) > 2:
         return list(links(statement))
     return [statement]

@@ -1,7 +1,5 @@
 """A page of feedback for each student, and a page on the class for the lecturer."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence

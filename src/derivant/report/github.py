@@ -1,7 +1,5 @@
 """Reports as workflow commands, which GitHub Actions shows beside the lines of a change."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from derivant.check.verdicts import Report, StepReport
@@ -12,7 +10,7 @@ from derivant.report import wording
 _IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 
 # The level, the place, the title and the lines of the message.
-Annotation = tuple[str, Place, str, Sequence[str]]
+type Annotation = tuple[str, Place, str, Sequence[str]]
 
 
 def render(reports: Sequence[Report], *, strict: bool = False) -> str:

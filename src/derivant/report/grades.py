@@ -1,7 +1,5 @@
 """Grades as rows: for a terminal, a spreadsheet, or a program."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import mean, median
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """One grade as Gradescope's results.json. All of it is plain text, since mathematics is full of `<`."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from dataclasses import replace

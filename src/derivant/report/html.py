@@ -1,7 +1,5 @@
 """Reports as self-contained pages. Other pages reuse `templates/` through `render_template`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import lru_cache

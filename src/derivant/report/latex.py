@@ -1,7 +1,5 @@
 """A derivation as LaTeX for lecture notes. It needs only amsmath."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from derivant.check.verdicts import PartReport, Report, StepReport

@@ -1,7 +1,5 @@
 """Titles and notes, with the mathematics between their `$` signs picked out."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

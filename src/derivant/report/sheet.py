@@ -1,7 +1,5 @@
 """A handout as a page to print."""
 
-from __future__ import annotations
-
 from derivant.api import verify_source
 from derivant.document.load import load
 from derivant.report.html import render_template

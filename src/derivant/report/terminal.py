@@ -1,7 +1,5 @@
 """Reports as text for a terminal."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -29,7 +27,7 @@ _STYLES: dict[str, dict[str, Any]] = {
 _MARGIN = " " * len("1234  ? unproved  ")
 
 # A row of output: texts, each with the name of its style or alone.
-Row = Sequence[str | tuple[str, str]]
+type Row = Sequence[str | tuple[str, str]]
 
 
 def render(report: Report, *, colour: bool = False) -> str:

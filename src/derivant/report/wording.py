@@ -1,7 +1,5 @@
 """What every kind of report says, before it is given a look."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

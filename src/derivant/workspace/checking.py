@@ -1,7 +1,5 @@
 """Checks a sheet that may be half typed. What cannot be read is set aside, and the rest is still checked."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 

@@ -3,8 +3,6 @@
 ruamel.yaml ties a comment to the value before it. People write it above the next, and it moves with that.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A sheet as the loader reads it, with each problem traced to the box that it was typed in."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass

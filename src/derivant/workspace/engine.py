@@ -10,8 +10,6 @@
 What cannot be done is answered with a `refusal`, in words.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable
 from typing import Any
@@ -28,7 +26,7 @@ from derivant.workspace.saving import NotSaved, is_blank, written
 from derivant.workspace.sheets import BOXES, ONE_VALUE, Block, sheet_of
 from derivant.workspace.slots import macros, slots
 
-Answer = dict[str, Any]
+type Answer = dict[str, Any]
 
 # Boxes stand in the order of the format's keys, but for these.
 _PLACES = {"name": -1, "exercise": 1, "seed": 1}

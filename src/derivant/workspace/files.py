@@ -1,7 +1,5 @@
 """The one file that is being edited."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import secrets

@@ -1,7 +1,5 @@
 """Which lines of a handout are given, and so locked."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 
 from derivant.workspace.sheets import Block

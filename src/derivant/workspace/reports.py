@@ -1,10 +1,8 @@
 """Explanations and coaching, each made once for as long as the checker's outcomes stay the same."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from derivant.check.parts import CheckedPart, CheckedStep
 from derivant.check.verdicts import PartReport, StepReport
@@ -13,8 +11,6 @@ from derivant.document.source import Source
 from derivant.explain import explained_step
 
 MAX_KEPT = 20_000
-
-T = TypeVar("T")
 
 
 class Kept:
@@ -26,7 +22,7 @@ class Kept:
     def has(self, same: Sequence[object], equal: Hashable) -> bool:
         return (*map(id, same), equal) in self._values
 
-    def get(self, same: Sequence[object], equal: Hashable, make: Callable[[], T]) -> T:
+    def get[T](self, same: Sequence[object], equal: Hashable, make: Callable[[], T]) -> T:
         key = (*map(id, same), equal)
         if key not in self._values:
             if len(self._values) > MAX_KEPT:

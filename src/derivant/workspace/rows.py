@@ -1,7 +1,5 @@
 """Edits within a `|` block of formulas, which leave its remarks and its LaTeX scaffolding in place."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from textwrap import indent

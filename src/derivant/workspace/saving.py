@@ -1,7 +1,5 @@
 """A sheet, written over the text that it was opened from. What was not edited stays as it was."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """Serves the page, the engine and one file, to one browser on this computer."""
 
-from __future__ import annotations
-
 import logging
 import mimetypes
 import secrets

@@ -1,7 +1,5 @@
 """A sheet is a file as the page holds it: the text of each box, with one entry of a list on each line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """What stands beside each box of the page, as HTML made by the reports' own macros."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any, TypedDict

@@ -1,7 +1,5 @@
 """A file's texts to mathematics. What a name means depends on the whole file, so it is read as one."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from derivant.document.interpret.parts import PartReader

@@ -1,10 +1,9 @@
 """An assumption with a free index is about every entry of its data, whichever letter it is written with."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from derivant.document.interpret.kinds import Uses
+from derivant.notation.printing import to_unicode
 from derivant.notation.reading.drafts import is_usual_range, letter_of
 from derivant.notation.reading.ranges import ONE_TO_N, Range, Ranges
 from derivant.notation.reading.scope import letters_in
@@ -44,7 +43,7 @@ def for_every_entry(
     for piece in conjuncts(statement):
         entries = Uses(piece).open_entries
         copies = [piece]
-        free = letters_in(index for entry in entries for index in entry.indices) & symbols.ranges.keys()
+        free = letters_in(*entry.indices for entry in entries) & symbols.ranges.keys()
         for letter in sorted(free):
             needed = ranges.covering(letter, entries, written)
             is_tied = any(letters_in(limits) & symbols.ranges.keys() for limits in needed) or any(
@@ -64,6 +63,4 @@ def for_every_entry(
 
 
 def _letter(letter: Name, limits: Range) -> Name:
-    from derivant.notation.printing import to_unicode
-
     return letter._replace(label="…".join(to_unicode(limit).replace(" ", "") for limit in limits))

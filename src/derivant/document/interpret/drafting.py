@@ -1,7 +1,5 @@
 """Parses every formula of a file, each with the words and functions that its part knows."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -37,7 +35,7 @@ class View:
     drafts: dict[int, Draft] = field(default_factory=dict)
 
     def texts(self) -> list[tuple[Text, int]]:
-        return [found for section in (self.sections[0], *self.members) for found in section.formulas]
+        return [*section.formulas for section in (self.sections[0], *self.members)]
 
 
 def draft(sections: list[Section], problems: Problems, remember: bool) -> tuple[dict[Section, View], Facts]:

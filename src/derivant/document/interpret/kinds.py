@@ -1,7 +1,5 @@
 """What kind of thing each name of a part is, from its declarations and from how it is used."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -130,7 +128,7 @@ def _outermost(symbols: Sequence[Symbol]) -> set[Family]:
     """Without the i of n_i."""
     if len(symbols) == 1:
         return {symbols[0].family}
-    inner = letters_in(index for symbol in symbols for index in symbol.indices)
+    inner = letters_in(*symbol.indices for symbol in symbols)
     return {symbol.family for symbol in symbols if symbol.indices or symbol.name not in inner}
 
 
@@ -179,7 +177,7 @@ def declared(
         )
     for listed in (kinds["random"], kinds["constant"]):  # a vector is of the kind of its entries
         listed |= {Family(found.name): text for found, text in listed.items() if found.name in shapes}
-    for found in (f for group in independence for unit in group.units for f in unit):
+    for found in (*unit for group in independence for unit in group.units):
         if found.rank and found.name in shapes:
             text, base = kinds["random"][found], found.name.base
             message = "the entries of a vector or matrix cannot be declared independent or uncorrelated"
@@ -257,9 +255,9 @@ def with_indices(
     entries = [entry for found, local in everywhere for entry in found.open_entries if not local]
     entries += _entries_behind(entries, definitions, bodies) if definitions else []
     # An assumption is fitted to its own data later, so the steps decide where they use the letter.
-    of_steps = [entry for found in lines[assumed:] for entry in found.open_entries]
+    of_steps = [*found.open_entries for found in lines[assumed:]]
     of_steps += _entries_behind(of_steps, definitions, bodies) if definitions else []
-    decided = letters_in(index for entry in of_steps for index in entry.indices)
+    decided = letters_in(*entry.indices for entry in of_steps)
     spans = {name: ranges.of_free(name, of_steps if name in decided else entries) for name in sorted(letters)}
     for name, limits in (pair for found in lines for pair in found.stated if pair[0] in spans):
         spans[name] = hull([spans[name], limits])

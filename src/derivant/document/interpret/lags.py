@@ -1,7 +1,5 @@
 """Letters that count time. The t of Xₜ is a label, until the file needs Xₜ₋₁ to be of the same kind."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 
 from derivant.document.interpret.outline import Section
@@ -15,7 +13,7 @@ def time_letters(facts: Facts, sections: Sequence[Section], drafts: Mapping[int,
     lagged = _lagged(facts.subscripted)
     if not lagged:
         return set()
-    defined = [defining for section in sections for defining in section.defines]
+    defined = [*section.defines for section in sections]
     declared = [(d.kind, head.name) for section in sections for d, unit in section.declares for head in unit]
     heads = [*(head.name for _, head in defined), *(name for _, name in declared)]
     named = {(head.stem, letter_of(piece)) for head in heads for piece in head.pieces}
@@ -28,7 +26,7 @@ def time_letters(facts: Facts, sections: Sequence[Section], drafts: Mapping[int,
         of_one_time |= {letter for stem, letter in _lagged(_reached(own, uses)) if stem == own}
     unrelated = [name for kind, name in declared if kind in ("independent", "uncorrelated")]
     if len(unrelated) > 1:
-        of_one_time |= letters_in(piece for name in unrelated for piece in name.pieces)
+        of_one_time |= letters_in(*name.pieces for name in unrelated)
     found = {letter for stem, letter in lagged if (stem, letter) in named or letter in facts.general}
     return found - of_one_time - {N.name} - letters_in(facts.limits)
 
@@ -38,7 +36,7 @@ def _reached(stem: Name, uses: Mapping[Name, Sequence[Written]]) -> list[Written
     stems = [stem]
     for each in stems:
         stems += {name.stem for name in uses.get(each, ())}.difference(stems)
-    return [name for each in stems for name in uses.get(each, ())]
+    return [*uses.get(each, ()) for each in stems]
 
 
 def _lagged(names: Iterable[Written]) -> set[tuple[Name, Name]]:

@@ -1,7 +1,5 @@
 """What a bar over data means, as definitions that nobody has to write."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -141,7 +139,7 @@ class Means:
 @lru_cache(maxsize=256)
 def _definition(name: Name, data: Name, kept: tuple[int, ...], limits: tuple[Range, ...]) -> Definition:
     """The mean of data with these ranges, over all its indices but those at the places kept."""
-    taken = letters_in(limit for pair in limits for limit in pair)
+    taken = letters_in(*pair for pair in limits)
     indices = [letter for letter in _LETTERS if letter.name not in taken][: len(limits)]
     if len(indices) < len(limits):
         raise Misread(None, "this data has too many indices for a mean", r"write it with `\sum`")

@@ -1,7 +1,5 @@
 """Names that the rules keep apart although their author surely means one thing by them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -18,7 +16,7 @@ from derivant.notation.tree import STATEMENTS, Add, Family, Name, Neg, Node, Num
 from derivant.notation.walk import conjuncts
 
 # Where it stands, what is amiss, and the cure.
-Clash = tuple[Text, Span | None, str, str]
+type Clash = tuple[Text, Span | None, str, str]
 
 
 def _quoted(text: Text, node: Node) -> str:
@@ -102,7 +100,7 @@ def shifted_labels(
             or Family(Name(letter)) not in bodies[defined].families
         ):
             continue
-        settled = definitions.keys() | {name for formula in stated for name in formula.uses.families}
+        settled = definitions.keys() | {*formula.uses.families for formula in stated}
         for text, _, uses in steps:
             for name, symbol in uses.families.items():
                 if name not in settled and _is_shifted(name.name, defined.name):
@@ -116,9 +114,9 @@ def perhaps_random(
     formulas: Sequence[Formula], assumed: Sequence[Node], random: frozenset[Family]
 ) -> set[Family]:
     """Small letters that would pass for constants: e_{t-1} beside a random e_t, or y if y = βx + e."""
-    used = {name for formula in formulas for name in formula.uses.families}
+    used = {*formula.uses.families for formula in formulas}
     found = {name for name in used if any(_is_shifted(name.name, other.name) for other in random)}
-    for link in (link for statement in assumed for link in conjuncts(statement)):
+    for link in (*conjuncts(statement) for statement in assumed):
         if isinstance(link, Relation) and link.operators == ("=",):
             for side, other in (link.args, link.args[::-1]):
                 if (

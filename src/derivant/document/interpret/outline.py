@@ -1,10 +1,9 @@
 """The parts of a file, their names, and the names that each defines or declares. No formula is parsed yet."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
+lazy from difflib import get_close_matches
 
 from derivant.document.interpret.problems import Problems
 from derivant.document.source import Declaration, PartSource, Preamble, Source, Text
@@ -77,8 +76,6 @@ def _spaced(text: Text) -> str:
 
 
 def _refuse_use(text: Text, section: Section, source: Source, earlier: list[str], problems: Problems) -> None:
-    from difflib import get_close_matches
-
     name = _spaced(text)
     if name == section.name:
         problems.add(text, None, "a part cannot use itself", "name an earlier part, or remove this")
@@ -98,7 +95,7 @@ def _section(preamble: Preamble, part: PartSource | None, problems: Problems) ->
     for declaration in preamble.declare:
         with problems.within(declaration.name):
             section.declares.append(Declaring(declaration, parse_heads(declaration.name.value)))
-    plain = [*preamble.assume, *[size for declaration, _ in section.declares for size in declaration.sizes]]
+    plain = [*preamble.assume, *[*declaration.sizes for declaration, _ in section.declares]]
     if part:
         plain += [text for step in part.steps for text in step.math + step.at if not is_gap(text)]
         plain += part.goal + part.solve_for

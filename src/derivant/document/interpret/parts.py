@@ -1,7 +1,5 @@
 """Puts the trees of a file together into its parts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -67,12 +65,12 @@ class PartReader:
         source, section, problems = self.source, self.section, self.problems
         for seen in section.sees:
             self._define(seen)
-        stated = [found for seen in section.sees for found in self._assumptions(seen)]
+        stated = [*self._assumptions(seen) for seen in section.sees]
         assumed = len(self.read)
         steps = [self._step(step) for step in source.steps]
         rules.check_chain(steps, problems)
         goal = self._system(source.goal)
-        solve_for = [found for text in source.solve_for for found in self._unknown(text)]
+        solve_for = [*self._unknown(text) for text in source.solve_for]
         own = len(self.read)
         self.read += self.reader.behind(section)
         written = dict(self.bodies)
@@ -285,7 +283,7 @@ class PartReader:
 
     def _step(self, step: StepSource) -> Step:
         math = None if any(map(is_gap, step.math)) else self._system(step.math)
-        return Step(step, math, tuple(pair for text in step.at for pair in self._substitutions(text)))
+        return Step(step, math, tuple(*self._substitutions(text) for text in step.at))
 
     def _substitutions(self, text: Text) -> Iterable[tuple[Symbol, Node]]:
         line = self.line(text)
@@ -326,7 +324,7 @@ def _sets_apart(restriction: Node, letters: frozenset[Family]) -> bool:
 def _equal_to_counts(assumptions: Iterable[Assumption], symbols: Symbols) -> set[Family]:
     """Groups of size `n_i = m` make m a count."""
     found = set()
-    for piece in (piece for assumption in assumptions for piece in conjuncts(assumption.statement)):
+    for piece in (*conjuncts(assumption.statement) for assumption in assumptions):
         match piece:
             case Relation((Symbol(_, (_,)) as size, Symbol(name, ())), ("=",)):
                 if size.family in symbols.counts and name not in symbols.ranges:

@@ -1,7 +1,5 @@
 """Collects a file's problems, so that all are reported at once."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from types import TracebackType
 

@@ -1,7 +1,5 @@
 """Takes every formula of a file from text to tree."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What makes a file invalid although each of its lines can be read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
@@ -10,6 +8,7 @@ from derivant.document.interpret.kinds import Uses
 from derivant.document.interpret.problems import Problems
 from derivant.document.model import Definitions, Step
 from derivant.document.source import Text
+from derivant.notation.printing import to_unicode
 from derivant.notation.reading.drafts import Facts, Written
 from derivant.notation.reading.faults import two_readings
 from derivant.notation.reading.scope import USUAL_DATA, Scope, Subscripts, unbarred
@@ -20,8 +19,6 @@ _SCHOOL_DATA = USUAL_DATA | {Name("O")}
 
 
 def _shown(symbol: Symbol) -> str:
-    from derivant.notation.printing import to_unicode
-
     return to_unicode(symbol)
 
 

@@ -1,7 +1,5 @@
 """From the drafts of a file to the scope in which each of its parts is read."""
 
-from __future__ import annotations
-
 from collections import ChainMap
 from collections.abc import Sequence
 from operator import attrgetter
@@ -23,7 +21,7 @@ class Scopes:
     def __init__(self, views: dict[Section, View], facts: Facts) -> None:
         self._views, self.facts = views, facts
         distinct = list(dict.fromkeys(views.values()))
-        sections = list(dict.fromkeys(section for view in distinct for section in view.sections))
+        sections = list(dict.fromkeys(*view.sections for view in distinct))
         drafts = ChainMap(*(view.drafts for view in distinct))
         self._indices = index_letters(facts) | time_letters(facts, sections, drafts)
         self.heads = {
@@ -54,7 +52,7 @@ class Scopes:
         # The names that a part and those behind it give in their first lines, with what they stand for.
         self.named: dict[Section, list[tuple[Written, Node]]] = {}
         for part in sorted(views, key=attrgetter("number")):
-            named = [pair for used in part.using for pair in self.named[used]]
+            named = [*self.named[used] for used in part.using]
             self.named[part] = list(dict.fromkeys([*named, *self._named_by_first_line(part)]))
         self.of = {view: self._scope(view) for view in distinct}
 
@@ -74,7 +72,7 @@ class Scopes:
         definitions = [(section, defining) for section in view.sections for defining in section.defines]
         defined = {self.heads[id(d.text)][0].family: d.head.parameters for _, d in definitions}
         declared = [(d, head) for section in view.sections for d, unit in section.declares for head in unit]
-        named = [pair for part in view.members for pair in self.named[part]]
+        named = [*self.named[part] for part in view.members]
         known = {entry(head.name).family for _, head in declared} | {entry(name).family for name, _ in named}
         matrices: dict[Name, int | None] = {
             h.name.name: len(d.sizes) for d, h in declared if d.kind in SHAPED_KINDS

@@ -1,7 +1,5 @@
 """Bytes to lines, undoing what word processors, chats and web pages do to a file."""
 
-from __future__ import annotations
-
 import json
 import re
 

@@ -1,13 +1,11 @@
 """Every key of the file format. The loader and the JSON Schema are both made from this table."""
 
-from __future__ import annotations
-
 from typing import Any, Literal, NamedTuple, get_args
 
 from derivant.document.source import ExerciseKind
 
-Level = Literal["file", "part", "step", "declare"]
-Kind = Literal[
+type Level = Literal["file", "part", "step", "declare"]
+type Kind = Literal[
     "prose", "notes", "label", "labels", "formulas", "math", "names", "vectors", "matrices",
     "flag", "number", "numbers", "exercise", "declare", "steps", "parts",
 ]  # fmt: skip
@@ -96,7 +94,7 @@ def schema() -> dict[str, Any]:
         "flag": {"type": "boolean"},
         "number": {"type": "number", "minimum": 0},
         "numbers": list_of({"type": "number"}),
-        "exercise": {"enum": list(get_args(ExerciseKind))},
+        "exercise": {"enum": list(get_args(ExerciseKind.__value__))},
         "declare": {"allOf": [ref("declare")]},
         "steps": {"anyOf": [text, list_of(step)]},
         "parts": list_of(ref("part"), minItems=1),

@@ -3,8 +3,6 @@
 PyYAML's own composer recurses without a bound and forgets anchors and tags, so the nesting is done here.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal

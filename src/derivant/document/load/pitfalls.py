@@ -1,7 +1,5 @@
 """The ways in which YAML's punctuation collides with mathematics: the cause of each, and its cure."""
 
-from __future__ import annotations
-
 import re
 
 import yaml

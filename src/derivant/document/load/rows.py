@@ -1,7 +1,5 @@
 """Where one formula ends and the next begins, in text that runs over several lines."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 
@@ -30,7 +28,7 @@ _JOINING_WORD = re.compile(r"\b(?:or|and|for|lor|land)\b")
 
 def rows(block: Entry, lines: Sequence[str]) -> list[Text]:
     """One formula for each line of a `|` block, but for lines that plainly go on from the one before."""
-    found = (row for text in _bracketed(list(_content(block, lines))) for row in split(text, _ROW_END))
+    found = (*split(text, _ROW_END) for text in _bracketed(list(_content(block, lines))))
     formulas: list[list[Text]] = []
     is_open = False
     for count, row in enumerate(found):

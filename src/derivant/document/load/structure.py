@@ -1,10 +1,9 @@
 """Entries to a `Source`: each key's value is read as the table of keys says."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import Any
+lazy from difflib import get_close_matches
 
 from derivant.document.load.keys import BESIDE_STEPS, KEYS, KEYS_AT, Kind, Level
 from derivant.document.load.outline import GAP, Entry, outline
@@ -179,8 +178,6 @@ class _Structure(Values):
 
 
 def _nearest(name: str, level: Level, likeness: float = 0) -> str:
-    from difflib import get_close_matches
-
     return "".join(get_close_matches(name[:40].lower(), KEYS_AT[level], 1, likeness))
 
 

@@ -1,7 +1,5 @@
 """Scalars as texts whose every character can be traced back to the file."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The values that keys take: prose, formulas, names, shapes, flags and numbers."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from typing import get_args
@@ -132,7 +130,7 @@ class Values:
             texts = [joined([text for item in entry.items if (text := self.formula(item))], ", ")]
         else:
             texts = list(self.formulas(entry))
-        return tuple(name for text in texts if text.value for name in split(_undotted(text), _COMMA))
+        return tuple(*split(_undotted(text), _COMMA) for text in texts if text.value)
 
     def shapes(self, entry: Entry, example: str) -> tuple[tuple[Text, tuple[Text, ...]], ...]:
         """Names with as many sizes each as the example has."""
@@ -153,7 +151,7 @@ class Values:
         texts = self.formulas(entry)
         if len(texts) == 1 and re.fullmatch(r"\([^()]*\)", texts[0].value):
             texts = (piece(texts[0], 1, len(texts[0].value) - 1),)
-        return tuple(size for text in texts for size in split(text, _BY))
+        return tuple(*split(text, _BY) for text in texts)
 
     def flag(self, entry: Entry) -> bool:
         if entry.value.lower() not in _FLAGS:
@@ -167,7 +165,7 @@ class Values:
         return None
 
     def exercise(self, entry: Entry) -> str | None:
-        if entry.value in get_args(ExerciseKind):
+        if entry.value in get_args(ExerciseKind.__value__):
             return entry.value
         self.complain(entry, "this is not a kind of exercise", "write `derive`, `gaps` or `mistake`")
         return None

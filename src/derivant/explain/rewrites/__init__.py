@@ -3,8 +3,6 @@
 Each takes a site and the step, and gives what could stand at the site instead.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -22,4 +20,4 @@ class Edit(NamedTuple):
     fault: Node | None = None
 
 
-Rewrite = Callable[[Site, Comparison], Iterable[Node | Edit]]
+type Rewrite = Callable[[Site, Comparison], Iterable[Node | Edit]]

@@ -1,7 +1,5 @@
 """Slips with the order of matrices."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import combinations
 

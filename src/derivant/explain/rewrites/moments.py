@@ -1,7 +1,5 @@
 """Slips with variances and covariances."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import combinations
 

@@ -1,7 +1,5 @@
 """One operation of arithmetic done for another, or to only part of what it covers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import product
 

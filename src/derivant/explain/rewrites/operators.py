@@ -1,7 +1,5 @@
 """An operator taken into or out of another, as if the two commuted."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from itertools import combinations, islice
 
@@ -37,8 +35,8 @@ from derivant.notation.tree import (
 )
 
 # How to see a node as an operator: its operand, and the operator as a function. None if it is not one.
-Opening = tuple[Node, Callable[[Node], Node]] | None
-Operator = Callable[[Node], Opening]
+type Opening = tuple[Node, Callable[[Node], Node]] | None
+type Operator = Callable[[Node], Opening]
 
 _MOMENTS = ("E", "Var", "Cov", "transpose", "tr")
 _MAX_PAIRS = 12

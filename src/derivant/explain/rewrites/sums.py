@@ -1,7 +1,5 @@
 """Slips with sums, their ranges and means."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

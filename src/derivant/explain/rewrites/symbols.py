@@ -1,7 +1,5 @@
 """One symbol, index or word written for another."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from typing import cast
@@ -32,7 +30,7 @@ def _symbols(nodes: Iterable[Node], step: Comparison) -> list[Node]:
 
 
 def _known(step: Comparison) -> list[Node]:
-    assumed = (node for h in step.setting.hypotheses for holds in h.holds for node in written_nodes(holds))
+    assumed = (*written_nodes(holds) for h in step.setting.hypotheses for holds in h.holds)
     found = _symbols((*step.old_nodes, *written_nodes(step.new), *assumed), step)
     means = (mean_of(node, step) for node in step.old_nodes)
     return _symbols((*found, *filter(None, means)), step)

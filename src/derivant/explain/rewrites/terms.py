@@ -1,7 +1,5 @@
 """Slips of school algebra: signs, terms, factors, exponents, and the sides of an equation."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Trees as Unicode, LaTeX and MathML. `layout` decides the brackets; the other modules only spell."""
 
-from __future__ import annotations
-
 from derivant.notation.printing.doubts import needs_limits
 from derivant.notation.printing.latex import Latex, escape_latex
 from derivant.notation.printing.layout import Layout

@@ -1,7 +1,5 @@
 """What can be left out of a formula without leaving its reader in doubt."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -28,7 +26,7 @@ class Surroundings:
         ):
             return False
         letters = _INDEX_LETTERS | {other.index.name for other in self._series}
-        subscripts = [i for n in shown(node.body) if isinstance(n, Symbol) for i in n.indices]
+        subscripts = [*n.indices for n in shown(node.body) if isinstance(n, Symbol)]
         inner = {other.index.name for other in shown(node.body) if isinstance(other, tree.Series)}
         return (free_names(node.body) & letters) | inner == {index} and node.index in subscripts
 

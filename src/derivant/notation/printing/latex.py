@@ -1,7 +1,5 @@
 """Mathematics for pdflatex with amsmath."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

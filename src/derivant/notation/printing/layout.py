@@ -1,7 +1,5 @@
 """Precedence and brackets, decided once for every spelling."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from decimal import Context, Decimal, Inexact
 from enum import IntEnum

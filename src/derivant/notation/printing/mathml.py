@@ -1,7 +1,5 @@
 """MathML Core, which browsers typeset without scripts or downloads."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from html import escape
 

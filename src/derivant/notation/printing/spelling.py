@@ -1,7 +1,5 @@
 """What a way of writing mathematics must be able to spell. Signs are named by their Unicode characters."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Mathematics on one line of a terminal."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The smallest whole pieces of a line: names, numbers, fractions, roots, brackets and matrices."""
 
-from __future__ import annotations
-
 from abc import ABC
 from itertools import pairwise
 
@@ -245,4 +243,4 @@ class Atoms(Cursor, ABC):
             message = "the rows of this matrix differ in length"
             raise Misread(self.since(start), message, r"put `&` between entries and `\\` between rows")
         self.facts.has_matrix = True
-        return Matrix(tuple(cell for row in rows for cell in row), len(rows[0]), span=self.since(start))
+        return Matrix(tuple(*row for row in rows), len(rows[0]), span=self.since(start))

@@ -1,7 +1,5 @@
 """What stands under and over the sign of a sum, as indices with their limits."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 

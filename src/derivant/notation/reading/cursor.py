@@ -1,11 +1,10 @@
 """A place among a line's tokens, and the messages for a token that does not belong there."""
 
-from __future__ import annotations
-
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import lru_cache
+lazy from difflib import get_close_matches
 
 from derivant.notation.reading import lexicon
 from derivant.notation.reading.drafts import Facts, Vocabulary, Written
@@ -209,8 +208,6 @@ def _unknown(text: str, span: Span) -> Misread:
     if text in ("%", r"\%"):
         return Misread(span, "`%` is not read", "write 5% as `0.05`, and start a comment with ` #`")
     if text.startswith("\\") and text[1:].isalpha():
-        from difflib import get_close_matches
-
         commands = sorted({*lexicon.SIGNS, *lexicon.KEEPING, *lexicon.UPRIGHT, *lexicon.LEFT, *lexicon.RIGHT})
         joined = [command for command in commands if len(command) > 2 and text[:-1] == command]
         nearest = [f"{joined[0]} {text[-1]}"] if joined else get_close_matches(text, commands, 1, 0.75)

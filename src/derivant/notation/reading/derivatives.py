@@ -1,7 +1,5 @@
 """Derivatives in all their spellings."""
 
-from __future__ import annotations
-
 from derivant.notation.reading import names, words
 from derivant.notation.reading.cursor import OPERANDS, SIGNS, Cursor
 from derivant.notation.reading.drafts import Applied, Written, letter_of

@@ -1,7 +1,5 @@
 """`x_1 + ... + x_n` as a sum, where the terms around the dots leave only one way to go on."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from derivant.notation.reading.cursor import Cursor

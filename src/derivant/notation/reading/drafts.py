@@ -3,8 +3,6 @@
 A draft is an ordinary tree with some of these nodes in it. `resolve` replaces them all.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final, Literal, NamedTuple

@@ -1,7 +1,5 @@
 """The grammar of expressions: terms, products and quotients."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC
 

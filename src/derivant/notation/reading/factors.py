@@ -1,7 +1,5 @@
 """A factor: an atom with its arguments, powers, primes and factorials."""
 
-from __future__ import annotations
-
 from abc import ABC
 from functools import lru_cache
 from typing import cast

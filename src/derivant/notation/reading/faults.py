@@ -1,7 +1,5 @@
 """The two ways in which reading a line ends early, and the limits on what is read."""
 
-from __future__ import annotations
-
 from derivant.notation.tree import Node, Span
 
 MAX_LINE = 10_000  # characters
@@ -42,7 +40,7 @@ def too_deep(span: Span | None) -> Misread:
 def limit_depth(root: Node, span: Span | None) -> None:
     level = [root]
     for _ in range(MAX_DEPTH):
-        level = [child for node in level for child in node.children]
+        level = [*node.children for node in level]
         if not level:
             return
     raise too_deep(span)

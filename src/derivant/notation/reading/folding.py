@@ -1,7 +1,5 @@
 """Trees as a person writes them once their plain arithmetic is done."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from math import prod
 

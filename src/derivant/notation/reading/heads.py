@@ -1,7 +1,5 @@
 """The name that a definition or a declaration introduces."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, cast

@@ -1,11 +1,9 @@
 """What each command, sign and word stands for. A sign is a pair: its kind, and which one of that kind."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 
-Sign = tuple[str, str]
+type Sign = tuple[str, str]
 
 
 def _each(spellings: str, kind: str, text: str = "") -> dict[str, Sign]:

@@ -1,7 +1,5 @@
 """Habits of typing that the grammar would misread, or refuse without naming the cause."""
 
-from __future__ import annotations
-
 import re
 
 from derivant.notation.reading.faults import Misread

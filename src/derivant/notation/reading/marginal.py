@@ -1,7 +1,5 @@
 """Notation that is checked in its plainest form alone. In any other it is recognised, and left unchecked."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from derivant.notation.reading import names

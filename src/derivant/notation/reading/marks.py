@@ -1,7 +1,5 @@
 """What a prime or a raised T is: a transpose, a power, a derivative or part of a name."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 

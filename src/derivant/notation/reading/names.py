@@ -1,7 +1,5 @@
 """Names, with the accents and subscripts that belong to them."""
 
-from __future__ import annotations
-
 import re
 from fractions import Fraction
 from typing import Literal

@@ -1,7 +1,5 @@
 """Limits and positions as something symbolic plus a whole number: `n - 1` is `(n, -1)`."""
 
-from __future__ import annotations
-
 from derivant.notation.tree import Add, Neg, Node, Number, number
 
 

@@ -1,7 +1,5 @@
 """Known functions, sums and products, and how far each of them reaches."""
 
-from __future__ import annotations
-
 import re
 from typing import cast
 

@@ -1,12 +1,8 @@
 """Braces and bars whose meaning shows only once their partners are known."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from derivant.notation.reading.tokens import Token
+lazy from derivant.notation.reading.tokens import Token
 
 TAKES_ARGUMENT = frozenset({"^", "_", "accent", "frac", "binom", "root"})
 _OPERATORS = ("∂", "function", "series", "word")

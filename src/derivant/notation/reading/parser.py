@@ -1,7 +1,5 @@
 """The grammar of whole lines: openers, comparisons, `and`, `or` and `for`."""
 
-from __future__ import annotations
-
 from collections.abc import Container
 from operator import itemgetter
 from typing import Any, cast

@@ -1,7 +1,5 @@
 """The pieces that a line is cut into: commands, numbers, signs, runs of letters and names."""
 
-from __future__ import annotations
-
 import re
 from string import ascii_letters, digits
 

@@ -1,7 +1,5 @@
 """The ranges that a file gives its indices and its data, and the limits that follow from them."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from operator import is_
@@ -13,10 +11,11 @@ from derivant.notation.reading.scope import letters_in
 from derivant.notation.reading.series import Averaged, Summed
 from derivant.notation.tree import ONE, Add, Div, Family, Name, Neg, Node, Series, Span, Symbol
 from derivant.notation.walk import free_symbols, map_children, walk
+lazy from derivant.notation.printing import to_unicode
 
-Range = tuple[Node, Node]
+type Range = tuple[Node, Node]
 # One of the indices of some data.
-Axis = tuple[Family, int]
+type Axis = tuple[Family, int]
 ONE_TO_N: Range = (ONE, N)
 
 
@@ -174,7 +173,7 @@ class Ranges:
 
     def _goes_on(self, data: Name, top: Node) -> bool:
         """x_N and x_{i+1} show that the data goes on past a sum to N − 1."""
-        pieces = [piece for name in self._subscripted if name.stem == data for piece in name.pieces]
+        pieces = [*name.pieces for name in self._subscripted if name.stem == data]
         return any(isinstance(piece, Add) for piece in pieces) or top in {
             Symbol(letter) for letter in map(letter_of, pieces) if letter
         }
@@ -256,7 +255,7 @@ class Ranges:
         """The tree with every limit in place. It is flat if no sum has another inside it."""
         if not (is_flat and isinstance(node, Series)):
             children = [self.filled(child, is_flat) if child.children else child for child in node.children]
-            node = node if all(map(is_, children, node.children)) else node.rebuilt(children)
+            node = node if all(map(is_, children, node.children, strict=True)) else node.rebuilt(children)
         if isinstance(node, Series) and Limit in (type(node.lower), type(node.upper)):
             entries = [] if self.is_plain else [s for s in free_symbols(node.body) if s.indices]
             return type(node)(node.index, *self.limits(node, entries), node.body, node.excluded, node.span)
@@ -282,8 +281,6 @@ def at_entry(limits: Range, indices: Sequence[Node]) -> Range:
 
 
 def two_lengths(span: Span | None, lengths: Sequence[Range]) -> Misread:
-    from derivant.notation.printing import to_unicode
-
     first, second = (to_unicode(count(limits)) for limits in lengths[:2])
     message = f"by the sums of this file, this could be the mean of {first} values or of {second}"
     return Misread(span, message, r"say which under `define`, as in `\bar{x} = \frac{1}{n} \sum_{i=1}^n x_i`")

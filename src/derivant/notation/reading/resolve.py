@@ -1,7 +1,5 @@
 """A draft and a scope give the tree: names get their meaning, and sums their index and their reach."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """What a file's names are, worked out from all of its drafts, and so what each subscript means."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -214,7 +212,7 @@ def _samples(
         else:
             tables.add(unbarred(name.stem) if len(name.pieces) > len(numbers) else None)
             tables.add(name.stem)
-    return frozenset(found for stem in lists.keys() - tables for found in lists[stem])
+    return frozenset(*lists[stem] for stem in lists.keys() - tables)
 
 
 def index_letters(facts: Facts) -> frozenset[Name]:

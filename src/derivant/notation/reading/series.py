@@ -1,7 +1,5 @@
 """Which index a sum runs over, and which terms it covers."""
 
-from __future__ import annotations
-
 from abc import ABC
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, repeat
@@ -197,11 +195,11 @@ class Sums(Bounds, ABC):
         indices = self.subscripts.indices
         if len(bodies) == 1 and (usual := self._letters(bodies[0]) & indices) in ({_I}, {_J}):
             return list(usual)
-        symbols = [symbol for body in bodies for symbol in free_symbols(body)]
+        symbols = [*free_symbols(body) for body in bodies]
         free = list({s.name: None for s in symbols if s.name in indices and not s.indices})
         if len(free) == 1 and free[0] in (_I, _J):
             return free
-        used = letters_in([index for symbol in symbols for index in symbol.indices])
+        used = letters_in([*symbol.indices for symbol in symbols])
         in_subscripts = [letter for letter in free if letter in used]
         return in_subscripts or [letter for letter in free if letter in (_I, _J, *self.subscripts.bound)]
 

@@ -1,7 +1,5 @@
 """Lines such as `p ∈ (0, 1]` and `x ∈ {2, 3}`, as the comparisons that they stand for."""
 
-from __future__ import annotations
-
 from derivant.notation.reading.cursor import Cursor
 from derivant.notation.reading.faults import Misread, Unchecked
 from derivant.notation.tree import And, Comparison, Node, Or, Relation, Span
@@ -25,7 +23,7 @@ def membership(p: Cursor) -> Node:
     if not pieces or p.token.kind != "end":
         raise Unchecked("sets")
     span = p.since(start)
-    each = ([case for piece in pieces for case in _cases(member, piece, span)] for member in members)
+    each = ([*_cases(member, piece, span) for piece in pieces] for member in members)
     return _joined(And, [_joined(Or, cases, span) for cases in each], span)
 
 

@@ -1,7 +1,5 @@
 """A word above a name, as in `\\hat\\beta^{\\text{OLS}}`, which is part of the name and no power."""
 
-from __future__ import annotations
-
 from derivant.notation.reading import words
 from derivant.notation.reading.cursor import Cursor
 from derivant.notation.reading.drafts import Written

@@ -1,7 +1,5 @@
 """Text to tokens. Layout ends here, and LaTeX, Unicode and plain text become one alphabet."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Which letters side by side make one word, and which multiply."""
 
-from __future__ import annotations
-
 import re
 
 from derivant.notation.reading import lexicon
