@@ -72,3 +72,13 @@ def test_short_quadratics_factor_as_sympy_has_them():
 def test_prime_powers():
     assert dict(prime_powers(Fraction(-360, 77))) == {2: 3, 3: 2, 5: 1, 7: -1, 11: -1}
     assert dict(prime_powers(2 * (10**30 + 57))) == {2: 1, 10**30 + 57: 1}
+
+
+def test_factors_keep_their_atoms_when_the_first_has_the_highest_degree():
+    context = Context(Table(Symbols()))
+    p, q = (context.make(Value, Family(Name(letter))).form for letter in "pq")
+    with allowing(STEP_WORK):
+        base, one = p * p * p + p * q - q * q, constant(1)
+        scale, factors = (base * base - one).factors()
+        assert len(factors) == 2
+        assert prod(factors, start=constant(scale)) == base * base - one

@@ -12,7 +12,7 @@ from derivant.notation.walk import free_symbols, walk
 _MINUS_ONE = tree.Neg(ONE)
 _VANISHING: dict[str, tree.Function] = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
 
-_Need = tuple[Node, Scope, Node]  # a statement, the binders around it, and the node that needs it
+type _Need = tuple[Node, Scope, Node]  # a statement, the binders around it, and the node that needs it
 
 
 class Conditions:

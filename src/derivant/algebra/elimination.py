@@ -252,6 +252,9 @@ def _replacer(context: Context, lead: Form, value: Form) -> Change:
     if lead.atom is not None:
         return substitution(context, {lead.atom: value})
     ((monomial, scale),) = lead.terms.items()
+    # At a particular index a rule may give its own lead back, and would then never stop.
+    if any(cofactor(term, monomial) is not None for term in value.terms):
+        return lambda form: form
 
     def reduced(form: Form) -> Form:
         form = inward(form)

@@ -176,10 +176,12 @@ def irreducible_factors(terms: Terms) -> list[tuple[Terms, int]]:
     ):
         return [(terms, 1)]
     spend(40 * len(terms) * len(atoms))
+    # sympy factors in the first atom and lifts the rest, which is far quicker if that one has a low degree.
+    atoms.sort(key=lambda atom: max(monomial.count(atom) for monomial in terms))
     rows = frozenset((tuple(m.count(atom) for atom in atoms), int(c)) for m, c in terms.items())
 
     def monomial(exponents: tuple[int, ...]) -> Monomial:
-        return tuple(atom for atom, k in zip(atoms, exponents, strict=True) for _ in range(k))
+        return gathered(*[atom] * k for atom, k in zip(atoms, exponents, strict=True))
 
     return [
         (primitive({monomial(exponents): c for exponents, c in factor})[2], multiplicity)
@@ -231,7 +233,7 @@ def _factors_of_short_quadratic(terms: Terms, atom: Atom) -> list[tuple[Terms, i
     return factors
 
 
-_Rows = frozenset[tuple[tuple[int, ...], int]]
+type _Rows = frozenset[tuple[tuple[int, ...], int]]
 
 
 @lru_cache(maxsize=4096)

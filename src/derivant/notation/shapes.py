@@ -92,7 +92,7 @@ class _Open(Enum):
     ANY = "0, or something whose shape cannot be told"
 
 
-_Fit = tuple[Node, Shape | _Open]
+type _Fit = tuple[Node, Shape | _Open]
 _SCALAR: Shape = (ONE, ONE)
 
 
