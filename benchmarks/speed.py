@@ -53,16 +53,21 @@ def as_steps(lines: list[str], indent: str = "") -> str:
     return "steps: |\n" + "".join(f"{indent}  {line}\n" for line in lines)
 
 
+def as_parts(chains: list[list[str]]) -> str:
+    return "parts:\n" + "".join(f"- name: p{k}\n  {as_steps(lines, '  ')}" for k, lines in enumerate(chains))
+
+
 def verdicts(text: str) -> object:
     return check(interpret(load(text)))
 
 
-def beside_maxima(name: str, chains: list[list[str]]) -> None:
-    """Taken in turns, so that both meet the machine in the same state."""
+def beside_maxima(name: str, chains: list[list[str]], in_one_file: bool = False) -> None:
+    """Taken in turns, so that both meet the machine in the same state. Maxima has one script a turn."""
     steps, bare, ours, theirs = 0, 0.0, 0.0, 0.0
     for batch in (chains[k::4] for k in range(4)):
-        bare += sum(milliseconds(verdicts, as_steps(lines))[0] for lines in batch)
-        reports = [milliseconds(derivant.verify_text, as_steps(lines)) for lines in batch]
+        files = [as_parts(batch)] if in_one_file else list(map(as_steps, batch))
+        bare += sum(milliseconds(verdicts, text)[0] for text in files)
+        reports = [milliseconds(derivant.verify_text, text) for text in files]
         cases = [Case("", *pair) for lines in batch for pair in pairwise(lines) if pair[0] != pair[1]]
         shown, each = peers.maxima(cases, "sums")
         assert shown == cases and all(report.verdict == "proved" for _, report in reports)
@@ -75,13 +80,14 @@ def beside_maxima(name: str, chains: list[list[str]]) -> None:
 def sum_identities(seed: int) -> None:
     print("\n| ms a step | steps | verdict | with reason | Maxima | ratio, verdict | ratio, with reason |")
     print("|---" * 7 + "|")
-    for name, chains, count, longer in (
-        ("multiplied out", worked_sums, 100, 4),  # its lines grow with the square of the size
-        ("brackets kept", centred_sums, 100, 10),
-        ("one identity a file", moment_identities, 300, 10),
+    for name, chains, count, longer, in_one_file in (
+        ("multiplied out", worked_sums, 100, 4, False),  # its lines grow with the square of the size
+        ("brackets kept", centred_sums, 100, 10, False),
+        ("identities as parts of a file", moment_identities, 300, 10, True),
+        ("one identity a file", moment_identities, 300, 10, False),
     ):
-        beside_maxima(name, list(islice(chains(seed), count)))
-        beside_maxima(f"{name}, lines ×10", list(islice(chains(seed, longer), count // 8)))
+        beside_maxima(name, list(islice(chains(seed), count)), in_one_file)
+        beside_maxima(f"{name}, lines ×10", list(islice(chains(seed, longer), count // 8)), in_one_file)
     sample = [Case("", *lines) for lines in islice(moment_identities(seed), 20)]
     shown, seconds = peers.simplify(sample, seconds=2)
     print(f"\nsympy's simplify shows {shown} of the first 20 identities, at {seconds * 1e3:.0f} ms each.")
@@ -140,9 +146,8 @@ def process(*arguments: object) -> tuple[float, float]:
 def interfaces(seed: int, folder: Path) -> None:
     files = []
     for parts in (1, 10, 100):
-        chains = enumerate(islice(worked_sums(seed + parts), parts))
         files.append(folder / f"{parts}.yaml")
-        files[-1].write_text("parts:\n" + "".join(f"- name: p{k}\n  {as_steps(c, '  ')}" for k, c in chains))
+        files[-1].write_text(as_parts(list(islice(worked_sums(seed + parts), parts))))
     commands = {
         "verify": ("-m", "derivant", "verify"),
         "verify --format json": ("-m", "derivant", "verify", "--format", "json"),

@@ -61,11 +61,7 @@ class Context:
         if type(found) is kind:
             return found
         atom = kind(next(self.table.numbers) + ALGEBRAIC * kind.algebraic)
-        atom.tag, atom.parts, atom.form = tag, parts, Form({(atom,): 1})
-        inside: frozenset[Atom] = frozenset((atom,))
-        for part in parts:
-            inside |= part.inside
-        atom.inside = inside
+        atom.compose(tag, parts)
         if self.symbols.random:
             atom.random |= any(part.random for part in parts)
         atom.set_up(self)

@@ -39,6 +39,8 @@ class Atom(int):
     parts: tuple[Form, ...]
     form: Form
     inside: frozenset[Atom]  # itself and every atom in its parts, at any depth
+    # False where the parts are limits or sizes: xᵢ does not change with n.
+    holds_its_parts = True
     random = False
     integer = False
     is_matrix = False
@@ -54,6 +56,14 @@ class Atom(int):
         inverse = Atom(-self)
         inverse.reciprocal = self
         return inverse
+
+    def compose(self, tag: Hashable, parts: tuple[Form, ...]) -> None:
+        self.tag, self.parts = tag, parts
+        self.form = form = Form({(self,): 1})
+        form._atoms = inside = frozenset((self,))
+        for part in parts if self.holds_its_parts else ():
+            inside |= part.inside
+        self.inside = form._inside = inside
 
     def set_up(self, context: Context) -> None:
         """Fill in what follows from the tag and the parts."""
@@ -329,8 +339,7 @@ def inside_any(atoms: Iterable[Atom]) -> frozenset[Atom]:
 
 
 def constant(value: Rational) -> Form:
-    value = exact(value)
-    return ONE if value == 1 else Form({(): value} if value else {})
+    return ONE if value == 1 else Form({(): exact(value)} if value else {})
 
 
 ZERO, ONE = Form({}), Form({(): 1})

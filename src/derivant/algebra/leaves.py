@@ -46,14 +46,14 @@ def entry(context: Context, family: Family, place: tuple[Form, ...]) -> Form:
 
 
 class Index(Atom):
-    """Any integer from `lower` to `upper`. The limits are not inside it: xᵢ does not change with n."""
+    """Any integer from `lower` to `upper`."""
 
     integer = True
+    holds_its_parts = False
 
     def set_up(self, context: Context) -> None:
         self.lower, self.upper = self.parts
         self.has_whole_limits = self.lower.integer and self.upper.integer
-        self.inside = frozenset((self,))
         # The plain moments over it so far, and what their atoms are called inside them.
         self.moments: dict[Monomial, Form] = {}
         self.renamed: dict[Atom, Atom] = {}

@@ -84,11 +84,11 @@ class Declared(Letter):
     """The parts are its numbers of rows and columns."""
 
     tag: Name
+    holds_its_parts = False
 
     def set_up(self, context: Context) -> None:
         super().set_up(context)
         self.shape = self.parts[0], self.parts[1]
-        self.inside = frozenset((self,))
         self.symmetric = self.tag in context.symbols.symmetric
         self.random = Family(self.tag) in context.symbols.random
 
@@ -99,10 +99,11 @@ class Declared(Letter):
 class Ones(Letter):
     """The column of ones. The parts are its length and 1."""
 
+    holds_its_parts = False
+
     def set_up(self, context: Context) -> None:
         super().set_up(context)
         self.shape = self.parts[0], ONE
-        self.inside = frozenset((self,))
 
 
 class Unit(Letter):

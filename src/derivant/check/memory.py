@@ -22,7 +22,7 @@ class Memory:
         self._settings: dict[Hashable, Setting] = {}
         self._steps: dict[Hashable, CheckedStep] = {}
 
-    def check_part(self, part: Part, earlier: Mapping[str, CheckedPart]) -> CheckedPart:
+    def check_part(self, part: Part, earlier: dict[str, CheckedPart]) -> CheckedPart:
         # All goes at once, since each setting holds the prover's caches for all its steps.
         if len(self._settings) + len(self._steps) > MAX_REMEMBERED:
             self._settings.clear()

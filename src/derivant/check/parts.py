@@ -1,6 +1,6 @@
 """Checking a derivation part by part, and what one part hands to the next."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -48,6 +48,10 @@ class CheckedPart:
     hypotheses: tuple[Hypothesis, ...]
     named: Definitions
 
+    @property
+    def tools(self) -> Tools:
+        return self.steps[0].chain.base.tools
+
 
 def check(derivation: Derivation) -> tuple[CheckedPart, ...]:
     """Raises InvalidFile where assumptions cannot be used or contradict each other."""
@@ -59,12 +63,13 @@ def check(derivation: Derivation) -> tuple[CheckedPart, ...]:
 
 def check_part(
     part: Part,
-    earlier: Mapping[str, CheckedPart],
+    earlier: dict[str, CheckedPart],
     settle: Settle | None = None,
     check_one: Callable[[Step, Chain, Role, Outcome | None], CheckedStep] | None = None,
 ) -> CheckedPart:
     """`settle` and `check_one` stand in for `consistent` and `check_step`, to remember their results."""
-    chain, role, named = opened(part, [earlier[name] for name in part.using], settle)
+    last = next((other.tools for other in reversed(earlier.values())), None)
+    chain, role, named = opened(part, [earlier[name] for name in part.using], settle, last)
     steps: list[CheckedStep] = []
     for step in part.steps:
         previous = steps[-1].outcome if steps else None
@@ -87,14 +92,14 @@ def check_part(
 
 
 def opened(
-    part: Part, used: Sequence[CheckedPart], settle: Settle | None = None
+    part: Part, used: Sequence[CheckedPart], settle: Settle | None = None, earlier: Tools | None = None
 ) -> tuple[Chain, Role, Definitions]:
     """The chain before the first line, that line's role, and the names that first lines have given."""
     named = {name: d for other in used for name, d in other.named.items() if name not in part.definitions}
     trees = [step.math.body for step in part.steps if step.math] + [a.statement for a in part.assumptions]
     trees += [definition.body for definition in (*named.values(), *part.definitions.values())]
     kinds = set(map(type, every_node(trees)))
-    tools = Tools(part.symbols, {**named, **part.definitions}, kinds)
+    tools = Tools(part.symbols, {**named, **part.definitions}, kinds, earlier)
     hypotheses = hypotheses_of(part, tools, used)
     said = [*hypothesis.holds for hypothesis in hypotheses if hypothesis.kind == "result"]
     is_free = tree.Sum not in kinds and counts_nothing((*trees, *said), part.symbols)

@@ -65,8 +65,17 @@ class Decision(NamedTuple):
 class Tools:
     """What the steps of one part share. It holds caches, and nothing that changes an answer."""
 
-    def __init__(self, symbols: Symbols, definitions: Definitions, kinds: Container[type[Node]]) -> None:
-        """`kinds` are those of the part's nodes. Few parts have matrices or ±, and both cost passes."""
+    def __init__(
+        self,
+        symbols: Symbols,
+        definitions: Definitions,
+        kinds: Container[type[Node]],
+        earlier: Tools | None = None,
+    ) -> None:
+        """`kinds` are those of the part's nodes. Few parts have matrices or ±, and both cost passes.
+
+        A prover depends on the symbols alone, so an `earlier` one for the same symbols is kept.
+        """
         self.symbols, self.definitions = symbols, definitions
         self.has_matrices = bool(symbols.shapes) or tree.Matrix in kinds
         self.has_signs = tree.PlusMinus in kinds
@@ -75,13 +84,14 @@ class Tools:
             symbols.integers, map(tree.Family, symbols.ranges)
         )
         self.unfold = Unfolder(definitions, symbols)
-        self.prover = prover = Prover(symbols)
+        prover = earlier.prover if earlier and earlier.symbols == symbols else Prover(symbols)
+        self.prover: Prover = prover
         self.conditions = Conditions(symbols, lambda claim: prover.attempt((), (), claim, 0).proved)
 
     def changed(self, symbols: Symbols | None = None, more: Definitions | None = None) -> Tools:
         """With other symbols, or further definitions."""
         kinds = [tree.Matrix] * self.has_matrices + [tree.PlusMinus] * self.has_signs
-        return Tools(symbols or self.symbols, {**(more or {}), **self.definitions}, kinds)
+        return Tools(symbols or self.symbols, {**(more or {}), **self.definitions}, kinds, self)
 
     def prepared(self, node: Node) -> Node:
         """Unfolded, with its shapes fitted. Raises Unreadable, TooLarge or ShapeError."""

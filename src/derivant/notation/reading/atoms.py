@@ -1,6 +1,7 @@
 """The smallest whole pieces of a line: names, numbers, fractions, roots, brackets and matrices."""
 
 from abc import ABC
+from dataclasses import replace
 from itertools import pairwise
 
 from derivant.notation.reading import derivatives, marginal, names, operators, words
@@ -27,8 +28,8 @@ class Atoms(Cursor, ABC):
             return inside
         if token.kind == "number":
             if len(token.text) > 1 and token.text.isdigit():
-                rest = token._replace(text=token.text[1:], start=token.start + 1, gap=0)
-                self.token = token._replace(text=token.text[0], end=token.start + 1)
+                rest = replace(token, text=token.text[1:], start=token.start + 1, gap=0)
+                self.token = replace(token, text=token.text[0], end=token.start + 1)
                 self.tokens[self.position : self.position + 1] = self.token, rest
             return names.numeral(self.advance())
         if token.kind == "letter":

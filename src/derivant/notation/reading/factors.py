@@ -81,7 +81,7 @@ class Factors(Atoms, ABC):
 
     def _usual_name(self, token: Token) -> Written | None:
         """Takes a whole name such as `\\hat\\beta_1` at once. Files repeat a few, so each is parsed once."""
-        _, _, start, _, _, _, lexeme = token
+        start, lexeme = token.start, token.lexeme
         name, count = _alone(type(self), lexeme, self.vocabulary.words)
         after = self.tokens[position := self.position + count]
         if not after.gap and (after.run or after.kind == "number" or after.text == "["):

@@ -1,6 +1,7 @@
 """Names, with the accents and subscripts that belong to them."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 from typing import Literal
 
@@ -251,7 +252,7 @@ def _piece(p: Cursor, *, is_alone: bool = False) -> list[Node]:
         if token.text.isdigit():
             return [numeral(token) if token.text[0] != "0" or len(token.text) == 1 else Word(token.text)]
         return (
-            [DOT, numeral(token._replace(text=token.text[1:]))]
+            [DOT, numeral(replace(token, text=token.text[1:]))]
             if token.text[0] == "."
             else [Word(token.text)]
         )

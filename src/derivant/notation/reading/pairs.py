@@ -1,6 +1,7 @@
 """Braces and bars whose meaning shows only once their partners are known."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 lazy from derivant.notation.reading.tokens import Token
 
@@ -58,4 +59,4 @@ def join_double_bars(tokens: list[Token]) -> None:
         doubles += [bars[k], bars[k + 2]] if is_norm else []
         k += 4 if is_norm else 2
     for place in reversed(doubles):
-        tokens[place : place + 2] = [tokens[place]._replace(kind="‖", end=tokens[place + 1].end)]
+        tokens[place : place + 2] = [replace(tokens[place], kind="‖", end=tokens[place + 1].end)]

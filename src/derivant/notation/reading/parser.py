@@ -1,7 +1,7 @@
 """The grammar of whole lines: openers, comparisons, `and`, `or` and `for`."""
 
 from collections.abc import Container
-from operator import itemgetter
+from dataclasses import replace
 from typing import Any, cast
 
 from derivant.notation.reading import lexicon, sets
@@ -72,7 +72,7 @@ class Parser(Expressions):
         return None
 
     def line(self) -> Node:
-        kinds = set(map(itemgetter(0), self.tokens))
+        kinds = {token.kind for token in self.tokens}
         if not kinds.isdisjoint(("remark", "reason")):
             self._drop_remarks()
         if self.vocabulary.functions and not kinds.isdisjoint(("|", "unchecked")):
@@ -101,7 +101,7 @@ class Parser(Expressions):
         end = len(tokens) - 1
         for k, token in enumerate(tokens):
             if token.kind == "remark" and token.text in self.words:
-                tokens[k] = token._replace(kind="word")
+                tokens[k] = replace(token, kind="word")
             elif token.kind in ("reason", "remark") and self.position < k < end:
                 if tokens[k - 1].kind == "(":
                     end = k - 1 if self.closing(k - 1) >= len(tokens) - 2 else end
@@ -112,7 +112,7 @@ class Parser(Expressions):
         if end < len(tokens) - 1:
             read = (token.end for token in tokens[:end] if token.kind == "relation")
             self.has_proviso = bool(lexicon.PROVISO.search(self.text, max(read, default=0)))
-            tokens[end:] = [tokens[-1]._replace(start=tokens[max(0, end - 1)].end)]
+            tokens[end:] = [replace(tokens[-1], start=tokens[max(0, end - 1)].end)]
             self.move_to(self.position)
 
     def _separate_arguments(self, functions: Container[Name]) -> None:
@@ -121,7 +121,7 @@ class Parser(Expressions):
             if token.kind == "letter" and self.tokens[k + 1].text == "(" and Name(token.text) in functions:
                 bars = [j for j in self.level(k + 2) if self.shown(self.tokens[j]) in _GIVEN]
                 if len(bars) == 1:
-                    self.tokens[bars[0]] = self.tokens[bars[0]]._replace(kind=",")
+                    self.tokens[bars[0]] = replace(self.tokens[bars[0]], kind=",")
 
     def _refuse_doubtful_factorial(self) -> None:
         for token, after in zip(self.tokens, self.tokens[1:], strict=False):

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
+from dataclasses import astuple, dataclass, replace
 from functools import lru_cache
 from string import ascii_letters, digits
-from typing import NamedTuple
 
 from derivant.notation.reading import lexicon
 from derivant.notation.reading.faults import MAX_LINE, MAX_NESTING, Misread, too_deep
@@ -16,7 +16,8 @@ from derivant.notation.reading.pieces import NAMES_OR_PIECES, PIECES, SINGLE, un
 TIGHT, SPACED, WIDE = range(3)
 
 
-class Token(NamedTuple):
+@dataclass(slots=True)
+class Token:
     kind: str
     text: str
     start: int
@@ -97,11 +98,11 @@ def _shift(character: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _spelt_out(lexeme: str) -> list[tuple[str, str, int, int, int, str, str]]:
-    """The fields of its tokens, as plain tuples since those unpack faster."""
+    """The fields of its tokens."""
     scanner = _Scanner(lexeme)
     scanner.scan(0, len(lexeme))
     first, *rest = scanner.tokens
-    return [token[:] for token in (first._replace(lexeme=lexeme), *rest)]
+    return [astuple(token) for token in (replace(first, lexeme=lexeme), *rest)]
 
 
 class _Scanner:
@@ -116,7 +117,7 @@ class _Scanner:
         self._depth = 0  # of limits within limits
 
     def scan(self, position: int, end: int, pattern: re.Pattern[str] = PIECES) -> None:
-        tokens, new = self.tokens, tuple.__new__
+        tokens = self.tokens
         singles = SINGLE  # none, while layout has a say in the next token
         while position < end:
             for found in pattern.finditer(self.text, position, end):
@@ -126,12 +127,13 @@ class _Scanner:
                     if self.gap:
                         gap, self.gap, singles = self.gap, TIGHT, {} if self.side else SINGLE
                     for kind, text, first, last, inner, run, lexeme in _spelt_out(found[0]):
-                        fields = kind, text, start + first, start + last, gap or inner, run, lexeme
-                        tokens.append(new(Token, fields))
+                        tokens.append(
+                            Token(kind, text, start + first, start + last, gap or inner, run, lexeme)
+                        )
                         gap = TIGHT
                 elif (single := singles.get(found[0])) and (single[0] != "}" or self._closes_group(start)):
                     kind, text, run = single
-                    tokens.append(new(Token, (kind, text, start, stop, gap, run, "")))
+                    tokens.append(Token(kind, text, start, stop, gap, run, ""))
                 else:
                     self.gap = self.gap or gap
                     position = self._other(found[0], start, stop)
@@ -155,7 +157,7 @@ class _Scanner:
         return True
 
     def _emit(self, kind: str, text: str, start: int, end: int, run: str = "") -> int:
-        self.tokens.append(tuple.__new__(Token, (kind, text, start, end, self.gap, run, "")))
+        self.tokens.append(Token(kind, text, start, end, self.gap, run))
         self.gap = TIGHT
         return end
 
@@ -417,5 +419,5 @@ class _Scanner:
         self.gap = TIGHT
         self._emit(shift, shift, start, start)
         self._emit("{", "{", start, start)
-        self.tokens += (t._replace(start=t.start + start, end=t.end + start) for t in inner.tokens)
+        self.tokens += (replace(t, start=t.start + start, end=t.end + start) for t in inner.tokens)
         return self._emit("}", "}", end, end)
