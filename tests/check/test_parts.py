@@ -335,3 +335,21 @@ def test_an_earlier_result_may_be_turned_round():
 def test_a_sample_size_may_be_worked_out_in_a_later_part():
     first, second = r"steps: [\sqrt n = z, n = z^2]", "steps: [n, {math: 2.25, at: z = 1.5}]"
     assert letters(two_parts(first, second, "assume: z > 0\n")) == "gp gp"
+
+
+def test_parts_with_the_same_symbols_keep_their_own_assumptions_and_definitions():
+    text = r"""
+parts:
+  - {assume: x > 0, define: S = x + 1, steps: ['\sqrt{x^2} + S', 2x + 1]}
+  - {define: S = x + 1, steps: ['\sqrt{x^2} + S', 2x + 1]}
+  - {assume: x > 0, define: S = x + 2, steps: ['\sqrt{x^2} + S', 2x + 1]}
+  - {assume: x < 0, define: S = x + 1, steps: ['\sqrt{x^2} + S', '1']}
+"""
+    assert letters(text) == "gp gw gw gp"
+
+
+def test_a_counterexample_shows_the_distribution_of_a_large_sample_once():
+    text = "declare: {independent: X_i}\nassume: [Var(X_i) = 9, n = 100]\nsteps: [Var(X̄), 0.9]"
+    example = derivant.verify_text(text).steps[1].counterexample
+    assert [name for name, _ in example.values] == ["n", "independent X₁, …, X₁₀₀", "probability"]
+    assert (example.before, example.after) == ("0.09", "9/10")

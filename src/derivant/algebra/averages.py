@@ -10,7 +10,8 @@ from derivant.algebra.budget import OutOfReach
 from derivant.algebra.context import Context
 from derivant.algebra.expectation import Expected, expectation
 from derivant.algebra.forms import ONE, ZERO, Atom, Form, inside_any, product, total
-from derivant.algebra.formulas import Formula, Literal, literal
+from derivant.algebra.formulas import Every, Formula, Literal, literal
+from derivant.algebra.instances import instances
 from derivant.algebra.leaves import Index, Value, delta, fresh_index, in_range, substitution
 from derivant.algebra.lemmas import roots_of
 from derivant.algebra.matrices import is_matrix
@@ -27,6 +28,9 @@ class Averages(NamedTuple):
 
     of: dict[Form, Form]
     over: Index | None
+
+    def taken(self, context: Context, term: Form) -> Form:
+        return expectation(context, term) if self.over is None else summed(context, term, self.over)
 
 
 def averages_among(context: Context, atoms: frozenset[Atom]) -> list[Averages]:
@@ -61,6 +65,27 @@ def signs_kept(context: Context, groups: list[Averages], forms: list[Form]) -> I
         for term in _under(groups, form):
             if (signs := sign.of_average(context.signs(term))) != ANY:
                 yield literal(form, signs)
+
+
+def of_two_bounds(
+    context: Context, groups: list[Averages], facts: Sequence[Formula], atoms: frozenset[Atom]
+) -> Iterator[Formula]:
+    """Two bounds multiply under a sum or E: wᵢ ≥ 0 and xᵢ ≤ M make Σwᵢ(M − xᵢ) ≥ 0."""
+    universal = [fact for fact in context.facts if isinstance(fact, Every)]
+    for group in groups:
+        inside = frozenset(*term.inside for term in group.of)
+        stated = (*instances(context, fact, inside) for fact in universal) if group.over else facts
+        bounds = [
+            side
+            for form in dict.fromkeys(fact.form for fact in stated if isinstance(fact, Literal))
+            if (group.over in form.inside if group.over else form.random) and not is_matrix(form)
+            for side in (form, -form)
+            if context.is_defined(side) and context.shows(side, NONNEGATIVE)
+        ]
+        for first, second in islice(combinations(bounds, 2), _MAX_FACTS):
+            with suppress(OutOfReach, ZeroDivisionError):
+                if (mean := group.taken(context, first * second)).atoms <= atoms:
+                    yield literal(mean, NONNEGATIVE)
 
 
 def term_by_term(groups: list[Averages], goal: Literal) -> Iterator[Formula]:
@@ -147,15 +172,15 @@ def _minors(squares: list[Form], means: dict[Form, Form]) -> Iterator[Formula]:
 def _jensen(context: Context, groups: list[Averages], atoms: frozenset[Atom]) -> Iterator[Formula]:
     """No mean is below the geometric mean, with any positive weights."""
     inside = inside_any(atoms)
-    for means, index in groups if _has_exp_or_log(inside) else ():
+    for group in groups if _has_exp_or_log(inside) else ():
+        means = group.of
         positive = [term for term in means if context.shows(term, POSITIVE)]
         pairs = (
             (w, term) for w in positive if not _has_exp_or_log(w.inside) for term in positive if term != w
         )
         for weight, term in islice(pairs, _MAX_FACTS):
             with suppress(OutOfReach, ZeroDivisionError):
-                each = weight * log(context, term / weight)
-                logs = expectation(context, each) if index is None else summed(context, each, index)
+                logs = group.taken(context, weight * log(context, term / weight))
                 if weight == ONE or logs.atoms <= inside:
                     yield literal(
                         means[term] - means[weight] * exp(context, logs / means[weight]), NONNEGATIVE

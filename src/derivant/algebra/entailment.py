@@ -8,6 +8,7 @@ from derivant.algebra.averages import (
     by_listed_values,
     by_mean_square,
     has_absolute_value,
+    of_two_bounds,
     signs_kept,
     term_by_term,
 )
@@ -127,6 +128,7 @@ def with_lemmas(context: Context, goal: Formula, inequalities: Iterable[str]) ->
     lemmas = [
         *signs_kept(context, averages, forms),
         *(*NAMED[name](context, averages, atoms) for name in inequalities),
+        *of_two_bounds(context, averages, ground, atoms),
         *added_up(context),
         *as_one_equation(context),
         *by_listed_values(context, ground, atoms),

@@ -1,9 +1,10 @@
 """Values as text for a report."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Context, Decimal
 from fractions import Fraction
+from itertools import groupby
 
 from derivant.evaluate import closed_forms, grids
 from derivant.evaluate.limits import Unknown, Value
@@ -29,10 +30,14 @@ from derivant.notation.tree import (
 )
 
 type Shown = str | tuple[Shown, ...]
+type _Labels = tuple[str, ...]
+# The values of each variable, and then their probabilities.
+type _Joint = list[tuple[str, ...]]
 
 DIGITS = 6
 _SHORT = 24
 _LARGEST_JOINT_TABLE = 9
+_LONGEST_RUN = 5
 
 
 def text(value: Value, digits: int = DIGITS) -> str:
@@ -178,14 +183,23 @@ def _distributions(world: World) -> list[tuple[str, Shown]]:
         if groups and len(weights(sources_of(list(variables.values())))) <= _LARGEST_JOINT_TABLE:
             groups = [list(variables)]
     rows: list[tuple[str, Shown]] = []
-    for group in groups:
-        *values, chances = _joint([variables[label] for label in group])
-        rows += zip(group, values, strict=True)
-        rows.append(("probability" if len(groups) == 1 else f"probability for {', '.join(group)}", chances))
+    joints = dict(_folded({tuple(group): _joint([variables[x] for x in group]) for group in groups}))
+    for labels, (*values, chances) in joints.items():
+        rows += zip(labels, values, strict=True)
+        rows.append(("probability" if len(joints) == 1 else f"probability for {', '.join(labels)}", chances))
     return rows
 
 
-def _joint(variables: Sequence[Random]) -> list[tuple[str, ...]]:
+def _folded(joints: Mapping[_Labels, _Joint]) -> Iterator[tuple[_Labels, _Joint]]:
+    """A long run of lone variables with one distribution stands once."""
+    for joint, run in groupby(joints, joints.__getitem__):
+        groups = list(run)
+        if len(groups) > _LONGEST_RUN and len(groups[0]) == 1:
+            groups = [(f"independent {groups[0][0]}, …, {groups[-1][0]}",)]
+        yield from ((group, joint) for group in groups)
+
+
+def _joint(variables: Sequence[Random]) -> _Joint:
     sources = sources_of(variables)
     columns: dict[tuple[str, ...], int] = {}
     for weight, *values in zip(weights(sources), *(outcomes(x, sources) for x in variables), strict=True):

@@ -33,7 +33,7 @@ def _work(value: Value) -> int:
     if kind is Dual:
         return 1 + _work(value.value) + _work(value.slope)
     if kind is Random:
-        return 6 + len(value.table) * _work(value.table[-1]) // 2
+        return 6 + sum(len(table) * _work(table[-1]) for table in value.tables.values()) // 2
     return 3 + sum(map(_work, grids.entries(value))) // 2
 
 
@@ -165,7 +165,7 @@ class Evaluation:
 
     def _div(self, node: tree.Div, bound: Bound) -> Value:
         top, bottom = self.value(node.numerator, bound), self._scalar(node.denominator, bound)
-        return self._partial(node, bound, grids.each, lambda x: pointwise(functions.divide, x, bottom), top)
+        return self._partial(node, bound, grids.each, lambda x: _quotient(x, bottom), top)
 
     def _pow(self, node: tree.Pow, bound: Bound) -> Value:
         exponent = self._scalar(node.exponent, bound)
@@ -212,7 +212,10 @@ class Evaluation:
         for inner[key] in range(lower, upper + 1):
             if inner[key] not in skipped:
                 term = self.value(node.body, inner)
-                total = self._paid(total + term if is_sum else total * term, 2)
+                if is_sum and type(term) is Random:  # Its tables are added, and the others left alone.
+                    total += self._paid(term, 2)
+                else:
+                    total = self._paid(total + term if is_sum else total * term, 2)
         return total
 
     def _call(self, node: tree.Call, bound: Bound) -> Value:
@@ -346,6 +349,12 @@ class Evaluation:
         if order < 1 or order * order > self.budget.left:
             raise Unknown
         return self._paid(grids.identity(order))
+
+
+def _quotient(top: Value, bottom: Value) -> Value:
+    if type(top) is Random:  # A product keeps its tables apart.
+        return top * pointwise(functions.reciprocal, bottom)
+    return pointwise(functions.divide, top, bottom)
 
 
 def _length(lower: int, upper: int) -> int:

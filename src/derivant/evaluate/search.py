@@ -53,7 +53,7 @@ def _search(terrain: Terrain, hints: Sequence[Mapping[Symbol, Fraction]], plan: 
     # Each given summary is one more equation to solve, and without a point there is no verdict.
     is_worth_it = is_full and (query.is_for_witness or not query.symbols.random)
     stamina = min(terrain.summaries, _MOST_STAMINA) or 1 if is_worth_it else 1
-    if is_full and not query.symbols.random:
+    if is_full:
         stamina *= min(1 + terrain.least_size // _USUAL_SIZE, _MOST_STAMINA)
     spent = 0
     for start, values in _starts(terrain, hints, plan.attempts):

@@ -41,7 +41,7 @@ class Law(NamedTuple):
 
 
 # Its square has mean 1, so it ties variables together and leaves their covariances as they were.
-_SCALE = Random((Source("scale", (3, 1)),), (0, 2))
+_SCALE = Random({(Source("scale", (3, 1)),): (0, 2)})
 
 
 def _is_among(
@@ -135,14 +135,14 @@ class World:
         table = [self.cell(Cell(name, shared, "outcome", face)) for face in range(len(law.weights))]
         if law.linkage == "common":  # A centre and a spread, so that a mean and a variance are set apart.
             table = [table[0] - table[1], table[0] + table[1]]
-        value = Random((Source(own, law.weights),), table) if len(table) > 1 else table[0]
+        value = Random({(Source(own, law.weights),): table}) if len(table) > 1 else table[0]
         lists = (d for d in self.symbols.independence if not d.only_uncorrelated)
         is_free = not any(self._unit(d, name, indices) for d in lists)
         if law.linkage == "scaled" and is_free and not is_whole(Cell(name, indices), self.symbols):
             return (value - expectation(value)) * _SCALE + expectation(value)
         if common is None:
             return value
-        return value + Random((Source(common, (1, 1)),), (-1, 1)) * self.cell(Cell(name, shared, "loading"))
+        return value + Random({(Source(common, (1, 1)),): (-1, 1)}) * self.cell(Cell(name, shared, "loading"))
 
     def _sources(self, name: Name, indices: Indices) -> tuple[Hashable, Hashable | None]:
         """The key of the entry's source, and that of its common term if it has one."""
