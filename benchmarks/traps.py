@@ -45,6 +45,7 @@ _RULES = [
     (r"\sum_{i=1}^{2n} (U)", r"\ge \sum_{i=1}^{n} (V)"), (r"\sum_{i=1}^{n} \frac{1}{U}", r"\le P"),
     (r"\sum_{i=1}^{n} (U) \mathbf{1}(i = P)", "Q"), ("sign((P)(Q))", "sign(P)"), ("(P) sign(Q)", "abs(P)"),
     ("(P)^2", r"\le \sum_{i=1}^{n} (U)^2"), (r"\sum_i x_i \log(U)", r"\le \log(\sum_i x_i (U))"),
+    (r"\sum_i x_i (U)", r"\le (P) \sum_i x_i"), (r"\sum_i x_i (U)", r"\ge \sum_i (V)"),
     (r"\sum_i \sum_j w_{ij} (U) x_j", r"\sum_i \sum_j w_{ji} (V) x_j"), (r"\log(P)", r"\ge 1 - \frac{1}{Q}"),
 ]  # fmt: skip
 _ASSUMPTIONS = [
@@ -114,13 +115,14 @@ RANDOM = Family(
         (r"\sum_i \sum_j Cov(U, W_j)", r"\sum_i Cov(U, W_i)"), (r"E[\prod_i (U)]", r"\prod_i E[U]"),
         (r"E[(P) e^{\sum_i (U)}]", r"E[P] \prod_i E[e^{U}]"), ("e^{E[P]}", r"\le E[e^{Q}]"),
         (r"E[(P) \prod_{i=2}^{n} (U)]", r"E[P] E[\prod_{i=2}^{n} (U)]"), (r"E[\log(P)]", r"\le \log(E[P])"),
+        ("Var(P)", r"\le 1/4"), ("E[(P)(Q)]", r"\le E[Q]"),
         ("SD(a (P))", "a SD(P)"), ("Corr(P, Q)", "1"), (r"E[\mathbf{1}(P = 1)]", "E[P]"),
     ],
     assumptions=[
         "E[X] = 0", "E[Y] = a", "Var(X) = 1", "Var(Y) = 0", "Cov(X, Y) = 0", "X > 0", "X Y = 0", "X^2 = X",
         "Y = a X", "E[W_i] = 0", "E[W_i] = x_i", "Var(W_i) = a", "W_i > 0", "E[W_1] = 1", "Cov(X, W_i) = 0",
         r"Cov(W_i, W_j) = a \text{ for } i \neq j", "E[W_{i+1}] = E[W_i]", r"X \le Y", "k > 1",
-        r"X \in \{0, 1\}", r"W_i \in \{-1, a\}", r"X = 0 \lor Y = 0", "SD(W_i) = a",
+        r"X \in \{0, 1\}", r"W_i \in \{-1, a\}", r"X = 0 \lor Y = 0", "SD(W_i) = a", r"0 \le X \le 1",
     ],
     leaves=["X", "Y", "X", "Y", "a", "1", "W_1", "W_2", "W_n", "W_k", r"\bar{W}", "E[X]"],
     shapes=["(#) + (#)", "(#) - (#)", "(#)(#)", "(#)^2", "a (#)", "abs(#)", r"\frac{1}{#}", "e^{#}", "E[#]"],
@@ -191,8 +193,20 @@ def expression(rng: random.Random) -> str:
     return _file(rng, family, [line], rng.randint(0, 2))
 
 
+def _assumption(rng: random.Random, family: Family) -> str:
+    """Often its sides cancel, or it holds only where no index meets its guard."""
+    term, other = (_expression(rng, family, rng.randint(0, 1), True) for _ in range(2))
+    left = f"E[{term}]" if family is RANDOM and rng.random() < 0.5 else term
+    right = rng.choice([left, f"{left} + a", other, "0", "1", "a"])
+    guard = rng.choice(["", "", r"i \neq 1", "i < n", r"i \neq k", "i > 2", "i > m"])
+    return f"{left} {rng.choice(['=', '=', '>', '<=', '>=', '!='])} {right}" + f" for {guard}" * bool(guard)
+
+
 def _file(rng: random.Random, family: Family, lines: Iterable[str], count: int) -> str:
     declared = rng.choice(family.declarations)
-    assumptions = "".join(f"  - {a}\n" for a in rng.sample(family.assumptions, count))
+    chosen = rng.sample(family.assumptions, count)
+    if family is not MATRICES and rng.random() < 0.3:
+        chosen.append(_assumption(rng, family))
+    assumptions = "".join(f"  - {a}\n" for a in chosen)
     keys = f"declare: {{{declared}}}\n" * bool(declared) + f"assume:\n{assumptions}" * bool(assumptions)
     return keys + "steps: |\n" + "".join(f"  {line}\n" for line in lines)

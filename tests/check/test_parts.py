@@ -353,3 +353,8 @@ def test_a_counterexample_shows_the_distribution_of_a_large_sample_once():
     example = derivant.verify_text(text).steps[1].counterexample
     assert [name for name, _ in example.values] == ["n", "independent X₁, …, X₁₀₀", "probability"]
     assert (example.before, example.after) == ("0.09", "9/10")
+
+
+def test_a_restriction_in_a_part_does_not_narrow_what_the_file_assumes():
+    part = r"{assume: [i > 1, x_i > 0], steps: [%s, '> 0']}"
+    assert letters(f"assume: w_i > 0\nparts:\n- {part % 'w_1'}\n- {part % 'x_1'}\n") == "gp gw"

@@ -9,6 +9,7 @@ from derivant.algebra.context import Context
 from derivant.algebra.forms import Atom, Change
 from derivant.algebra.formulas import (
     TRUE,
+    All,
     Every,
     Formula,
     Literal,
@@ -19,13 +20,13 @@ from derivant.algebra.formulas import (
     disjunction,
     literal,
 )
-from derivant.algebra.leaves import Unconfined, indices_of, substitution
+from derivant.algebra.leaves import Index, Unconfined, indices_of, substitution
 from derivant.algebra.normal import Normaliser, TwoValued
 from derivant.algebra.signs import NONNEGATIVE, NONZERO, NULL, OF_COMPARISON, POSITIVE
 from derivant.notation import tree
 from derivant.notation.shapes import shape_of
 from derivant.notation.tree import Name, Node
-from derivant.notation.walk import sign_choices
+from derivant.notation.walk import free_symbols, sign_choices
 
 type Scope = tuple[tree.Series | tree.At, ...]
 
@@ -49,21 +50,22 @@ def as_goal(context: Context, claim: Claim) -> tuple[Formula, list[Formula]]:
 
 
 def as_hypothesis(context: Context, claim: Claim) -> Formula:
-    if not claim.scope and not isinstance(claim.statement, tree.ForAll):
+    reader = Normaliser(context, role="every")
+    doubtful = _perhaps_without_a_value(reader, claim)
+    if not claim.scope and not doubtful and not isinstance(claim.statement, tree.ForAll):
         formula = statement(Normaliser(context), claim.statement)
         if not indices_of(atoms_inside(formula)):
             return formula
-    reader = Normaliser(context, role="every")
     consulted = context.table.consulted
     body, bound, guards = _read(reader, claim)
     used_facts = context.table.consulted != consulted
-    indices = {*bound, *indices_of(atoms_inside(conjunction([body, *guards])))}
+    indices = {*bound, *doubtful, *indices_of(atoms_inside(All((body, *guards))))}
     for index in list(indices):
         indices |= indices_of(index.parts[0].inside | index.parts[1].inside)
     if not claim.anywhere:
         limits = (*conjuncts(statement(reader, node)) for node in context.symbols.restrictions)
         guards += [limit for limit in limits if indices & atoms_inside(limit)]
-        indices |= indices_of(atoms_inside(conjunction(guards)))
+        indices |= indices_of(atoms_inside(All(tuple(guards))))
     # Guards that the whole range meets, as 1 ≤ i ≤ n does, only keep the claim from going past it.
     is_range = bool(guards) and all(isinstance(g, Literal) and context.shows(g.form, g.signs) for g in guards)
     guards = [] if is_range else guards
@@ -71,7 +73,7 @@ def as_hypothesis(context: Context, claim: Claim) -> Formula:
     if len(plain) < len(guards) or body == TRUE:
         return TRUE
     if not indices:
-        return body
+        return disjunction([*(guard.negated() for guard in plain), body])
     # What has no index in it holds outright, so long as there is any index for the whole to hold at.
     pieces = conjuncts(body)
     ranges = indices_of(frozenset(indices))
@@ -83,6 +85,19 @@ def as_hypothesis(context: Context, claim: Claim) -> Formula:
     anywhere = claim.anywhere and not is_range
     anywhere = anywhere and (not used_facts or _is_the_same_past_the_range(context, claim, body))
     return conjunction([*ground, Every(tuple(sorted(indices)), rest, plain, anywhere)])
+
+
+def _perhaps_without_a_value(reader: Normaliser, claim: Claim) -> list[Index]:
+    """Free indices whose range may be empty. The claim then says nothing, even if they cancel out."""
+    symbols = reader.context.symbols
+    letters = {
+        name
+        for name, (lower, upper) in symbols.ranges.items()
+        if lower != tree.ONE or not isinstance(upper, tree.Symbol) or upper.family not in symbols.counts
+    } - {binder.index.name for binder in claim.scope if isinstance(binder, tree.Series)}
+    written = free_symbols(claim.statement) if letters else ()
+    atoms = (reader.form(symbol).atom for symbol in written if symbol.name in letters and not symbol.indices)
+    return [atom for atom in atoms if isinstance(atom, Index) and not atom.has_a_value]
 
 
 def _is_the_same_past_the_range(context: Context, claim: Claim, body: Formula) -> bool:

@@ -90,14 +90,14 @@ class Judge:
     ) -> Iterator[Bound]:
         """Each choice of the free indices that the restrictions allow.
 
-        With `further` it is for an assumption: indices also take those values, and a restriction
-        counts only if the assumption has all its letters.
+        With `further` it is for an assumption: indices also take those values, and only its `for` restricts.
         """
         letters = [*index_letters(tree, self.facts) for tree in trees]
         if not letters:
             return iter(({},))
-        restrictions = [(r, set(index_letters(r, self.facts))) for r in self.facts.symbols.restrictions]
-        for _, theirs in restrictions * len(restrictions) if further is None else ():
+        stated = self.facts.symbols.restrictions if further is None else ()
+        restrictions = [(r, set(index_letters(r, self.facts))) for r in stated]
+        for _, theirs in restrictions * len(restrictions):
             if theirs.intersection(letters):
                 letters += sorted(theirs.difference(letters))
         ordered: list[Family] = []

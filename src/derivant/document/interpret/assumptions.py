@@ -27,6 +27,22 @@ def without_usual_range(statement: Node, symbols: Symbols) -> Node:
     return statement.statement
 
 
+def restricted(statement: Node, restrictions: Sequence[Node], symbols: Symbols) -> Node:
+    """Beside `i ≠ j`, an assumption that has both letters is meant for i ≠ j."""
+
+    def indices(node: Node) -> set[Name]:
+        return {name for name, rank in Uses(node).families if not rank and name in symbols.ranges}
+
+    guards = [guard for guard in restrictions if indices(guard) <= indices(statement)]
+    if not guards:
+        return statement
+    span = statement.span
+    if isinstance(statement, ForAll):
+        guards = list(dict.fromkeys((*conjuncts(statement.guard), *guards)))
+        statement = statement.statement
+    return ForAll(statement, And(tuple(guards)) if guards[1:] else guards[0], span)
+
+
 def for_every_entry(
     statement: Node, symbols: Symbols, ranges: Ranges, written: Sequence[Symbol]
 ) -> tuple[Node, dict[Name, Range]]:

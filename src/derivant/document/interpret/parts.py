@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from derivant.document.interpret import kinds, namesakes, rules
-from derivant.document.interpret.assumptions import for_every_entry, without_usual_range
+from derivant.document.interpret.assumptions import for_every_entry, restricted, without_usual_range
 from derivant.document.interpret.kinds import Uses
 from derivant.document.interpret.outline import Section, is_gap
 from derivant.document.interpret.reader import Formula, Reader
@@ -131,27 +131,28 @@ class PartReader:
         """Those about indices alone go among the symbols. Those of a used part come with its result."""
         if not stated:
             return symbols, ()
-        restrictions: list[Node] = []
         assumptions, ranges = [], dict(symbols.ranges)
         entries = [symbol for line in lines for symbol in line.symbols if symbol.indices]
         # A part may have no use for the j of `i ≠ j`, which then restricts nothing.
         idle = kinds.USUAL_INDICES.difference(
             map(Family, ranges), *(line.families for line in lines[assumed:])
         )
-        for seen, assumption in stated:
-            if kinds.is_restriction(assumption.statement, symbols):
-                restrictions += (p for p in conjuncts(assumption.statement) if not _sets_apart(p, idle))
-                continue
-            statement, letters = for_every_entry(assumption.statement, symbols, self.reader.ranges, entries)
+        limiting = [(seen, a) for seen, a in stated if kinds.is_restriction(a.statement, symbols)]
+        guards = [
+            (seen, p) for seen, a in limiting for p in conjuncts(a.statement) if not _sets_apart(p, idle)
+        ]
+        for seen, assumption in (pair for pair in stated if pair not in limiting):
+            in_sight = [guard for section, guard in guards if section in seen.sees]
+            statement = restricted(assumption.statement, in_sight, symbols)
+            statement, letters = for_every_entry(statement, symbols, self.reader.ranges, entries)
             ranges |= letters
             if seen in (self.reader.top, self.section):
                 assumptions.append(Assumption(statement, assumption.source))
         added = (ranges[letter][1] for letter in ranges.keys() - symbols.ranges.keys())
         more = {Family(name) for name in letters_in(added)} | _equal_to_counts(assumptions, symbols)
         counts = symbols.counts | more - self.definitions.keys()
-        return replace(symbols, ranges=ranges, counts=counts, restrictions=tuple(restrictions)), tuple(
-            assumptions
-        )
+        restrictions = tuple(guard for _, guard in guards)
+        return replace(symbols, ranges=ranges, counts=counts, restrictions=restrictions), tuple(assumptions)
 
     def _with_sizes_written_out(self, symbols: Symbols) -> Symbols:
         """Shapes and the ranges of free indices stand in no line, so nothing else would unfold them."""
