@@ -17,7 +17,7 @@ from derivant.algebra.lemmas import roots_of
 from derivant.algebra.matrices import is_matrix
 from derivant.algebra.matrix_lemmas import of_inner_products
 from derivant.algebra.powers import Abs, Exp, Log, exp, log
-from derivant.algebra.signs import ANY, NONNEGATIVE, POSITIVE
+from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, NULL, POSITIVE
 from derivant.algebra.sums import Moment, summed
 
 _MAX_FACTS = 40
@@ -75,16 +75,16 @@ def of_two_bounds(
     for group in groups:
         inside = frozenset(*term.inside for term in group.of)
         stated = (*instances(context, fact, inside) for fact in universal) if group.over else facts
-        bounds = [
-            side
-            for form in dict.fromkeys(fact.form for fact in stated if isinstance(fact, Literal))
-            if (group.over in form.inside if group.over else form.random) and not is_matrix(form)
-            for side in (form, -form)
-            if context.is_defined(side) and context.shows(side, NONNEGATIVE)
-        ]
-        for first, second in islice(combinations(bounds, 2), _MAX_FACTS):
+        gaps = dict.fromkeys(
+            fact.form if fact.signs & POSITIVE else -fact.form
+            for fact in stated
+            if isinstance(fact, Literal) and fact.signs not in (NULL, NONZERO)
+        )
+        varying = [gap for gap in gaps if (group.over in gap.inside if group.over else gap.random)]
+        for pair in islice(combinations(filter(context.is_defined, varying), 2), _MAX_FACTS):
             with suppress(OutOfReach, ZeroDivisionError):
-                if (mean := group.taken(context, first * second)).atoms <= atoms:
+                mean = group.taken(context, product(pair))
+                if mean.atoms <= atoms and all(context.shows(gap, NONNEGATIVE) for gap in pair):
                     yield literal(mean, NONNEGATIVE)
 
 
@@ -98,14 +98,9 @@ def term_by_term(groups: list[Averages], goal: Literal) -> Iterator[Formula]:
 
 def by_mean_square(context: Context, goal: Literal) -> Iterator[Formula]:
     """Enough for the goal: a random variable is 0 if the mean of its square is."""
-    if (
-        goal.signs == sign.NULL
-        and goal.form.random
-        and not is_matrix(goal.form)
-        and context.is_defined(goal.form)
-    ):
+    if goal.signs == NULL and goal.form.random and not is_matrix(goal.form) and context.is_defined(goal.form):
         with suppress(OutOfReach):
-            yield literal(expectation(context, goal.form**2), sign.NULL)
+            yield literal(expectation(context, goal.form**2), NULL)
 
 
 def by_listed_values(context: Context, facts: Sequence[Formula], atoms: frozenset[Atom]) -> Iterator[Formula]:
@@ -127,7 +122,7 @@ def by_listed_values(context: Context, facts: Sequence[Formula], atoms: frozense
                         for value in values
                     )
                     if context.has_value(polynomial):
-                        yield literal(atom.form - expectation(context, polynomial), sign.NULL)
+                        yield literal(atom.form - expectation(context, polynomial), NULL)
 
 
 def has_absolute_value(form: Form) -> bool:
