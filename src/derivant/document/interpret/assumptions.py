@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from derivant.document.interpret.kinds import Uses
+from derivant.document.interpret.kinds import Uses, indices_among
 from derivant.notation.printing import to_unicode
 from derivant.notation.reading.drafts import is_usual_range, letter_of
 from derivant.notation.reading.ranges import ONE_TO_N, Range, Ranges
@@ -29,11 +29,8 @@ def without_usual_range(statement: Node, symbols: Symbols) -> Node:
 
 def restricted(statement: Node, restrictions: Sequence[Node], symbols: Symbols) -> Node:
     """Beside `i ≠ j`, an assumption that has both letters is meant for i ≠ j."""
-
-    def indices(node: Node) -> set[Name]:
-        return {name for name, rank in Uses(node).families if not rank and name in symbols.ranges}
-
-    guards = [guard for guard in restrictions if indices(guard) <= indices(statement)]
+    own = Uses(statement).families.keys() if restrictions else set()
+    guards = [guard for guard in restrictions if indices_among(Uses(guard).families, symbols) <= own]
     if not guards:
         return statement
     span = statement.span

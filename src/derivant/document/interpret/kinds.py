@@ -331,11 +331,15 @@ def _entries_behind(
     return found
 
 
+def indices_among(families: Iterable[Family], symbols: Symbols) -> set[Family]:
+    return {used for used in families if not used.rank and used.name in symbols.ranges}
+
+
 def is_restriction(statement: Node, symbols: Symbols) -> bool:
     """Whether it is about free indices alone, as `j ≠ k` and `i < n` are."""
     for piece in conjuncts(statement):
         found = Uses(piece).families
-        indices = [used for used in found if not used.rank and used.name in symbols.ranges]
+        indices = indices_among(found, symbols)
         whole = symbols.counts | symbols.integers | USUAL_INDICES
         if not indices or any(used not in indices and (used.rank or used not in whole) for used in found):
             return False
