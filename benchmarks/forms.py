@@ -56,7 +56,7 @@ def _atom(atom: Atom) -> Node:
     kind, parts = type(atom), tuple(map(_whole, atom.parts))
     if kind in _CALLS:
         return Call(_CALLS[kind], parts[:1])
-    if kind is sums.Moment:
+    if isinstance(atom, sums.Total):
         node = parts[0]
         for bound in atom.tag[::-1]:
             node = tree.Sum(_atom(bound), ONE, _whole(bound.upper), node)
@@ -75,7 +75,9 @@ def _atom(atom: Atom) -> Node:
         functions.Pi: lambda: tree.Constant("π"),
         functions.Arc: lambda: Call(atom.tag, parts),
         functions.Factorial: lambda: Call("gamma", (Add((parts[0], ONE)),)),
-        matrices.Declared: lambda: Symbol(atom.tag),
+        matrices.Declared: lambda: Symbol(atom.tag.name),
+        matrices.Member: lambda: parts[2],
+        leaves.Slot: lambda: Symbol(atom.tag.name, parts),
         matrices.Ones: lambda: Symbol(Name(ONES)),
         matrices.Inverse: lambda: Pow(parts[0], number(-1)),
         matrices.Word: lambda: _word(atom.tag),

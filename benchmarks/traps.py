@@ -69,6 +69,8 @@ class Family(NamedTuple):
     terms: list[str]
     series: list[str]
     declarations: tuple[str, ...] = ("",)
+    # What an expression is put into when it stands alone.
+    frames: tuple[str, ...] = ("#",)
 
 
 NUMBERS = Family(_RULES, _ASSUMPTIONS, _LEAVES, _SHAPES, _TERMS, _SERIES)
@@ -104,7 +106,6 @@ _EDGES = NUMBERS._replace(
     ],
     series=[],
 )  # fmt: skip
-_OF_MATRICES = ["#", "tr(#)", r"\det(#)", r"\det(c I + #)", "u^T (#) u", r"\nabla_u u^T (#) v", r"\|(#) u\|"]
 RANDOM = Family(
     rules=[
         ("E[(P)(Q)]", "E[P] E[Q]"), ("Var(P + Q)", "Var(P) + Var(Q)"), ("Cov(P, Q)", "0"), ("Var(P)", "0"),
@@ -133,6 +134,7 @@ RANDOM = Family(
         "independent: [X, Y], random: [W_i]", "independent: [W_i], random: [X, Y]",
         "independent: [X, W_i], uncorrelated: [X, Y]",
     ),
+    frames=("#", "E[#]", "Var(#)"),
 )  # fmt: skip
 _SQUARES = "matrix: {A: [n, n], B: [n, n], X: [n, p]}, vector: {u: n, v: n}"
 MATRICES = Family(
@@ -163,6 +165,70 @@ MATRICES = Family(
     terms=["1"],
     series=[],
     declarations=(_SQUARES, _SQUARES + ", symmetric: [A]", _SQUARES + ", positive_definite: [A]"),
+    frames=("#", "tr(#)", r"\det(#)", r"\det(c I + #)", "u^T (#) u", r"\nabla_u u^T (#) v", r"\|(#) u\|"),
+)  # fmt: skip
+_LISTED = "vector: {x_i: p, z_i: p, u: p, v: p}, matrix: {A: [p, p], B_i: [p, p]}"
+VECTORS = Family(
+    rules=[
+        ("P", "Q"), (r"\sum_i (U)", "n (P)"), (r"\sum_i (U)(V)^T", r"\sum_i (V)(U)^T"),
+        ("(P)^T (Q)", r"\ge 0"), (r"\sum_i (U)^T (V)", r"tr(\sum_i (V)(U)^T)"),
+        (r"\sum_i w_i (U)(V)^T (P)", r"\sum_i w_i ((P)^T (V)) (U)"),
+        (r"\sum_i (U)(P)^T (V)", r"\sum_i (U)(V)^T (Q)"), (r"\sum_i (U)^T (V)", r"\ge 0"),
+        (r"\sum_i (U)", "0"), (r"u^T (\sum_i w_i (U)(U)^T) u", r"\ge 0"), (r"\det(\sum_i (U)(U)^T)", "> 0"),
+        ("P = 0", r"\implies Q = 0"), (r"\det(a I + \sum_{i=2}^{n} B_i)", "> 0"),
+        (r"\sum_{i=2}^{n} (U)", r"\sum_i (U) - (P)"), (r"\nabla_u \sum_i (U)^T (V)", r"\sum_i (V)"),
+        (r"\nabla_{x_k} \sum_i \|U\|^2", "2 (P)"), (r"\nabla_u \sum_i (U)", r"\sum_i (V) x_i^T"),
+        (r"\sum_i (U) = 0", r"\sum_i B_i (U) = 0"),
+        (r"\sum_i (U)(U)^T u = v", r"u = (\sum_i (V)(V)^T)^{-1} v"), ("U = V", r"\sum_i (U) = \sum_i (V)"),
+        (r"\sum_i \sum_j c_{ij} (U) x_j^T", r"\sum_i \sum_j c_{ji} x_j (V)^T"), ("U = V", r"\implies P = Q"),
+        (r"\sum_i \sum_{j=1}^{i} x_j^T (U)", r"\sum_i \sum_{j=i}^{n} x_j^T (V)"),
+        (r"\sum_i (U)^T (\sum_j x_j x_j^T)^{-1} (V)", "p"), (r"\sum_i (U)^T (V)", r"\le \sum_i \|U\|^2"),
+        (r"\sum_i \|U\|^2 = 0", "V = 0"),
+    ],
+    assumptions=[
+        r"\bar{x} = 0", "x_i^T x_i = 1", r"x_i^T x_j = 0 \text{ for } i \neq j", "z_i = A x_i",
+        "z_i = x_i + u", "w_i > 0", "w_i < 0", "w_i = x_i^T u", "A x_i = w_i x_i", "B_i u = v", "B_i^2 = B_i",
+        "x_i = u", "a > 0", "x_{i+1} = A x_i", r"x_i = 0 \text{ for } i > 1", r"\sum_i x_i x_i^T = I",
+        "x_i^T u = 0", "n = 2", "x_1 = 0", "B_i = x_i x_i^T", r"\sum_i w_i = 1", "c_{ij} = c_{ji}",
+        "w_i x_i = z_i", "x_k = u", "p = 1",
+    ],
+    leaves=["u", "v", r"\bar{x}", r"\bar{z}", "x_1", "x_n", "x_k", "z_k", "x_{n+1}"],
+    shapes=[
+        "(#) + (#)", "(#) - (#)", "A (#)", "A^T (#)", "((#)^T (#)) (#)", "a (#)", "e^{u^T (#)} (#)",
+        r"\frac{#}{u^T (#)}",
+    ],
+    terms=[
+        "x_i", "x_i", "x_i", "z_i", "w_i x_i", "u", r"(x_i - \bar{x})", "B_i u", "B_i x_i", "B_i^{-1} x_i",
+        "x_{i+1}", "x_k", "i x_i", "(x_i - u)",
+    ],
+    series=[series for series in _SERIES if "prod" not in series],
+    declarations=(_LISTED, _LISTED + ", symmetric: [B_i]", _LISTED + ", positive_definite: [A, B_i]"),
+    frames=("#", r"\|#\|^2", r"\nabla_u (#)", r"\nabla_{x_k} v^T (#)", r"\sum_k (#) x_k^T", "z_k^T (#)"),
+)  # fmt: skip
+RANDOM_VECTORS = VECTORS._replace(
+    rules=[
+        ("E[(P)(Q)^T]", "E[P] E[Q]^T"), ("E[(P)^T (Q)]", "E[P]^T E[Q]"), ("Cov(U, V)", "0"), ("Var(P)", "0"),
+        ("Cov(P, Q)", "Cov(Q, P)"), (r"Var(\sum_i (U))", r"\sum_i Var(U)"), (r"E[\sum_i (U)]", "n E[P]"),
+        (r"Var(\sum_i (U))", "n A"), ("E[y_k (P)]", "E[y_k] E[P]"), ("u^T Cov(P, Q) u", r"\ge 0"),
+        ("E[P]", "0"), (r"E[\sum_i (U)^T (V)]", "n tr(A)"), (r"E[y_1 (P) (Q)^T]", "E[y_1 (P)] E[Q]^T"),
+        ("Cov(P, Q)", "0"),
+    ],
+    assumptions=[
+        "E[x_i] = 0", "E[x_i] = u", "Var(x_i) = A", "E[y_i] = 0", "E[y_i x_i] = 0", "E[x_i x_i^T] = I",
+        "k > 1", r"Cov(x_i, x_j) = A \text{ for } i \neq j", "Cov(x_i, z_i) = 0", "E[z_1] = v", "z_i = A x_i",
+    ],
+    leaves=["u", r"\bar{x}", "x_1", "x_2", "z_1", "z_2", "x_k", "y_1 x_2", "y_2 x_2"],
+    shapes=["(#) + (#)", "(#) - (#)", "A (#)", "((#)^T (#)) (#)", "E[#]", "(u^T (#)) (#)"],
+    terms=["x_i", "x_i", "z_i", "y_i x_i", "y_i u", "w_i x_i", r"(x_i - \bar{x})", "x_{i+1}", "x_k", "x_1"],
+    series=_SERIES[:3],
+    declarations=tuple(
+        f"{_LISTED}, constant: [A], random: [x_i, y_i, z_i], {related}"
+        for related in (
+            "independent: [x_i]", "independent: [x_i, y_i, z_i]", "uncorrelated: [x_i, y_i, z_i]",
+            "independent: ['(x_i, y_i)', z_i]", "independent: '(x_i, z_i)'",
+        )
+    ),
+    frames=("E[#]", "Var(#)", "Cov(#, x_k)", r"E[y_1 (#)^T \bar{x}]"),
 )  # fmt: skip
 
 
@@ -175,7 +241,7 @@ def _expression(rng: random.Random, family: Family, depth: int, is_term: bool) -
 
 
 def trap(rng: random.Random) -> str:
-    family = rng.choice([NUMBERS, NUMBERS, _EDGES, RANDOM, MATRICES])
+    family = rng.choice([NUMBERS, NUMBERS, _EDGES, RANDOM, MATRICES, VECTORS, RANDOM_VECTORS])
     deepest = 1 if family.declarations[1:] else 2
     fillings = {hole: _expression(rng, family, rng.randint(0, deepest), hole in "UV") for hole in "PQRUV"}
     lines = (
@@ -186,11 +252,9 @@ def trap(rng: random.Random) -> str:
 
 def expression(rng: random.Random) -> str:
     """A file of one line, which is an expression."""
-    family = rng.choice([_NESTED] * 4 + [RANDOM, MATRICES])
+    family = rng.choice([_NESTED] * 4 + [RANDOM, MATRICES, VECTORS, RANDOM_VECTORS])
     line = _expression(rng, family, rng.randint(2, 3), False)
-    if family is not _NESTED:
-        line = rng.choice(["#", "E[#]", "Var(#)"] if family is RANDOM else _OF_MATRICES).replace("#", line)
-    return _file(rng, family, [line], rng.randint(0, 2))
+    return _file(rng, family, [rng.choice(family.frames).replace("#", line)], rng.randint(0, 2))
 
 
 def _assumption(rng: random.Random, family: Family) -> str:
@@ -205,7 +269,7 @@ def _assumption(rng: random.Random, family: Family) -> str:
 def _file(rng: random.Random, family: Family, lines: Iterable[str], count: int) -> str:
     declared = rng.choice(family.declarations)
     chosen = rng.sample(family.assumptions, count)
-    if family is not MATRICES and rng.random() < 0.3:
+    if "vector" not in declared and rng.random() < 0.3:
         chosen.append(_assumption(rng, family))
     assumptions = "".join(f"  - {a}\n" for a in chosen)
     keys = f"declare: {{{declared}}}\n" * bool(declared) + f"assume:\n{assumptions}" * bool(assumptions)

@@ -29,7 +29,7 @@ RICH = Symbols(
     PLAIN.ranges,
     counts=PLAIN.counts,
     random=frozenset({Family(R.name)}),
-    shapes={A.name: (n, n), v.name: (n, ONE)},
+    shapes={A.family: (n, n), v.family: (n, ONE)},
 )
 ONE_ARGUMENT = sorted(FUNCTIONS.keys() - {"root", "binom", "equal"})
 

@@ -169,6 +169,8 @@ def test_a_line_that_need_only_follow_is_not_mended_by_any_weakening(last):
         (RANDOM, "Var(X + Y)", "Var(X) + Var(Y)", "`uncorrelated: [X, Y]`"),
         (RANDOM, "E[X^2 Y]", "E[X^2] E[Y]", "`independent: [X, Y]`"),
         (MATRICES, "A^T u", "A u", "`symmetric: [A]`"),
+        ("declare: {vector: {x_i: p}, matrix: {X: [n, p]}}\n", "X^T X", r"\sum x_i x_i^T", "a row of X"),
+        ("declare: {vector: {b: p}}\n", "1", "y_i - x_i^T b", "xᵢ is read as a number"),
         (MATRICES, "A u = A v", "u = v", r"\det"),
         ("", r"\Sigma (x_i - \bar{x})", "0", r"`\sum`"),
         ("", r"\sum (x_i - \bar{X})", "0", "what X̄ is"),
@@ -268,3 +270,9 @@ def test_the_table_makes_the_slips_that_it_names():
 def test_most_generated_slips_are_named_rightly():
     tally, _ = measure(44, seed=0)
     assert sum(count for (_, result), count in tally.items() if result == "right") >= 39
+
+
+def test_a_counterexample_gives_each_vector_of_the_data_a_row(last):
+    report = last(r"\sum x_i z_i^T", r"\sum z_i x_i^T", keys="declare: {vector: {x_i: p, z_i: p}}\n")
+    values = dict(report.counterexample.values)
+    assert (values["n"], values["p"], len(values["x₁"]), len(values["z₁"])) == ("1", "2", 2, 2)

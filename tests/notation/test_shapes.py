@@ -20,7 +20,7 @@ from derivant.notation.tree import (
 from derivant.notation.walk import walk
 
 X, y, b, c, n, p = (Symbol(Name(letter)) for letter in "Xybcnp")
-SYMBOLS = Symbols(shapes={X.name: (n, p), y.name: (n, ONE), b.name: (p, ONE)})
+SYMBOLS = Symbols(shapes={X.family: (n, p), y.family: (n, ONE), b.family: (p, ONE)})
 
 
 def transposed(matrix):

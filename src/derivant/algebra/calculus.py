@@ -7,8 +7,9 @@ from derivant.algebra.budget import OutOfReach
 from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, total
 from derivant.algebra.leaves import Value, same_entry
-from derivant.algebra.matrices import Declared, Letter, Trace
+from derivant.algebra.matrices import Declared, Letter, Member, Trace
 from derivant.algebra.polynomials import Terms, powers, times
+from derivant.algebra.sums import flattened, summed_over
 
 
 class Differential(Letter):
@@ -23,13 +24,10 @@ def moves_with(variable: Atom) -> Callable[[Atom], bool]:
     """Whether an atom is the variable, or another entry of the same data or matrix."""
 
     def test(atom: Atom) -> bool:
-        if isinstance(atom, Value) and isinstance(variable, Value):
-            return atom.tag == variable.tag
-        if isinstance(atom, Value):
-            return atom.tag.name == variable.tag
-        return isinstance(atom, Declared) and (
-            atom is variable or (isinstance(variable, Value) and variable.tag.name == atom.tag)
-        )
+        if not isinstance(atom, Value | Declared) or not isinstance(variable, Value | Declared):
+            return False
+        kinds = {type(atom), type(variable)}
+        return atom.tag == variable.tag or (kinds == {Value, Declared} and atom.tag.name == variable.tag.name)
 
     return test
 
@@ -39,8 +37,14 @@ def derivative(context: Context, form: Form, variable: Form) -> Form:
     if isinstance(atom, Value):
         return _derivation(context, atom, lambda other: same_entry(context, other, atom))(form)
     if isinstance(atom, Declared) and not atom.symmetric:
-        change = context.make(Differential, context.fresh_tag(), atom.parts)
-        return _gradient(context, _derivation(context, atom, lambda _: change.form)(form), change)
+        change = context.make(Differential, context.fresh_tag(), atom.shape)
+
+        def seed(other: Atom) -> Form:
+            if isinstance(atom, Member) and isinstance(other, Member):
+                return same_entry(context, other.slot, atom.slot) * change.form
+            return change.form
+
+        return _gradient(context, _derivation(context, atom, seed)(form), change)
     raise OutOfReach("a derivative by this kind of variable")
 
 
@@ -73,9 +77,17 @@ def _partial(terms: Terms, atom: Atom) -> Form:
 
 def _gradient(context: Context, differential: Form, change: Letter) -> Form:
     """G, where the differential is tr(dVᵀG); of a vector f, the G for which it is Gᵀdv."""
+
+    def is_moved(atom: Atom) -> bool:
+        return change in atom.inside
+
     pieces = []
-    for term, coefficient in differential.split(lambda atom: change in atom.inside).items():
+    for term, coefficient in differential.split(is_moved).items():
         atom = term.atom
+        indices, inner = flattened(context, term, is_moved)
+        if indices:
+            pieces.append(summed_over(context, _gradient(context, coefficient * inner, change), indices))
+            continue
         if isinstance(atom, Trace):
             rings = matrices.rotations(atom.tag)
             rest = next((ring[1:] for ring in rings if ring[0] == (change, True)), None)

@@ -9,6 +9,7 @@ from derivant.algebra.determinants import Determinant
 from derivant.algebra.elimination import attempted, eliminate, equation_of
 from derivant.algebra.forms import ZERO, Atom, Change, Form, inside_any, total
 from derivant.algebra.formulas import TRUE, Formula, Literal, atoms_inside, literal
+from derivant.algebra.free_indices import is_about_the_goal
 from derivant.algebra.leaves import replacing
 from derivant.algebra.matrices import (
     Declared,
@@ -79,7 +80,7 @@ def _cancellations(context: Context, atoms: frozenset[Atom]) -> Iterator[Rule]:
         elif isinstance(atom, Declared) and atom.definiteness(context) == POSITIVE:
             inverses |= matrices.inverse(context, atom.form, atom.shape[0]).inside
     for atom in sorted(inverses):
-        if isinstance(atom, Inverse):
+        if isinstance(atom, Inverse) and is_about_the_goal(atom.form):
             for transposed in sorted({False, not atom.symmetric}):
                 for lead, value in atom.cancellations(context, transposed):
                     yield lead, total(c * matrices.word(context, letters) for letters, c in value.items())

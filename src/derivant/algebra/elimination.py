@@ -12,10 +12,10 @@ from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form
 from derivant.algebra.formulas import FALSE, TRUE, Every, Formula, Literal, atoms_inside, changed, literal
 from derivant.algebra.instances import matches
 from derivant.algebra.leaves import Value, delta, indices_of, replacing, substitution
-from derivant.algebra.matrices import Letter, Unit, is_matrix
+from derivant.algebra.matrices import Letter, Trace, Unit, Word, is_matrix
 from derivant.algebra.polynomials import Terms, cofactor, order, primitive
 from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, NULL
-from derivant.algebra.sums import Moment, guarded, nestings, summed, summed_over
+from derivant.algebra.sums import Total, flattened, guarded, nestings, summed, summed_over
 
 _FEW_TERMS = 10
 
@@ -136,7 +136,8 @@ def _solved(context: Context, fact: Formula, form: Form, buried: set[Atom]) -> R
     atoms: list[Atom]
     whole = form
     if is_matrix(form):
-        atoms = [atom for atom in form.atoms if isinstance(atom, Letter) and not isinstance(atom, Unit)]
+        letters = (atom for atom in form.atoms if isinstance(atom, Letter) and not isinstance(atom, Unit))
+        atoms = [letter for letter in letters if letter.inside.issuperset(indices)]
     else:
         form = vanishing_part(context, form)
         atoms = [atom for atom in form.atoms if atom.inside.issuperset(indices) and atom not in indices]
@@ -174,6 +175,8 @@ def _weight(atom: Atom) -> int:
     """Higher moments are given in terms of lower ones."""
     if isinstance(atom, Letter):
         return atom.weight
+    if isinstance(atom, Trace):  # Under a sum, xᵢᵀβ is taken apart.
+        return -1
     return (
         0 if isinstance(atom, Value) else max((len(m) for part in atom.parts for m in part.terms), default=0)
     )
@@ -213,8 +216,17 @@ def _rewriter(context: Context, rule: Rule) -> Change:
             inner.tag in families for inner in atom.inside if isinstance(inner, Value) and inner is not atom
         )
 
+    def if_defined(result: Form) -> Form:
+        """The sum as written may be empty, and so need nothing of what this divides by."""
+        return result if context.is_defined(result) else guarded(context, result)
+
     def under_sum(atom: Atom, _: Change) -> Form:
-        if not isinstance(atom, Moment):
+        if isinstance(rule.lead.atom, Trace) and isinstance(atom, Word | Trace):
+            # A sum took the lead apart, as uᵢᵀv in (Σuᵢuᵢᵀ)v.
+            indices, term = flattened(context, atom.form, affected)
+            if indices and (rewritten := rewrite(term)) != term:
+                return if_defined(summed_over(context, rewritten, indices))
+        if not isinstance(atom, Total):
             return atom.rebuilt(context, rewrite)
         indices, term = atom.opened(context)
         if not indices[1:] and rewrite(indices[0].upper) != indices[0].upper:
@@ -222,9 +234,7 @@ def _rewriter(context: Context, rule: Rule) -> Change:
         for outer, *rest in {nesting[0]: nesting for nesting in nestings(indices)}.values():
             summand = summed_over(context, term, rest)
             if (rewritten := rewrite(summand)) != summand:
-                # The sum as written may be empty, and so need nothing of what this divides by.
-                result = summed(context, rewritten, outer)
-                return result if context.is_defined(result) else guarded(context, result)
+                return if_defined(summed(context, rewritten, outer))
         return atom.form
 
     def at_these_indices(form: Form) -> Form:

@@ -32,7 +32,13 @@ from derivant.algebra.formulas import (
 from derivant.algebra.instances import instances
 from derivant.algebra.lemmas import added_up, as_one_equation, of_the_same_sign, pinched
 from derivant.algebra.matrices import is_matrix, words
-from derivant.algebra.matrix_lemmas import by_determinants, by_entries, by_lengths, of_covariance_matrices
+from derivant.algebra.matrix_lemmas import (
+    by_determinants,
+    by_entries,
+    by_lengths,
+    by_terms,
+    of_covariance_matrices,
+)
 from derivant.algebra.polynomials import divide
 from derivant.algebra.powers import Abs, Exp, Log, Root
 from derivant.algebra.reals import Model, refute, same_sign
@@ -145,6 +151,7 @@ def with_lemmas(context: Context, goal: Formula, inequalities: Iterable[str]) ->
                 p,
                 *_restated(context, p),
                 *by_lengths(context, p),
+                *by_terms(context, p),
                 *by_mean_square(context, p),
                 *term_by_term(averages, p),
             ]

@@ -24,11 +24,10 @@ class Value(Atom):
         self.is_count = self.tag in symbols.counts
         self.integer = self.is_count or self.tag in symbols.integers
         if symbols.random:
-            name = self.tag.name
-            self.random = (Family(name) if name in symbols.shapes else self.tag) in symbols.random
+            self.random = symbols.whole(self.tag) in symbols.random
 
     def rebuilt(self, context: Context, change: Change) -> Form:
-        return context.make(Value, self.tag, tuple(map(change, self.parts))).form
+        return context.make(type(self), self.tag, tuple(map(change, self.parts))).form
 
     def signs(self, context: Context) -> Signs:
         return POSITIVE if self.is_count else ANY
@@ -37,10 +36,14 @@ class Value(Atom):
         return (self.form - ONE,) if self.is_count else ()
 
 
+class Slot(Value):
+    """Names one of some vectors or matrices, as xᵢ does. It stands only inside the letter for that one."""
+
+
 def entry(context: Context, family: Family, place: tuple[Form, ...]) -> Form:
     """Of a symmetric matrix, the mean of Sᵢⱼ and Sⱼᵢ stands for both."""
     own = context.make(Value, family, place).form
-    if family.name not in context.symbols.symmetric:
+    if context.symbols.whole(family) not in context.symbols.symmetric:
         return own
     return (own + context.make(Value, family, place[::-1]).form).scaled(Fraction(1, 2))
 

@@ -4,15 +4,17 @@ A 1×1 stretch of a word is a scalar and leaves it. A written-out matrix is a co
 the words eᵣeᶜᵀ in unit vectors, so it needs no arithmetic of its own.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from derivant.algebra.budget import OutOfReach, spend
 from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, constant, total
+from derivant.algebra.leaves import Slot
 from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE, Signs, of_product, of_sum
-from derivant.notation.tree import Family, Name
+from derivant.notation.tree import Family
+lazy from derivant.algebra.determinants import determinant
 
 _MAX_WRITTEN_SIZE = 6
 
@@ -83,17 +85,40 @@ class Letter(Word):
 class Declared(Letter):
     """The parts are its numbers of rows and columns."""
 
-    tag: Name
+    tag: Family
     holds_its_parts = False
 
     def set_up(self, context: Context) -> None:
         super().set_up(context)
         self.shape = self.parts[0], self.parts[1]
         self.symmetric = self.tag in context.symbols.symmetric
-        self.random = Family(self.tag) in context.symbols.random
+        self.random = self.tag in context.symbols.random
 
     def definiteness(self, context: Context) -> Signs:
         return POSITIVE if self.tag in context.symbols.positive_definite else ANY
+
+
+class Member(Declared):
+    """One of some vectors or matrices. Its `Slot` follows its sizes, so it is found wherever data is."""
+
+    def compose(self, tag: Hashable, parts: tuple[Form, ...]) -> None:
+        super().compose(tag, parts)
+        (self.slot,) = parts[2].atoms
+        self.inside = self.form._inside = self.inside | self.slot.inside
+
+    def rebuilt(self, context: Context, change: Change) -> Form:
+        new = change(self.slot.form)
+        return context.make(Member, self.tag, (*self.shape, new)).form if type(new.atom) is Slot else new
+
+
+class Aggregate(Letter):
+    """The sum or the mean of its first part, a number times a word whose first and last letters vary."""
+
+    def set_up(self, context: Context) -> None:
+        super().set_up(context)
+        (letters,) = words(self.parts[0])
+        self.shape = letters[0].rows, letters[-1].columns
+        self.symmetric = letters == reverse(letters)
 
 
 class Ones(Letter):
@@ -136,7 +161,9 @@ class Inverse(Letter):
         return False
 
     def definiteness(self, context: Context) -> Signs:
-        return POSITIVE if definiteness(context, self.parts[0]) == POSITIVE else ANY
+        signs = definiteness(context, self.parts[0])
+        is_regular = signs == NONNEGATIVE and context.shows(determinant(context, *self.parts), NONZERO)
+        return POSITIVE if signs == POSITIVE or is_regular else ANY
 
     def cancellations(self, context: Context, transposed: bool) -> list[tuple[Letters, dict[Letters, Form]]]:
         """With M = cW + rest, the words M⁻¹W and WM⁻¹, and what each comes to."""
@@ -188,6 +215,14 @@ def _gram(context: Context, letters: Letters) -> Signs:
         return ANY
     middle = letters[len(letters) // 2].letter.definiteness(context) if len(letters) % 2 else POSITIVE
     return middle if len(letters) < 2 or middle == ANY else NONNEGATIVE
+
+
+def turned_to_the_lesser(context: Context, term: Form, letter: Callable[[Form], Letter]) -> Form:
+    """The letter that stands for a number times a word, made of the lesser of that and its transpose."""
+    ((letters, weight),) = words(term).items()
+    lesser = min(letters, reverse(letters))
+    form = letter(weight * unreduced(context, lesser)).form
+    return form if lesser == letters else transpose(context, form)
 
 
 def _changed(context: Context, use: Use, change: Change) -> Form:

@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
 from derivant.algebra.budget import OutOfReach
 from derivant.algebra.calculus import derivative
 from derivant.algebra.context import Context
 from derivant.algebra.determinants import determinant
-from derivant.algebra.expectation import ExpectedMatrix, expectation
-from derivant.algebra.forms import ONE, Atom, Form, inside_any
+from derivant.algebra.expectation import expectation
+from derivant.algebra.forms import ONE, Atom, Change, Form, inside_any, total
 from derivant.algebra.formulas import Formula, Literal, literal
-from derivant.algebra.leaves import Value, entry, fresh_index
+from derivant.algebra.leaves import Value, entry, fresh_index, substitution
 from derivant.algebra.matrices import (
+    Aggregate,
     Declared,
     Letter,
     Ones,
@@ -31,7 +33,7 @@ from derivant.algebra.matrices import (
     words,
 )
 from derivant.algebra.signs import NONNEGATIVE, NONZERO, NULL, POSITIVE, PRODUCT, of_number
-from derivant.algebra.sums import summed_over
+from derivant.algebra.sums import MatrixMoment, flattened, summed, summed_over
 from derivant.notation.tree import Family
 
 
@@ -52,26 +54,36 @@ def of_inner_products(context: Context, atoms: frozenset[Atom]) -> Iterator[Form
 
 
 def of_covariance_matrices(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
-    """aᵀVar(x)a is the variance of aᵀx, and so is not negative."""
-    traces = (atom for atom in sorted(atoms) if isinstance(atom, Trace) and not atom.random)
-    for (mean, _), *rest in (*rotations(atom.tag) for atom in traces):
-        if isinstance(mean, ExpectedMatrix) and mean.symmetric and tuple(rest) == reverse(tuple(rest)):
-            (letters,) = words(mean.parts[0])
-            if (half := letters[: len(letters) // 2]) and half[-1].columns == ONE:
-                with suppress(OutOfReach):
-                    vector = multiply(
-                        context, (word(context, tuple(rest[len(rest) // 2 :])), word(context, half))
-                    )
-                    for spread in (vector, vector - expectation(context, vector)):
-                        yield literal(expectation(context, squared_length(context, spread, ONE)), NONNEGATIVE)
+    """aᵀVar(x)a is the variance of aᵀx, and so is not negative. Nor is that of data."""
+    traces = (atom for atom in sorted(atoms) if isinstance(atom, Trace))
+    for (square, _), *rest in (*rotations(atom.tag) for atom in traces):
+        if isinstance(square, Aggregate) and square.symmetric and tuple(rest) == reverse(tuple(rest)):
+            with suppress(OutOfReach, ZeroDivisionError):
+                term, mean = _averaged(context, square)
+                (letters,) = words(term)
+                outside = word(context, tuple(rest[len(rest) // 2 :]))
+                if (half := letters[: len(letters) // 2]) and half[-1].columns == ONE and not outside.random:
+                    vector = multiply(context, (outside, word(context, half)))
+                    for spread in (vector, vector - mean(vector)):
+                        yield literal(mean(squared_length(context, spread, ONE)), NONNEGATIVE)
+
+
+def _averaged(context: Context, aggregate: Aggregate) -> tuple[Form, Change]:
+    """Its term, and the taking of a mean over what that varies with."""
+    if not isinstance(aggregate, MatrixMoment):
+        return aggregate.parts[0], partial(expectation, context)
+    (index, *others), term = aggregate.opened(context)
+    if others or not index.runs_to_a_count or not context.has_value(term):
+        raise OutOfReach("a mean over this range")
+    return term, lambda form: summed(context, form, index) / index.upper
 
 
 def by_entries(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
     """uᵀv is Σuᵢvᵢ, for the vectors and matrices whose entries are written."""
-    written = {atom.tag.name for atom in atoms if isinstance(atom, Value) and atom.parts}
+    written = {atom.tag.name for atom in atoms if type(atom) is Value and atom.parts}
     for atom in sorted(atoms):
         if isinstance(atom, Trace) and all(
-            isinstance(letter, Ones) or (isinstance(letter, Declared) and letter.tag in written)
+            isinstance(letter, Ones) or (type(letter) is Declared and letter.tag.name in written)
             for letter, _ in atom.tag
         ):
             joints = [None if use.rows == ONE else fresh_index(context, ONE, use.rows) for use in atom.tag]
@@ -82,7 +94,7 @@ def by_entries(context: Context, atoms: frozenset[Atom]) -> Iterator[Formula]:
                 place = tuple(
                     index.form for index in (ends[::-1] if transposed else ends) if index is not None
                 )
-                term *= entry(context, Family(letter.tag, len(place)), place)
+                term *= entry(context, Family(letter.tag.name, len(place)), place)
             yield literal(atom.form - summed_over(context, term, [j for j in joints if j is not None]), NULL)
 
 
@@ -109,7 +121,7 @@ def by_lengths(context: Context, goal: Literal) -> Iterator[Formula]:
         if is_matrix(goal.form):
             yield literal(_squared_length(context, goal.form), NULL)
             return
-        vectors = [a for a in sorted(goal.form.inside) if isinstance(a, Declared) and a.shape[1] == ONE]
+        vectors = [a for a in sorted(goal.form.inside) if type(a) is Declared and a.shape[1] == ONE]
         if vectors and goal.signs & NULL:
             outer, core = context.known.core(goal.form)
             for square in (*_squares_of_gradient(context, core, vector) for vector in vectors):
@@ -117,6 +129,20 @@ def by_lengths(context: Context, goal: Literal) -> Iterator[Formula]:
                 for ratio in sorted(ratios | {Fraction(4), Fraction(-4)}):
                     if PRODUCT[outer][of_number(ratio)] & goal.signs:
                         yield literal(core.scaled(ratio) - square, NULL)
+
+
+def by_terms(context: Context, goal: Literal) -> Iterator[Formula]:
+    """Enough for the goal: a sum of matrices is 0 if each of its terms is."""
+    if goal.signs != NULL or not any(isinstance(atom, MatrixMoment) for atom in goal.form.inside):
+        return
+    with suppress(OutOfReach, ZeroDivisionError):
+        terms = goal.form.split(lambda _: True).items()
+        sums = [(c, *flattened(context, term, lambda _: True)) for term, c in terms]
+        ranges, *others = {tuple(index.parts for index in indices) for _, indices, _ in sums}
+        if not others and len(ranges) == 1 and (shared := fresh_index(context, *ranges[0])).has_a_value:
+            each = total(c * substitution(context, {index: shared.form})(term) for c, (index,), term in sums)
+            if context.has_value(each):
+                yield literal(each, NULL)
 
 
 def _squares_of_gradient(context: Context, form: Form, vector: Letter) -> Iterator[Form]:

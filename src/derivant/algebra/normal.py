@@ -11,7 +11,7 @@ from derivant.algebra.determinants import determinant
 from derivant.algebra.expectation import covariance, expectation
 from derivant.algebra.forms import ONE, Atom, Change, Form, constant, product, total
 from derivant.algebra.formulas import Formula, atoms_inside, literals
-from derivant.algebra.leaves import ARBITRARY, Index, Value, delta, entry, replacing, substitution
+from derivant.algebra.leaves import ARBITRARY, Index, Slot, Value, delta, entry, replacing, substitution
 from derivant.algebra.powers import absolute, exp, power, root
 from derivant.algebra.products import multiplied
 from derivant.algebra.signs import NONZERO, NULL, POSITIVE
@@ -79,8 +79,9 @@ class Normaliser:
             target = reader.form(variable).atom
             if target is None or len(every) not in (0, len(variable.indices)):
                 raise OutOfReach("this substitution")
-            rules.append((target, every, reader.form(value)))
-            if not _may_stand_for(context, rules[-1][2], target, node.body):
+            new = reader.form(value)
+            rules.append((target.slot if isinstance(target, matrices.Member) else target, every, new))
+            if not _may_stand_for(context, new, target, node.body):
                 raise OutOfReach("a substitution of something that is of another kind")
         moves = [moves_with(target) for target, _, _ in rules]
 
@@ -95,6 +96,8 @@ class Normaliser:
                     return substitution(context, dict(zip(every, map(change, atom.parts), strict=True)))(
                         value
                     )
+            if isinstance(atom, matrices.Member):
+                return None
             if touched(frozenset((atom,))) and not all(part.number is not None for part in atom.parts):
                 raise OutOfReach("a substitution for one entry of data")
             return None
@@ -125,18 +128,21 @@ class Normaliser:
         return form
 
     def _new_symbol(self, node: tree.Symbol) -> Form:
-        context, name = self.context, node.name
+        context, name, symbols = self.context, node.name, self.context.symbols
+        sizes = symbols.shapes.get(node.family) if symbols.shapes else None
         if node.indices:
+            if sizes and (shape := tuple(map(self.form, sizes))) != (ONE, ONE):
+                slot = context.make(Slot, node.family, tuple(self.forms(node.indices)))
+                return context.make(matrices.Member, node.family, (*shape, slot.form)).form
             return entry(context, node.family, tuple(self.forms(node.indices)))
         for letter, index in self.bound:
             if letter == name:
                 return index.form
-        symbols = context.symbols
         if name in symbols.ranges and node.family not in symbols.counts:
             limits = tuple(map(Normaliser(context, role=self.role).form, symbols.ranges[name]))
             return context.make(Index, (self.role, name), limits).form
-        if name in symbols.shapes and (shape := tuple(map(self.form, symbols.shapes[name]))) != (ONE, ONE):
-            kind, tag = (matrices.Ones, None) if name.base == ONES else (matrices.Declared, name)
+        if sizes and (shape := tuple(map(self.form, sizes))) != (ONE, ONE):
+            kind, tag = (matrices.Ones, None) if name.base == ONES else (matrices.Declared, node.family)
             return context.make(kind, tag, shape).form
         return ONE if name.base == ONES else context.make(Value, node.family).form
 
@@ -292,7 +298,7 @@ def _may_stand_for(context: Context, value: Form, target: Atom, body: Node) -> b
         return False
     if isinstance(target, Value) and target.is_count and not context.shows(value, POSITIVE):
         return False
-    name = target.tag.name if isinstance(target, Value) else target.tag
+    name = target.tag.name if isinstance(target, Value | matrices.Declared) else target.tag
     if not any(symbol.name == name for moment in moments(body) for symbol in free_symbols(moment)):
         return True
     listed = (*unit for group in context.symbols.independence for unit in group.units)

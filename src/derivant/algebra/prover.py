@@ -10,15 +10,13 @@ from derivant.algebra.budget import STEP_WORK, OutOfReach, OverBudget, allowing
 from derivant.algebra.claims import Claim, as_goal, as_hypothesis, statement
 from derivant.algebra.context import Context, Table
 from derivant.algebra.entailment import entails, is_evident, over_the_reals, with_lemmas
-from derivant.algebra.forms import Atom, Form
 from derivant.algebra.formulas import TRUE, Formula, Literal, atoms_inside
-from derivant.algebra.leaves import Bound, Value, indices_of
+from derivant.algebra.free_indices import is_about_the_goal
+from derivant.algebra.leaves import Value
 from derivant.algebra.lemmas import of_constant_terms
 from derivant.algebra.normal import Normaliser
-from derivant.algebra.products import Chain
 from derivant.algebra.reals import Model
 from derivant.algebra.reductions import inductions, termwise
-from derivant.algebra.sums import Moment
 from derivant.algebra.written_signs import as_written
 from derivant.notation import tree
 from derivant.notation.symbols import Symbols
@@ -104,10 +102,11 @@ class Prover:
             context, formula = self._pose(self._reread(base, premises), given, goal)
             if entails(context, formula) or entails(*with_lemmas(context, formula, self._inequalities)):
                 return True
+        # Cases cannot be made on the terms of a sum.
         usable = (
             d
             for d in doubts
-            if not d.form.random and {d, d.negated()}.isdisjoint(base.facts) and _is_about_the_goal(d)
+            if not d.form.random and {d, d.negated()}.isdisjoint(base.facts) and is_about_the_goal(d.form)
         )
         # Where an index lies decides the shape of a sum, so that goes first.
         doubt = min(usable, key=lambda d: not d.form.integer, default=None) if splits else None
@@ -156,22 +155,6 @@ class Prover:
             if not claim.scope and not isinstance(claim.statement, tree.ForAll):
                 as_written(Normaliser(context), claim.statement, found)
         return found
-
-
-def _is_about_the_goal(doubt: Literal) -> bool:
-    """Whether it has no index but arbitrary ones: cases cannot be made on the terms of a sum."""
-    return not _unbound(doubt.form) and all(index.is_arbitrary for index in indices_of(doubt.form.inside))
-
-
-def _unbound(form: Form) -> set[Atom]:
-    """The indices of finished sums and products that stand here outside them."""
-    found: set[Atom] = set()
-    for atom in form.atoms:
-        own = atom.tag if isinstance(atom, Moment) else (atom.tag,) if isinstance(atom, Chain) else ()
-        found |= (
-            {atom} if isinstance(atom, Bound) else set().union(*map(_unbound, atom.parts)).difference(own)
-        )
-    return found
 
 
 def _hint(model: Model) -> dict[tree.Symbol, Fraction]:

@@ -4,8 +4,9 @@ Other ranges are differences of those, with terms peeled off the ends. The bound
 renamed in one fixed way, so equal moments are one atom and Σ(xᵢ − x̄) = 0 needs no rule.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import permutations
 
 from derivant.algebra.alignment import realigned
@@ -15,6 +16,7 @@ from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, product, total
 from derivant.algebra.fractions_apart import apart
 from derivant.algebra.functions import Factorial, factorial
+from derivant.algebra.joining import pulled_out
 from derivant.algebra.leaves import (
     Bound,
     Delta,
@@ -25,22 +27,28 @@ from derivant.algebra.leaves import (
     solved_for,
     substitution,
 )
+from derivant.algebra.matrices import (
+    Aggregate,
+    Letter,
+    Trace,
+    Word,
+    definiteness,
+    is_matrix,
+    turned_to_the_lesser,
+)
 from derivant.algebra.polynomials import Monomial
 from derivant.algebra.powers import Exp, Log, Power, log
-from derivant.algebra.signs import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs, of_average
+from derivant.algebra.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs, of_average
 
 MAX_WRITTEN_OUT = 1000  # terms of a sum or product between two numbers
 _MAX_INDICES = 5
 
 
-class Moment(Atom):
+class Total(Atom):
     """Its first part, summed over the Bound indices of its tag, outermost first."""
 
     tag: tuple[Bound, ...]
     topic = "sums"
-
-    def set_up(self, context: Context) -> None:
-        self.integer = self.parts[0].integer
 
     def opened(
         self, context: Context, change: Change = lambda form: form, tag: object = None
@@ -67,10 +75,28 @@ class Moment(Atom):
     def has_value(self, context: Context) -> bool:
         return context.has_value(self.opened(context, tag=self)[1])
 
-    def signs(self, context: Context) -> Signs:
+    def _signs_by(self, context: Context, of_term: Callable[[Form], Signs]) -> Signs:
         indices, term = self.opened(context, tag=self)
         never_empty = all(context.shows(index.upper, POSITIVE) for index in indices)
-        return of_average(context.signs(term)) | (0 if never_empty else NULL)
+        return of_average(of_term(term)) | (0 if never_empty else NULL)
+
+
+class Moment(Total):
+    """A sum of numbers."""
+
+    def set_up(self, context: Context) -> None:
+        self.integer = self.parts[0].integer
+
+    def signs(self, context: Context) -> Signs:
+        return self._signs_by(context, context.signs)
+
+
+class MatrixMoment(Total, Aggregate):
+    """A sum of vectors or matrices, such as Σxᵢxᵢᵀ."""
+
+    def definiteness(self, context: Context) -> Signs:
+        signs = self._signs_by(context, partial(definiteness, context))
+        return signs if signs in (POSITIVE, NONNEGATIVE) else ANY
 
 
 class Stray(Atom):
@@ -87,8 +113,13 @@ class Stray(Atom):
 
 
 def guarded(context: Context, form: Form) -> Form:
+    def stray(term: Form) -> Form:
+        if is_matrix(term):
+            raise OutOfReach("a matrix that may be undefined past the end of its sum")
+        return context.make(Stray, None, (term,)).form
+
     return total(
-        coefficient * (term if context.has_value(term) else context.make(Stray, None, (term,)).form)
+        coefficient * (term if context.has_value(term) else stray(term))
         for term, coefficient in form.split(lambda _: True).items()
     )
 
@@ -130,8 +161,10 @@ def _sum_of_term(context: Context, term: Form, index: Index, realign: bool) -> F
         return upper - lower + ONE
     if not term.below and (plain := _plain_moment(context, term.monomial, index)) is not None:
         return plain
-    if any(atom.is_matrix for atom in term.atoms):
-        raise OutOfReach("a sum of indexed matrices")
+    if context.table.has_words:
+        linear = partial(summed, context, index=index, realign=realign)
+        if (pulled := pulled_out(context, term, lambda atom: index in atom.inside, linear)) is not None:
+            return pulled
     for atom in term.monomial:
         if isinstance(atom, Delta) and (point := solved_for(atom.parts[0], index)) is not None:
             if point.integer and in_range(context, point, lower, upper):
@@ -235,20 +268,28 @@ def _prefix(context: Context, term: Form, index: Index, limit: Form) -> Form:
         return peeled + summed(
             context, substitution(context, {index: outer.form})(term), outer, realign=False
         )
-    inner, term = flattened(context, term)
+    inner, term = flattened(context, term, lambda atom: index in atom.inside)
     return peeled + _moment(context, term, [index, *inner])
 
 
-def flattened(context: Context, term: Form) -> tuple[list[Index], Form]:
-    """A product of moments as one sum over all their indices."""
+def flattened(context: Context, term: Form, varies: Callable[[Atom], bool]) -> tuple[list[Index], Form]:
+    """A product of moments that vary as one sum over all their indices."""
     indices: list[Index] = []
-    factors = [Form({tuple(atom for atom in term.monomial if not isinstance(atom, Moment)): 1}, term.below)]
-    for atom in term.monomial:
-        if isinstance(atom, Moment):
+
+    def opened(form: Form) -> Form:
+        atom = form.atom
+        if isinstance(atom, Total) and varies(atom):
             own, inner = atom.opened(context)
-            indices += own
-            factors.append(inner)
-    return indices, product(factors) if indices else term
+            indices.extend(own)
+            return inner
+        if isinstance(atom, Word | Trace) and not isinstance(atom, Letter):
+            return (
+                atom.rebuilt(context, opened) if any(isinstance(p.atom, Total) for p in atom.parts) else form
+            )
+        return form
+
+    factors = [opened(Form({(atom,): 1})) for atom in term.monomial]
+    return indices, product([Form({(): 1}, term.below), *factors]) if indices else term
 
 
 def nestings(indices: Sequence[Index]) -> list[tuple[Index, ...]]:
@@ -283,7 +324,13 @@ def _canonical(context: Context, term: Form, indices: Sequence[Index]) -> Form:
     if (tag, {t: -c for t, c in best.items()}) in spellings:
         return ZERO
     limits = tuple(bound.upper for bound in tag)
-    return total(c * context.make(Moment, tag, (t, *limits)).form for t, c in best.items())
+
+    def of_term(term: Form) -> Form:
+        if not is_matrix(term):
+            return context.make(Moment, tag, (term, *limits)).form
+        return turned_to_the_lesser(context, term, lambda t: context.make(MatrixMoment, tag, (t, *limits)))
+
+    return total(c * of_term(t) for t, c in best.items())
 
 
 def _triangle(context: Context, term: Form, outer: Index, inner: Index) -> Form:

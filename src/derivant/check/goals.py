@@ -132,7 +132,8 @@ class _Outliner(NamedTuple):
 
     def _is_matrix(self, node: Node) -> bool:
         mentions = any(
-            isinstance(n, tree.Matrix) or getattr(n, "name", None) in self.symbols.shapes for n in walk(node)
+            isinstance(n, tree.Matrix) or getattr(n, "family", None) in self.symbols.shapes
+            for n in walk(node)
         )
         return isinstance(node, tree.Identity) or (mentions and shape_of(node, self.symbols) is not None)
 

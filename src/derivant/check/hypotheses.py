@@ -51,7 +51,7 @@ def _inherited(used: CheckedPart, part: Part) -> list[Hypothesis]:
     for name, rank in sorted(families(*said)):
         if (name, rank) in averaged & new.random - old.random:
             was, now = "constant", "random"
-        elif not rank and name in new.shapes.keys() - old.shapes.keys():
+        elif (name, rank) in new.shapes.keys() - old.shapes.keys():
             was, now = "a number", "a vector or matrix"
         elif not rank and (name, rank) in limited and name in new.ranges.keys() - old.ranges.keys():
             was, now = "a number", "an index"

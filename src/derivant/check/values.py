@@ -24,8 +24,8 @@ def with_values(node: Node, values: Mapping[tree.Symbol, Node], tools: Tools) ->
     if is_statement(node):
         return node.rebuilt([with_values(child, values, tools) for child in node.children])
     whole = tools.fitted(tree.At(node, tuple(values), tuple(values.values())))
-    vectors = {symbol.name for symbol in values} & tools.symbols.shapes.keys()
-    has_entries = any(name in vectors and rank for name, rank in families(node))
+    given = {symbol.family for symbol in values}
+    has_entries = any(found.rank and tools.symbols.whole(found) in given for found in families(node))
     if has_entries or any(symbol.indices for symbol in values):
         return whole
     return tools.fitted(substitute(node, dict(zip(values, whole.children[1:], strict=True))))
@@ -36,10 +36,11 @@ def assumed_values(
 ) -> Iterator[tuple[tree.Symbol, Hypothesis]]:
     """Those whose name also stands where nothing can be put for it: in a shape, a range or a hypothesis."""
     tools, symbols = setting.tools, setting.tools.symbols
-    names = {name for name, _ in families(before)} - {symbol.name for symbol in values}
+    given = {symbol.name for symbol in values}
+    others = [found for found in families(before) if found.name not in given]
     defined = [symbol for symbol in values if symbol.family in tools.definitions]
-    needed = families(*defined, *(*symbols.shapes.get(name, []) for name in names))
-    tied = families(*(*symbols.ranges.get(name, []) for name in names))
+    needed = families(*defined, *(*symbols.shapes.get(symbols.whole(found), []) for found in others))
+    tied = families(*(*symbols.ranges.get(name, []) for name, _ in others))
     tied |= families(*map(tools.prepared, defined))
     # A sum up to n cannot tell whether it has reached x₃.
     entries = (s for s in values if s.indices and not families(*s.indices, values[s]))
@@ -66,7 +67,7 @@ def recalled_values(
     unseen = families(
         *(node for node in nodes if isinstance(node, tree.Named)),
         *(node.upper for node in nodes if isinstance(node, tree.Series)),
-        *(*symbols.shapes.get(name, []) for name, _ in families(*lines)),
+        *(*symbols.shapes.get(symbols.whole(found), []) for found in families(*lines)),
     )
     for symbol, value in put:
         is_needed = symbol.family in unseen or (symbol.family in equated and not families(value))

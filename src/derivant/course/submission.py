@@ -140,7 +140,7 @@ def _names_in(parts: Iterable[Part]) -> frozenset[Family]:
             *part.definitions,
             *part.symbols.counts,
             *part.symbols.random,
-            *map(Family, part.symbols.shapes),
+            *part.symbols.shapes,
         }
     return frozenset(names)
 

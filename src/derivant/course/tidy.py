@@ -173,7 +173,7 @@ class Tidier:
         marks: set[Hashable] = {name, *(*depends(index) for index in indices)}
         if name in self.symbols.random:
             marks.add(RANDOM)
-        if node.name in self.symbols.shapes and not indices:
+        if node.family in self.symbols.shapes:
             marks.add(MATRIX)
         places = tuple(
             None if any(isinstance(m, int) for m in depends(index)) else index for index in indices

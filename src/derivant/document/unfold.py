@@ -96,7 +96,7 @@ class Unfolder:
         if type(node) is Symbol or type(node) is Apply:
             if definition := self._definition(node):
                 return Named(node, self._body(node, definition, depth), node.span)
-            if isinstance(node, Symbol) and node.indices and self._is_defined_matrix(node.name, depth):
+            if isinstance(node, Symbol) and node.indices and self._is_in_defined_matrix(node.family, depth):
                 return Unsupported(node.name.base, "entries of a defined vector or matrix are not checked")
         elif isinstance(node, Pow):
             return self._even_power(node, depth)
@@ -137,8 +137,9 @@ class Unfolder:
     def _definition(self, use: Symbol | Apply) -> Definition | None:
         return self._definitions.get(use.family if type(use) is Symbol else Family(use.name))
 
-    def _is_defined_matrix(self, name: Name, depth: int) -> bool:
-        if not self._symbols.shapes or Family(name) not in self._definitions:
+    def _is_in_defined_matrix(self, entry: Family, depth: int) -> bool:
+        name, shapes = entry.name, self._symbols.shapes
+        if not shapes or entry in shapes or Family(name) not in self._definitions:
             return False
         try:
             return shape_of(self._unfold(Symbol(name), depth + 1), self._symbols) is not None
@@ -185,10 +186,12 @@ class Unfolder:
                 if (plain := _as_one_value(body, parameter, one)) != body:
                     body, parameter = plain, one
             values[parameter] = value
-        free = self._free(body)
+        free, shapes = self._free(body), self._symbols.shapes
         for parameter, value in list(values.items()):
-            is_whole = parameter.name in self._symbols.shapes or parameter.family not in free
+            is_whole = parameter.family in shapes or parameter.family not in free
             ranks = sorted(f.rank for f in free if f.name == parameter.name and f.rank)
+            if parameter.family in shapes:  # The vectors xᵢ are no part of a vector x.
+                ranks = [rank for rank in ranks if (parameter.name, rank) not in shapes]
             for rank in ranks if is_whole and not parameter.indices else ():
                 if not isinstance(value, Symbol) or value.indices:
                     return Unsupported(parameter.name.base, "only a name can be put for a whole list of data")

@@ -10,7 +10,7 @@ from derivant.evaluate import closed_forms, grids
 from derivant.evaluate.limits import Unknown, Value
 from derivant.evaluate.reals import Real, approximate, bit_size, simplest
 from derivant.evaluate.scalars import Random, outcomes, sources_of, weights
-from derivant.evaluate.world import Indices, World, is_count
+from derivant.evaluate.world import Indices, World, as_written, is_count
 from derivant.notation.printing import to_unicode
 from derivant.notation.tree import (
     ZERO,
@@ -123,6 +123,9 @@ def table(world: World, index: Mapping[Family, int]) -> tuple[tuple[str, Shown],
     data: dict[Family, dict[Indices, Value]] = {}
     for (name, indices), value in world.entries.items():
         if type(value) is not Random:
+            _, own = as_written((name, indices), world.symbols)
+            if own != indices:  # Each of the vectors xᵢ has a row.
+                name, indices = Name(_label(name, own)), indices[len(own) :]
             data.setdefault(Family(name, len(indices)), {})[indices] = value
     counts = {cell.name for cell in world.cells if is_count(cell, world.symbols)}
     rows: list[tuple[str, Shown]] = []

@@ -41,19 +41,16 @@ class Facts:
         self._matrices: dict[int, tuple[Node, bool]] = {}
         self._choices: dict[int, tuple[Node, list[Node]]] = {}
 
-    def key(self, member: Family) -> Family:
-        """A matrix and its entries are bound together."""
-        return Family(member.name) if member.name in self.symbols.shapes else member
-
     def inputs(self, node: Node) -> tuple[Family, ...]:
+        """A matrix and its entries are bound together."""
         known = self._inputs.get(id(node))
         if known is None:
-            known = self._inputs[id(node)] = (node, tuple(map(self.key, self.free(node))))
+            known = self._inputs[id(node)] = (node, tuple(map(self.symbols.whole, self.free(node))))
         return known[1]
 
     def is_matrix(self, node: Node) -> bool:
         """Whether it is one by its declared shape, even where the sizes happen to be 1."""
-        if not self.symbols.shapes or not any(f.name in self.symbols.shapes for f in self.free(node)):
+        if not self.symbols.shapes or not any(map(self.symbols.is_shaped, self.free(node))):
             return False
         if id(node) not in self._matrices:
             try:
@@ -75,7 +72,7 @@ class Facts:
             fitted = fit_shapes(tree, self.symbols)
         except ShapeError as error:
             return Unsupported("", error.message)
-        if isinstance(tree, STATEMENTS) or any(f.name in self.symbols.shapes for f in self.free(tree)):
+        if isinstance(tree, STATEMENTS) or any(map(self.symbols.is_shaped, self.free(tree))):
             return fitted
         try:  # σ²I on its own is defined at one size if it is at any.
             return fit_shapes(relation(fitted, "=", Identity(TWO)), self.symbols).children[0]

@@ -15,7 +15,7 @@ from derivant.evaluate.world import Indices, World
 from derivant.notation import tree
 from derivant.notation.substitute import varied_symbol
 from derivant.notation.symbols import ONES
-from derivant.notation.tree import ONE, ZERO, Family, Name, Node, Symbol
+from derivant.notation.tree import ONE, ZERO, Family, Node, Symbol
 
 type Reader = Callable[[Indices], Value]
 
@@ -84,7 +84,7 @@ class Evaluation:
 
     def _symbol(self, node: Symbol, bound: Bound) -> Value:
         name = node.name
-        if self._shapes and name in self._shapes:
+        if self._shapes and self.facts.symbols.is_shaped(node.family):
             return self._shaped(node, bound)
         local = bound.get((name, len(node.indices)))  # type: ignore[call-overload]
         if not node.indices:
@@ -92,38 +92,41 @@ class Evaluation:
         indices = tuple([self.whole(index, bound) for index in node.indices])
         return self.world.entry(name, indices) if local is None else local(indices)
 
-    def _reader(self, name: Name, rank: int, bound: Bound) -> Reader:
-        if name.base == ONES:
+    def _reader(self, member: Family, bound: Bound) -> Reader:
+        if member.name.base == ONES:
             return lambda _: 1
-        local: Reader | None = bound.get(self.facts.key(Family(name, rank)))
-        return local or (lambda indices: self.world.entry(name, indices))
+        local: Reader | None = bound.get(self.facts.symbols.whole(member))
+        return local or (lambda indices: self.world.entry(member.name, indices))
 
-    def _places(self, name: Name) -> list[list[Indices]]:
-        """The indices of each entry of a declared matrix; those of a vector are single."""
-        shape = self._shapes[name]
+    def _places(self, whole: Family, member: Indices = ()) -> list[list[Indices]]:
+        """The indices of each entry of a declared matrix, after its own; those of a vector are single."""
+        shape = self._shapes[whole]
         height, width = (self.whole(size, {}) for size in shape)
-        work = height * width * (2 + height * (name in self.facts.symbols.positive_definite))
+        work = height * width * (2 + height * (whole in self.facts.symbols.positive_definite))
         if min(height, width) < 1 or work > self.budget.left:
             raise Unknown
         self.budget.spend(work)
         rows, columns = range(1, height + 1), range(1, width + 1)
         return [
-            [(i,) if shape[1] == ONE else (j,) if shape[0] == ONE else (i, j) for j in columns] for i in rows
+            [member + ((i,) if shape[1] == ONE else (j,) if shape[0] == ONE else (i, j)) for j in columns]
+            for i in rows
         ]
 
     def _indices(self, node: Symbol, bound: Bound) -> Indices:
         indices = tuple(self.whole(index, bound) for index in node.indices)
-        if node.name in self._shapes and not any(indices in row for row in self._places(node.name)):
+        whole = self.facts.symbols.whole(node.family)
+        if whole != node.family and not any(indices in row for row in self._places(whole)):
             raise Unknown
         return indices
 
     def _shaped(self, node: Symbol, bound: Bound) -> Value:
-        read = self._reader(node.name, 0, bound)
-        if node.indices:
-            return read(self._indices(node, bound))
-        key = (node.name, bound.get(Family(node.name)))
+        family = node.family
+        read, indices = self._reader(family, bound), self._indices(node, bound)
+        if family not in self._shapes:
+            return read(indices)
+        key = (family, indices, bound.get(family))
         if key not in self._known:
-            self._known[key] = grids.grid([list(map(read, row)) for row in self._places(node.name)])
+            self._known[key] = grids.grid([list(map(read, row)) for row in self._places(family, indices)])
         return self._known[key]
 
     def _add(self, node: tree.Add, bound: Bound) -> Value:
@@ -274,14 +277,14 @@ class Evaluation:
 
     def _derivative(self, node: tree.Derivative, bound: Bound) -> Value:
         symbol = varied_symbol(node)
-        shape = None if symbol.indices else self._shapes.get(symbol.name)
-        if symbol.name in self.facts.symbols.symmetric | self.facts.symbols.positive_definite:
+        shape, symbols = self._shapes.get(symbol.family), self.facts.symbols
+        if symbols.whole(symbol.family) in symbols.symmetric:
             raise Unknown  # Books differ on whether the mirrored entry moves too.
+        indices = self._indices(symbol, bound)
         if shape is None:
-            return self._slope(node, symbol, self._indices(symbol, bound), bound)
-        slopes = [
-            [self._slope(node, symbol, place, bound) for place in row] for row in self._places(symbol.name)
-        ]
+            return self._slope(node, symbol, indices, bound)
+        places = self._places(symbol.family, indices)
+        slopes = [[self._slope(node, symbol, place, bound) for place in row] for row in places]
         if type(slopes[0][0]) is not Grid:
             return grids.grid(slopes)
         if shape[1] != ONE or 1 not in grids.size(slopes[0][0]):
@@ -290,29 +293,28 @@ class Evaluation:
 
     def _slope(self, node: tree.Derivative, symbol: Symbol, indices: Indices, bound: Bound) -> Value:
         tag = self._tags = self._tags + 1
-        read = self._reader(symbol.name, len(indices), bound)
+        read = self._reader(symbol.family, bound)
         start = read(indices) if indices else self.value(symbol, bound)
         rate = 1 if symbol is node.variable else self._partial(node, bound, pointwise, _rate_of_root, start)
         moving = pointwise(Dual, tag, start, rate)
         local = (lambda place: moving if place == indices else read(place)) if indices else moving
-        result = self.value(node.body, {**bound, self.facts.key(symbol.family): local})
+        result = self.value(node.body, {**bound, self.facts.symbols.whole(symbol.family): local})
         return grids.each(lambda entry: pointwise(_slope_by, entry, tag), result)
 
     def _at(self, node: tree.At, bound: Bound) -> Value:
         inner = dict(bound)
         for variable, value in zip(node.variables, node.values, strict=True):
-            key = self.facts.key(variable.family)
+            key = self.facts.symbols.whole(variable.family)
             if variable.indices:
-                others = self._reader(variable.name, len(variable.indices), inner)
-                inner[key] = self._replacing(variable, value, bound, others)
-            elif variable.name in self._shapes:
-                inner[key] = self._entries_of(variable.name, self.value(value, bound))
+                inner[key] = self._replacing(variable, value, bound, self._reader(variable.family, inner))
+            elif key in self._shapes:
+                inner[key] = self._entries_of(key, self.value(value, bound))
             else:
                 inner[key] = self.value(value, bound)
         return self.value(node.body, inner)
 
-    def _entries_of(self, name: Name, matrix: Value) -> Reader:
-        places = self._places(name)
+    def _entries_of(self, whole: Family, matrix: Value) -> Reader:
+        places = self._places(whole)
         if matrix == 0:
             return lambda _: 0
         if grids.size(matrix) != (len(places), len(places[0])):
@@ -321,11 +323,11 @@ class Evaluation:
         return lambda place: table[place]
 
     def _replacing(self, variable: Symbol, value: Node, bound: Bound, others: Reader) -> Reader:
-        symbols = self.facts.symbols
+        symbols, rank = self.facts.symbols, len(variable.indices)
 
         def read(indices: Indices) -> Value:
             letters: dict[Family, int] = {}
-            for pattern, index in zip(variable.indices, indices, strict=True):
+            for pattern, index in zip(variable.indices, indices[:rank], strict=True):
                 if (
                     isinstance(pattern, Symbol)
                     and not pattern.indices
@@ -336,7 +338,8 @@ class Evaluation:
                     wanted = self.whole(pattern, bound)
                 if wanted != index:
                     return others(indices)
-            return self.value(value, {**bound, **letters})
+            new = self.value(value, {**bound, **letters})
+            return self._entries_of(variable.family, new)(indices[rank:]) if indices[rank:] else new
 
         return read
 

@@ -8,7 +8,7 @@ from derivant.evaluate.facts import needs
 from derivant.evaluate.interpreter import Evaluation
 from derivant.evaluate.limits import Bound, NoValue, Undefined, Unknown
 from derivant.evaluate.statements import FALSE, TRUE, Gap, Judge, index_letters
-from derivant.evaluate.world import Entry
+from derivant.evaluate.world import Entry, as_written
 from derivant.notation.symbols import Symbols
 from derivant.notation.tree import ZERO, And, Call, Family, Node, Symbol, number, relation
 from derivant.notation.walk import free_symbols, walk
@@ -181,7 +181,8 @@ class Review:
             known = len(entries)
             for tree, letters in indexed:
                 before = set(entries)
-                further = _indices_read(tree, letters, before - own[id(tree)])
+                read = (as_written(entry, facts.symbols) for entry in before - own[id(tree)])
+                further = _indices_read(tree, letters, read)
                 if (shortfall := self._holds(tree, further)).size:
                     return shortfall
                 own[id(tree)] |= entries.keys() - before

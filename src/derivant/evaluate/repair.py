@@ -17,7 +17,7 @@ from derivant.evaluate.query import HOPELESS, Review, Shortfall
 from derivant.evaluate.reals import Real, approximate
 from derivant.evaluate.sampling import Start, awkwardness
 from derivant.evaluate.statements import TRUE, Gap, compare
-from derivant.evaluate.world import Cell, Values, World, is_count, is_whole
+from derivant.evaluate.world import Cell, Values, World, is_count, is_whole, owner
 from derivant.notation.tree import Symbol
 
 _CELLS_TRIED = 6
@@ -118,7 +118,9 @@ class Repair:
         if any(cell.indices and not is_count(cell, self._symbols) for cell in reads):
             cells = [cell for cell in cells if not is_count(cell, self._symbols)]
         alone = [side.name for side in (gap.left, gap.right) if isinstance(side, Symbol)]
-        in_vector = any(cell.name in self._symbols.shapes for cell in cells)
+        in_vector = any(
+            owner(cell.name, cell.indices, self._symbols) in self._symbols.shapes for cell in cells
+        )
         is_tidy = self._start.turn % 4 != 3 and (
             self._start.turn % 4 != 1 or self._symbols.random or in_vector
         )

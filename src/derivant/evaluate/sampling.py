@@ -180,11 +180,11 @@ class Start:
             return self.terrain.within_limits(cell, self._sizes(cell))[0]
         if cell.role == "deviation":
             return 0
-        if cell.role == "factor" and cell.indices[0] == cell.indices[1]:
+        if cell.role == "factor" and cell.indices[-2] == cell.indices[-1]:
             return 1 + self.turn % 2
         if cell.role in ("outcome", "loading") and self.law.faces:
             return self.law.faces[cell.face] if cell.role == "outcome" else 1
-        if self.turn % 16 in (2, 6) and len(cell.indices) == 2 and cell.name in symbols.shapes:
+        if self.turn % 16 in (2, 6) and len(cell.indices) == 2 and Family(cell.name) in symbols.shapes:
             # The identity, or a quarter turn: they meet assumptions that no chance matrix would.
             i, j = cell.indices
             return j - i if self.turn % 16 == 6 and max(i, j) <= 2 else int(i == j)

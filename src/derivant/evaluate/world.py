@@ -1,6 +1,6 @@
 """Concrete values for a file's symbols, made up as they are read from a set of plain numbers."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from itertools import combinations, product
 from typing import Literal, NamedTuple
 
@@ -8,7 +8,7 @@ from derivant.evaluate.limits import Unknown, Value
 from derivant.evaluate.reals import sign
 from derivant.evaluate.scalars import Random, Source, expectation
 from derivant.notation.symbols import Independence, Symbols
-from derivant.notation.tree import Family, Name
+from derivant.notation.tree import ONE, Family, Name
 
 type Indices = tuple[int, ...]
 type Entry = tuple[Name, Indices]
@@ -44,12 +44,24 @@ class Law(NamedTuple):
 _SCALE = Random({(Source("scale", (3, 1)),): (0, 2)})
 
 
-def _is_among(
-    families: frozenset[Family] | tuple[Family, ...], name: Name, rank: int, symbols: Symbols
-) -> bool:
-    if name in symbols.shapes:
-        return any(member.name == name for member in families)
-    return (name, rank) in families
+def owner(name: Name, indices: Indices, symbols: Symbols) -> Family:
+    """The family that a number belongs to. Entry j of the vector xᵢ is kept as xᵢⱼ."""
+    for whole, shape in symbols.shapes.items():
+        if whole.name == name and whole.rank == len(indices) - (1 if ONE in shape else 2):
+            return whole
+    return Family(name, len(indices))
+
+
+def as_written(entry: Entry, symbols: Symbols) -> Entry:
+    """Without its place in the vector xᵢ, if it has one."""
+    name, indices = entry
+    return name, indices[: owner(name, indices, symbols).rank or None]
+
+
+def _is_among(families: Collection[Family], name: Name, indices: Indices, symbols: Symbols) -> bool:
+    if symbols.shapes:
+        return owner(name, indices, symbols) in map(symbols.whole, families)
+    return (name, len(indices)) in families
 
 
 def is_count(cell: Cell, symbols: Symbols) -> bool:
@@ -57,8 +69,8 @@ def is_count(cell: Cell, symbols: Symbols) -> bool:
 
 
 def is_whole(cell: Cell, symbols: Symbols) -> bool:
-    rank = len(cell.indices)
-    return (cell.name, rank) in symbols.counts or _is_among(symbols.integers, cell.name, rank, symbols)
+    name, indices = cell[:2]
+    return (name, len(indices)) in symbols.counts or _is_among(symbols.integers, name, indices, symbols)
 
 
 def admits(cell: Cell, value: Value, symbols: Symbols) -> bool:
@@ -101,13 +113,14 @@ class World:
 
     def _new_entry(self, name: Name, indices: Indices) -> Value:
         symbols = self.symbols
-        is_random = bool(symbols.random) and _is_among(symbols.random, name, len(indices), symbols)
-        if name in symbols.positive_definite:
-            if is_random:
-                raise Unknown
-            return self._positive_definite(name, *(*indices, 1, 1)[:2])  # a 1×1 matrix has one index
-        if len(indices) == 2 and name in symbols.symmetric:
-            indices = tuple(sorted(indices))
+        is_random = bool(symbols.random) and _is_among(symbols.random, name, indices, symbols)
+        if symbols.symmetric and (whole := owner(name, indices, symbols)) in symbols.symmetric:
+            member, place = indices[: whole.rank], indices[whole.rank :]
+            if whole in symbols.positive_definite:
+                if is_random:
+                    raise Unknown
+                return self._positive_definite(name, member, *(*place, 1, 1)[:2])  # 1×1 has one index
+            indices = (*member, *sorted(place))
         if is_random:
             return self._random(name, indices)
         if self.law.is_centred and len(indices) == 1 and not is_whole(Cell(name, indices), symbols):
@@ -116,11 +129,11 @@ class World:
             return self.cell(Cell(name, (1,), "centre")) + (deviation if side else -deviation)
         return self.cell(Cell(name, indices))
 
-    def _positive_definite(self, name: Name, i: int, j: int) -> Value:
+    def _positive_definite(self, name: Name, member: Indices, i: int, j: int) -> Value:
         """An entry of LLᵀ, with L triangular and invertible."""
 
         def factor(row: int, column: int) -> Value:
-            return self.cell(Cell(name, (row, column), "factor"))
+            return self.cell(Cell(name, (*member, row, column), "factor"))
 
         if min(i, j) < 1 or not sign(factor(i, i)):
             raise Unknown
@@ -131,7 +144,8 @@ class World:
         if (name, len(indices)) in self.symbols.counts:
             raise Unknown
         own, common = self._sources(name, indices)
-        shared = (1,) * len(indices) if law.alike else indices
+        rank = len(as_written((name, indices), self.symbols)[1])
+        shared = (1,) * rank + indices[rank:] if law.alike else indices
         table = [self.cell(Cell(name, shared, "outcome", face)) for face in range(len(law.weights))]
         if law.linkage == "common":  # A centre and a spread, so that a mean and a variance are set apart.
             table = [table[0] - table[1], table[0] + table[1]]
@@ -159,13 +173,15 @@ class World:
         declared, unit = places[0]
         if any(other != unit for _, other in places):
             return (name, indices), None
-        is_whole_vector = Family(name, len(indices)) not in unit and len(declared.units) > 1
-        if is_whole_vector and len(places) == 1 and linkage in ("joint", "common"):
-            return ((unit, ()), None) if linkage == "joint" else ((unit, indices), (unit, "common"))
+        whole = owner(name, indices, self.symbols)
+        is_vector = whole in self.symbols.shapes and (whole.rank or len(declared.units) > 1)
+        if is_vector and len(places) == 1 and linkage in ("joint", "common"):
+            member = unit, indices[: whole.rank]
+            return (member, None) if linkage == "joint" else ((unit, indices), (member, "common"))
         return (unit, indices), None
 
     def _unit(self, declared: Independence, name: Name, indices: Indices) -> tuple[Family, ...] | None:
-        return next((u for u in declared.units if _is_among(u, name, len(indices), self.symbols)), None)
+        return next((u for u in declared.units if _is_among(u, name, indices, self.symbols)), None)
 
     def pairs_to_decorrelate(self) -> list[tuple[Entry, Entry]]:
         """The entries read that are declared uncorrelated, where the law does not see to that."""

@@ -81,7 +81,7 @@ def missing_definition(step: Comparison) -> str:
     """A name that one line alone has, and nothing explains, may be meant to stand for something."""
     told = _telling_names(*(*h.holds for h in step.checked.following.setting.hypotheses))
     old, new = _telling_names(step.old), _telling_names(step.new)
-    lone = sorted((old.keys() ^ new.keys()) - told.keys() - step.tools.symbols.shapes.keys())
+    lone = sorted((old.keys() ^ new.keys()) - told.keys() - {name for name, _ in step.tools.symbols.shapes})
     names = " or ".join(to_unicode((old | new)[name]) for name in lone[:_MAX_STRAYS])
     return f"nothing says what {names} is; if it stands for something, add that under `define`" * bool(lone)
 
@@ -184,10 +184,10 @@ def _declarations(step: Comparison) -> Iterator[tuple[Symbols, str]]:
             yield replace(symbols, independence=(*symbols.independence, group)), f"{word}: [{names}]"
     if any(is_call(node, "transpose") for line in (step.old, step.new) for node in written_nodes(line)):
         for member, symbol in used.items():
-            shape = symbols.shapes.get(member.name)
-            if shape and shape[0] == shape[1] and member.name not in symbols.symmetric:
+            shape = symbols.shapes.get(member)
+            if shape and shape[0] == shape[1] and member not in symbols.symmetric:
                 yield (
-                    replace(symbols, symmetric=symbols.symmetric | {member.name}),
+                    replace(symbols, symmetric=symbols.symmetric | {member}),
                     f"symmetric: [{to_latex(symbol)}]",
                 )
 

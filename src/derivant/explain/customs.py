@@ -68,7 +68,7 @@ def missing_meaning(step: Comparison) -> str:
             arities[node.family].add(0)
         elif isinstance(node, tree.Apply) and node.name.base in _CUSTOMS:
             arities[Family(node.name)].add(len(node.args))
-    free = [name for name in arities if name not in taken and name.name not in step.tools.symbols.shapes]
+    free = [name for name in arities if name not in taken and not step.tools.symbols.is_shaped(name)]
     if not free:
         return ""
     holes = _fillings(nodes, free, step)

@@ -12,6 +12,7 @@ from derivant.algebra.sums import Moment
 from derivant.check.setting import Hypothesis, Setting
 from derivant.explain.trees import negated, over, plus, raised, times
 from derivant.notation import tree
+from derivant.notation.shapes import ShapeError
 from derivant.notation.tree import Name, Node, number
 
 _MAX_TERMS = 6
@@ -20,8 +21,11 @@ _MAX_TERMS = 6
 def ask[Answer](
     setting: Setting, question: Callable[[Normaliser], Answer], using: Sequence[Hypothesis] | None = None
 ) -> Answer | None:
-    """None where the prover gives up."""
-    return cast("Answer | None", setting.tools.prover.reading(setting.premises(using), question))
+    """None where the prover gives up, or where the name of a matrix was taken for a number."""
+    try:
+        return cast("Answer | None", setting.tools.prover.reading(setting.premises(using), question))
+    except ShapeError:
+        return None
 
 
 def gap(reader: Normaliser, link: Node) -> Form:

@@ -200,6 +200,9 @@ class _Step:
             return Operation([])
         return Operation([Move("solve", "reasoned about the values that satisfy it", 2)])
 
+    def is_entry(self, node: Node) -> bool:
+        return isinstance(node, tree.Symbol) and self.tools.symbols.whole(node.family) != node.family
+
     def tidying(self, before: Outline, after: Outline, moves: Sequence[Move], done: Operation) -> list[Move]:
         """What is left when the laws are accounted for: terms collected, or plain simplification."""
         kinds = {move.kind for move in (*moves, *self.assumed) if move.weight}
@@ -219,7 +222,7 @@ class _Step:
         if (
             "sum" in changed
             and (before.root.kind == "sum") != (after.root.kind == "sum")
-            and self.tools.has_matrices
+            and any(self.is_entry(p.node) for outline in (before, after) for p in outline.pieces.values())
         ):
             return [Move("matrix", "wrote the matrices by their entries")]
         if _is_renaming(before, after):
@@ -228,7 +231,7 @@ class _Step:
             inverts = any(p.kind == "inverse" for outline in (before, after) for p in outline.pieces.values())
             return [
                 Move("inverse", "a matrix times its inverse is I")
-                if inverts
+                if inverts and changed.isdisjoint(("E", "Var", "Cov"))
                 else Move("simplify", "simplified")
             ]
         if "transpose" in changed:

@@ -139,7 +139,9 @@ def resolved(reader: Normaliser, pair: Pair, outliner: Outliner) -> Resolved:
         if lone and outliner(trial[0]).root.is_like(outliner(trial[1]).root):
             return Resolved(trial, [*definitions, *map(definition_move, lone)], [])
         pieces = before.named + after.named
-        can_hide = len(pieces) <= 2 * _MAX_NAMES and all(map(_can_hide, (before, after)))
+        can_hide = (
+            len(pieces) <= 2 * _MAX_NAMES and _can_hide(before, outliner) and _can_hide(after, outliner)
+        )
         if can_hide and _agree_plainly(reader, pair, outliner):
             break
         if not can_hide or not (depth or agree(reader, *pair)):
@@ -173,9 +175,14 @@ def _may_need_names(reader: Normaliser, before: Outline, after: Outline) -> bool
     return bool(changed)
 
 
-def _can_hide(outline: Outline) -> bool:
-    """A plain symbol is no matrix, is not random, and has the derivative 0."""
-    return not outline.derivatives and not any(piece.depends & (RANDOM | MATRIX) for piece in outline.named)
+def _can_hide(outline: Outline, outliner: Outliner) -> bool:
+    """A plain symbol is not random, and has the derivative 0. Only a mean has one that is a matrix."""
+    for piece in outline.named:
+        if piece.depends & (RANDOM | MATRIX):
+            name = cast(Named, piece.node)
+            if piece.depends & RANDOM or outliner.plain(name) is name.use:
+                return False
+    return not outline.derivatives
 
 
 def _agree_plainly(reader: Normaliser, pair: Pair, outliner: Outliner) -> bool:
@@ -206,12 +213,13 @@ def _needed(reader: Normaliser, pair: Pair, names: dict[Family, Named], outliner
         gap = reader.cached(outliner.folded(pair[0])) - reader.cached(outliner.folded(pair[1]))
         left = () if gap.below else gap.atoms
         sums = {node: reader.form(cast(tree.Sum, summed_by(node))) for node in names.values()}
-        if means := [n for n in sums if reader.form(n.use).atom in left and sums[n].atom in left]:
+        if means := [n for n in sums if reader.form(outliner.plain(n)).atom in left and sums[n].atom in left]:
             return means
     spared: set[Family] = set()
 
     def hidden(node: Node) -> Node:
-        return node.use if isinstance(node, Named) and name_of(node) in spared else map_children(node, hidden)
+        is_spared = isinstance(node, Named) and name_of(node) in spared
+        return outliner.plain(cast(Named, node)) if is_spared else map_children(node, hidden)
 
     for name in list(names)[: len(names) * (len(names) > 1)]:
         spared.add(name)

@@ -68,6 +68,7 @@ class Outliner:
     def __init__(self, symbols: Symbols) -> None:
         self._random = {member.name for member in symbols.random}
         self._shapes = symbols.shapes
+        self._shaped = {member.name for member in symbols.shapes}
         self._bits: dict[Name, int] = {}
         self._kept: dict[int, tuple[Node, Outline]] = {}
         self._leaves: dict[Hashable, tuple[int, int]] = {}  # their keys, and what they depend on
@@ -90,8 +91,16 @@ class Outliner:
     def folded(self, root: Node) -> Node:
         """With its names as plain symbols. It is the same tree each time, so its normal form is kept too."""
         outline = self(root)
-        outline.folded = outline.folded or folded(root)
+        outline.folded = outline.folded or folded(root, self.plain)
         return outline.folded
+
+    def plain(self, node: tree.Named) -> Node:
+        """A symbol of which nothing is known. For a mean of vectors, that is one more of them."""
+        total = node.body.children[0] if self._shapes and type(node.body) is tree.Div else None
+        data = total.body if isinstance(total, tree.Sum) else None
+        if isinstance(data, tree.Symbol) and data.family in self._shapes:
+            return data.rebuilt([node.use] * len(data.indices))
+        return node.use
 
     def bit(self, name: Name) -> int:
         return self._mask(name) & ~(RANDOM | MATRIX)
@@ -99,7 +108,7 @@ class Outliner:
     def _mask(self, name: Name) -> int:
         mask = self._bits.get(name)
         if mask is None:
-            kinds = RANDOM * (name in self._random) | MATRIX * (name in self._shapes)
+            kinds = RANDOM * (name in self._random) | MATRIX * (name in self._shaped)
             mask = self._bits[name] = 4 << len(self._bits) | kinds
         return mask
 

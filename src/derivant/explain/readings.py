@@ -36,7 +36,7 @@ from derivant.notation.tree import (
 )
 from derivant.notation.walk import free_symbols, walk
 
-_SIGMA, _I = Name("Σ"), Symbol(Name("i"))
+_SIGMA, _I, _T = Name("Σ"), Symbol(Name("i")), Symbol(Name("T"))
 
 
 def unintended(step: Comparison) -> str:
@@ -80,12 +80,14 @@ def _ends_in_a_bracket(whole: Node, inside: Node) -> bool:
 
 
 def undeclared_shape(culprit: Node, symbols: Symbols) -> str:
-    """β₀ is a number of its own, whatever β is."""
-    letters = {name.base for name in symbols.shapes}
-    for node in written_nodes(culprit):
-        if not isinstance(node, Symbol) or node.name.base not in letters:
+    """β₀ is a number of its own, whatever β is, and the T on a number is a power."""
+    letters = {name.base for name, _ in symbols.shapes}
+    nodes = list(written_nodes(culprit))
+    transposed = [node.base for node in nodes if isinstance(node, Pow) and node.exponent == _T]
+    for node in nodes:
+        if not isinstance(node, Symbol) or (node.name.base not in letters and node not in transposed):
             continue
-        if node.name not in symbols.shapes or node.indices == (ZERO,):
+        if not symbols.is_shaped(node.family) or node.indices == (ZERO,):
             name = to_unicode(node)
             return f"{name} is read as a number; if it is a vector or matrix, give its shape under `declare`"
     return ""
@@ -103,7 +105,8 @@ def _nodes(step: Comparison) -> list[Node]:
 
 
 def _of_letters(step: Comparison) -> str:
-    shapes, symbols = step.tools.symbols.shapes, [*free_symbols(step.old), *free_symbols(step.new)]
+    shapes = {name for name, _ in step.tools.symbols.shapes}
+    symbols = [*free_symbols(step.old), *free_symbols(step.new)]
     if _SIGMA not in shapes and any(getattr(node, "name", None) == _SIGMA for node in _nodes(step)):
         return r"`\Sigma` is read as a letter; for a sum, write `\sum`"
     if re.search(r"[=\s]\+-", step.checked.report.text):
@@ -112,7 +115,13 @@ def _of_letters(step: Comparison) -> str:
         return "every symbol is a real number, so i is not read as √−1"
     for symbol in symbols:
         capital = symbol.name._replace(base=symbol.name.base.upper())
-        if len(symbol.indices) == 2 and capital != symbol.name and capital in shapes:
+        if capital == symbol.name or capital not in shapes:
+            continue
+        if symbol.indices and symbol.family in step.tools.symbols.shapes:
+            row, matrix = to_unicode(symbol), to_unicode(Symbol(capital))
+            cure = f"assume what follows from it, such as {matrix}ᵀ{matrix} = Σ{row}{row}ᵀ"
+            return f"nothing says that {row} is a row of {matrix}; {cure}"
+        if len(symbol.indices) == 2:
             entry = to_unicode(Symbol(capital, symbol.indices))
             return f"{to_unicode(symbol)} is read as data of its own; an entry of the matrix is {entry}"
     return ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from operator import attrgetter
 
 from derivant.notation.tree import (
     ONE,
@@ -142,13 +143,13 @@ def replaced(root: Node, change: Callable[[Node], Node | None]) -> Node:
     return root if isinstance(root, Named) else map_children(root, lambda child: replaced(child, change))
 
 
-def folded(root: Node) -> Node:
+def folded(root: Node, name: Callable[[Named], Node] = attrgetter("use")) -> Node:
     """With defined names as they were written."""
     if type(root) is Named:
-        return root.use
+        return name(root)
     new, is_changed = [], False
     for child in root.children:
-        if type(child) is not Symbol and (plain := folded(child)) is not child:
+        if type(child) is not Symbol and (plain := folded(child, name)) is not child:
             child, is_changed = plain, True
         new.append(child)
     return root.rebuilt(new) if is_changed else root

@@ -123,7 +123,7 @@ class _Fitter:
         else:
             if isinstance(node, At):
                 for k, variable in enumerate(node.variables, 1):
-                    if variable.name in self.symbols.shapes or parts[k][1] != _SCALAR:
+                    if self.symbols.is_shaped(variable.family) or parts[k][1] != _SCALAR:
                         pair = [self.fit(variable), parts[k]]
                         self._alike(node, pair, "put for each other")
                         parts[k] = pair[1]
@@ -132,8 +132,9 @@ class _Fitter:
         return map_children(node, lambda _: next(children)[0]), shape
 
     def _declared(self, symbol: Symbol) -> Shape | _Open:
-        shape = self.symbols.shapes.get(symbol.name, _SCALAR)
-        if not symbol.indices:
+        whole = self.symbols.whole(symbol.family)
+        shape = self.symbols.shapes.get(whole, _SCALAR)
+        if whole == symbol.family:
             return shape
         return _SCALAR if len(symbol.indices) == 2 or ONE in shape else _Open.ANY
 

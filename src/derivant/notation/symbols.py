@@ -45,7 +45,16 @@ class Symbols:
     counts: frozenset[Family] = frozenset()
     random: frozenset[Family] = frozenset()
     independence: tuple[Independence, ...] = ()
-    # A vector has one column. Indices on such a name pick one of its entries.
-    shapes: Mapping[Name, Shape] = field(default_factory=dict)
-    symmetric: frozenset[Name] = frozenset()
-    positive_definite: frozenset[Name] = frozenset()
+    # A vector has one column. Data may have a shape too, as the xᵢ of xᵢᵀβ does.
+    shapes: Mapping[Family, Shape] = field(default_factory=dict)
+    symmetric: frozenset[Family] = frozenset()
+    positive_definite: frozenset[Family] = frozenset()
+
+    def whole(self, member: Family) -> Family:
+        """The vector or matrix that it is an entry of; otherwise the family itself."""
+        bare = Family(member.name)
+        return bare if bare in self.shapes and member not in self.shapes else member
+
+    def is_shaped(self, member: Family) -> bool:
+        """Whether it is a vector or a matrix, or an entry of one."""
+        return member in self.shapes or Family(member.name) in self.shapes

@@ -119,7 +119,7 @@ def test_kinds_imply_each_other():
     ).symbols
     pair = (Family(Name("X"), 1), Family(Name("Y"), 1))
     assert (symbols.random, symbols.independence[0].units) == (set(pair), (pair,))
-    assert symbols.symmetric == {Name("A")}
+    assert symbols.symmetric == {Family(Name("A"))}
 
 
 def test_a_part_sees_the_definitions_of_the_parts_it_uses():
@@ -173,6 +173,9 @@ def test_spans_count_through_the_lines_of_a_system():
         ("declare: {random: X}\nsteps: |\n  Var(3x + 2)", 3, "`x` is random"),
         ("declare: {random: X}\nsteps: |\n  E[X] + Var(\\hat\\beta)", 3, "`β̂` is random"),
         ("- \\sum_{i=1}^n x_i = \\sum_{i=1}^m y_i\n- x_i = y_i", 2, "whose lengths differ"),
+        ("declare: {vector: {x_i: n_i}}\nsteps: [x_i]", 1, "cannot depend on its index"),
+        ("declare: {vector: {x: p, x_i: q}}\nsteps: [x_i]", 1, "another shape"),
+        ("declare: {vector: {x: p}}\nsteps: [x_i^T x_i]", 2, "declare it with its index"),
         ("- \\sum_{i=j} x_i x_j", 1, "a pair of equal indices"),
         ("declare: {vector: {x: n}}\ndefine: f(v) = v^T v\nsteps: [f(x)]", 2, "not declared a vector"),
         ("- \\sum_{t=1}^{n-h} (x_t - \\bar x)", 1, "mean of n − h values or of n"),

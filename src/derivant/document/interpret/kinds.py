@@ -142,7 +142,7 @@ def declared(
     if not any(section.declares for section in sections):
         return Symbols(), frozenset()
     kinds: dict[str, dict[Family, Text]] = {kind: {} for kind in ("random", "constant", "integer")}
-    shapes: dict[Name, Shape] = {}
+    shapes: dict[Family, Shape] = {}
     independence = []
     for section in sections:
         units: dict[str, list[tuple[Family, ...]]] = {"independent": [], "uncorrelated": []}
@@ -156,29 +156,33 @@ def declared(
                 kinds.setdefault("random" if kind in RANDOM_KINDS else kind, {})[found] = text
             if kind in SHAPED_KINDS:
                 rows, columns = (*(size(section, text) or N for text in declaration.sizes), ONE)[:2]
-                if families[0].rank:
-                    cure = "declare the matrix that has them for rows, or give each a label such as `x_1`"
-                    problems.add(text, None, f"a {kind} cannot have an index", cure)
-                elif shapes.setdefault(families[0].name, (rows, columns)) != (rows, columns):
+                name, rank = families[0]
+                if any(other.name == name and shape != (rows, columns) for other, shape in shapes.items()):
                     problems.add(
                         text, None, f"`{text.value}` already has another shape", "keep one of the two"
                     )
+                elif rank and letters_in((rows, columns)) & letters_in(heads[0].name.pieces):
+                    cure = "give each a label, such as `x_1`, and its own size"
+                    problems.add(text, None, f"the size of a {kind} cannot depend on its index", cure)
+                else:
+                    shapes[families[0]] = rows, columns
         independence += [
             Independence(tuple(dict.fromkeys(listed)), kind == "uncorrelated")
             for kind, listed in units.items()
             if listed
         ]
-    for name in list(shapes):
-        shapes |= {m: shapes[name] for m in scope.matrices if m not in shapes and _estimates(m, name, scope)}
-    for ones in (name for name in scope.matrices if name.base == ONES):
-        shapes[ones] = (
+    for whole, shape in list(shapes.items()):
+        shapes |= {m: shape for m in scope.matrices if m not in shapes and _estimates(m, whole, scope)}
+    for ones in (name for name, _ in scope.matrices if name.base == ONES):
+        shapes[Family(ones)] = (
             number(int(ones.label)) if ones.label.isdigit() else Symbol(Name(ones.label or "n")),
             ONE,
         )
+    whole_of = Symbols(shapes=shapes).whole
     for listed in (kinds["random"], kinds["constant"]):  # a vector is of the kind of its entries
-        listed |= {Family(found.name): text for found, text in listed.items() if found.name in shapes}
+        listed |= {whole_of(found): text for found, text in listed.items()}
     for found in (*unit for group in independence for unit in group.units):
-        if found.rank and found.name in shapes:
+        if whole_of(found) != found:
             text, base = kinds["random"][found], found.name.base
             message = "the entries of a vector or matrix cannot be declared independent or uncorrelated"
             problems.add(
@@ -189,13 +193,13 @@ def declared(
         problems.add(
             text, None, f"`{text.value}` is declared both random and constant", "keep one of the two"
         )
-    definite = kinds.get("positive_definite", {})
-    symmetric = kinds.get("symmetric", {}) | definite
+    definite = {whole_of(found): text for found, text in kinds.get("positive_definite", {}).items()}
+    symmetric = {whole_of(found): text for found, text in kinds.get("symmetric", {}).items()} | definite
     for found, text in symmetric.items():
-        if found.name not in shapes and found not in scope.defined:
+        if found not in shapes and found not in scope.defined:
             cure = f"add `matrix: {{{text.value}: [n, n]}}` under `declare`"
             problems.add(text, None, f"`{text.value}` is not declared a matrix", cure)
-        elif found.name in shapes and shapes[found.name][0] != shapes[found.name][1]:
+        elif found in shapes and shapes[found][0] != shapes[found][1]:
             problems.add(text, None, f"`{text.value}` is not square", "give it the same size twice")
 
     def with_entries(families: Mapping[Family, Text]) -> frozenset[Family]:
@@ -208,14 +212,15 @@ def declared(
         random=random,
         independence=tuple(independence),
         shapes=shapes,
-        symmetric=frozenset(found.name for found in symmetric),
-        positive_definite=frozenset(found.name for found in definite),
+        symmetric=frozenset(symmetric),
+        positive_definite=frozenset(definite),
     )
     return symbols, with_entries(kinds["constant"]) - random
 
 
-def _estimates(estimate: Name, name: Name, scope: Scope) -> bool:
-    return estimate._replace(accents=estimate.accents[:-1]) == name and scope.matrices[estimate] is not None
+def _estimates(estimate: Family, whole: Family, scope: Scope) -> bool:
+    name, rank = estimate
+    return (name._replace(accents=name.accents[:-1]), rank) == whole and scope.matrices[estimate] is not None
 
 
 def with_indices(

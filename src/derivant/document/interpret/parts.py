@@ -234,9 +234,14 @@ class PartReader:
                     if symbol.indices:
                         rules.refuse_bar_over_entry(text, symbol, self.scope)
                     mean = self.reader.means.definition(symbol, self._sources(Family(data, 1)))
-                    if mean and symbol.name not in self.scope.matrices:
+                    if mean and not self._is_a_matrix_of_its_own(symbol):
                         self.definitions[name] = mean
                         self.bodies[name] = Formula(text, Line(mean.body), _uses_of_mean(mean.body))
+
+    def _is_a_matrix_of_its_own(self, barred: Symbol) -> bool:
+        """Declared or named so, and not the mean of vectors."""
+        shaped, name = self.scope.matrices, barred.name
+        return Family(name) in shaped and not any(other.base == name.base and rank for other, rank in shaped)
 
     def _sources(self, data: Family) -> list[Symbol]:
         """The entries that the data is defined by, however indirectly."""

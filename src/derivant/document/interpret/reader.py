@@ -40,14 +40,21 @@ class Reader:
             for text, _ in view.texts()
             if (reading := self._resolved(view, text))
         }
-        sizes = {
-            ((Family(heads[0].name.name, len(declaration.sizes)), place)): readings[key][1].line.body
+        subscripts = self.scopes.subscripts
+        shaped = {
+            (subscripts.entry(heads[0].name).family, section): declaration.sizes
             for section in sections
             for declaration, heads in section.declares
-            for place, size in enumerate(declaration.sizes)
-            if (key := (self._view(section), id(size))) in readings and declaration.kind in SHAPED_KINDS
+            if declaration.kind in SHAPED_KINDS
         }
-        subscripts = self.scopes.subscripts
+        wholes = {whole for whole, _ in shaped}
+        sizes = {
+            (entries, place): readings[key][1].line.body
+            for (whole, section), texts in shaped.items()
+            if not whole.rank and (entries := Family(whole.name, len(texts))) not in wholes
+            for place, size in enumerate(texts)
+            if (key := (self._view(section), id(size))) in readings
+        }
         sums = [(text, summed) for text, reading in readings.values() for summed in reading.sums]
         if copying := [pair for pair in sums if pair[1].copied]:
             refuse_data_without_index(copying, facts, subscripts, problems)

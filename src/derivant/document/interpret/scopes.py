@@ -8,7 +8,15 @@ from derivant.document.interpret.drafting import SHAPED_KINDS, View
 from derivant.document.interpret.lags import time_letters
 from derivant.document.interpret.outline import Defining, Section
 from derivant.notation.reading.drafts import Draft, Facts, Ranged, Written, letter_of, unsquared
-from derivant.notation.reading.scope import Entry, Scope, Subscripts, index_letters, letters_in, survey
+from derivant.notation.reading.scope import (
+    Entry,
+    Scope,
+    Subscripts,
+    index_letters,
+    letters_in,
+    survey,
+    unbarred,
+)
 from derivant.notation.symbols import ONES
 from derivant.notation.tree import Family, Matrix, Name, Node, Pow, Relation
 from derivant.notation.walk import walk
@@ -33,7 +41,8 @@ class Scopes:
             for defining in section.defines
         }
         declared = [(d, head) for section in sections for d, unit in section.declares for head in unit]
-        tables = [Family(head.name.name, len(d.sizes)) for d, head in declared if d.kind in SHAPED_KINDS]
+        shaped = [(d, Subscripts(self._indices).head(h.name)) for d, h in declared if d.kind in SHAPED_KINDS]
+        tables = [Family(name, len(indices or d.sizes)) for d, (name, indices) in shaped]
         tables += [
             Family(name.accented(accent), rank) for name, rank in tables for accent in INHERITING_ACCENTS
         ]
@@ -48,6 +57,10 @@ class Scopes:
         sizes = (self.draft(s, size, distinct) for s in sections for d, _ in s.declares for size in d.sizes)
         whole = letters_in(size.line.body for size in sizes if size)
         whole |= {head.name.name for d, head in declared if d.kind == "integer"}
+        if listed := {name for _, (name, indices) in shaped if indices}:  # xᵢⱼ is no table beside vectors xᵢ
+            found = found._replace(
+                data=frozenset(f for f in found.data if f.name not in listed or f in tables)
+            )
         self.subscripts: Subscripts = found._replace(positions=found.positions | whole) if whole else found
         # The names that a part and those behind it give in their first lines, with what they stand for.
         self.named: dict[Section, list[tuple[Written, Node]]] = {}
@@ -74,19 +87,20 @@ class Scopes:
         declared = [(d, head) for section in view.sections for d, unit in section.declares for head in unit]
         named = [*self.named[part] for part in view.members]
         known = {entry(head.name).family for _, head in declared} | {entry(name).family for name, _ in named}
-        matrices: dict[Name, int | None] = {
-            h.name.name: len(d.sizes) for d, h in declared if d.kind in SHAPED_KINDS
+        matrices: dict[Family, int | None] = {
+            entry(h.name).family: len(d.sizes) for d, h in declared if d.kind in SHAPED_KINDS
         }
-        for name, rank in list(matrices.items()):
+        for (name, rank), dimensions in list(matrices.items()):
             for accent in INHERITING_ACCENTS:
-                estimate = name.accented(accent)
-                if Family(estimate) not in defined:
-                    matrices.setdefault(estimate, rank)
+                if (estimate := Family(name.accented(accent), rank)) not in defined:
+                    matrices.setdefault(estimate, dimensions)
         sizes = {size.value for d, _ in declared for size in d.sizes}
-        matrices |= {n: 1 for n in self.facts.values if n[:2] == (ONES, ()) and (n.label or "n") in sizes}
+        matrices |= {
+            Family(n): 1 for n in self.facts.values if n[:2] == (ONES, ()) and (n.label or "n") in sizes
+        }
         if view.vocabulary.has_matrices:
             drafts = ((d.head.name, self.draft(s, d.text, [view])) for s, d in definitions)
-            _spread(matrices, [*((name, draft.line.body) for name, draft in drafts if draft), *named])
+            self._spread(matrices, [*((name, draft.line.body) for name, draft in drafts if draft), *named])
         solved = (
             view.drafts.get(id(text))
             for part in view.members
@@ -125,6 +139,25 @@ class Scopes:
             {},
         )
 
+    def _spread(self, matrices: dict[Family, int | None], bodies: Sequence[tuple[Written, Node]]) -> None:
+        """Adds the names that are defined in terms of matrices, and the means of data that has a shape."""
+        entry = self.subscripts.entry
+        written = {*map(Family, self.facts.values), *(entry(name).family for name in self.facts.subscripted)}
+        uses: list[tuple[Family, set[Family | None]]] = [
+            (mean, {data for data in self.subscripts.data if data.name.base == mean.name.base})
+            for mean in written
+            if unbarred(mean.name)
+        ]
+        for name, body in bodies:
+            nodes = (node for node in walk(body) if isinstance(node, Written | Matrix))
+            uses.append(
+                (entry(name).family, {entry(n).family if isinstance(n, Written) else None for n in nodes})
+            )
+        while new := [
+            name for name, used in uses if name not in matrices and (None in used or used & matrices.keys())
+        ]:
+            matrices.update(dict.fromkeys(new))
+
     def _named_by_first_line(self, part: Section) -> list[tuple[Written, Node]]:
         """The lone name on the left of a first line that all later lines continue, and its right side."""
         assert part.source
@@ -140,19 +173,6 @@ class Scopes:
         if all(line.opener not in (None, "⇒", "⇔") or line.body.children[:1] == (left,) for line in later):
             return [(name, right)]
         return []
-
-
-def _spread(matrices: dict[Name, int | None], definitions: Sequence[tuple[Written, Node]]) -> None:
-    """Adds the names that are defined in terms of matrices."""
-    uses = [(name.name, {_key(node) for node in walk(body)}) for name, body in definitions]
-    while new := [
-        name for name, used in uses if name not in matrices and (None in used or used & matrices.keys())
-    ]:
-        matrices.update(dict.fromkeys(new))
-
-
-def _key(node: Node) -> Name | str | None:
-    return node.name if isinstance(node, Written) else None if isinstance(node, Matrix) else ""
 
 
 def _variables_of(function: Name, facts: Facts) -> tuple[Node, ...]:

@@ -34,7 +34,10 @@ def filled(p: Cursor, kind: type[Series], items: Sequence[Node], span: tuple[int
         k = found.index(DOTS)
         end = found.index(DOTS, k + 1) if DOTS in found[k + 1 :] else len(found)
         before, after, index = found[:k], found[k + 1 : end], _unused_letter(p)
-        run = (_run(before, after, index) or _counted(before, after[0], index)) if before and after else None
+        is_ordered = kind is not Sum and p.vocabulary.has_matrices
+        run = None
+        if before and after:
+            run = _run(before, after, index, is_ordered) or _counted(before, after[0], index)
         if run is None:
             sign = r"\sum" if kind is Sum else r"\prod"
             cure = f"write it with `{sign}`, or give the first two terms and the last in the same form"
@@ -57,7 +60,9 @@ def _unused_letter(p: Cursor) -> Symbol:
     return Symbol(next((Name(letter) for letter in "ijklrst" if letter not in taken), Name("i", ("dot",))))
 
 
-def _run(before: list[Node], after: list[Node], index: Symbol) -> tuple[Node, Node, Node, int, int] | None:
+def _run(
+    before: list[Node], after: list[Node], index: Symbol, is_ordered: bool
+) -> tuple[Node, Node, Node, int, int] | None:
     """The general term, its limits, and how many of the items before and after the dots it stands for."""
     pattern = _Pattern(index)
     body = pattern.common(before[-1], after[0], is_subscript=False)
@@ -89,7 +94,10 @@ def _run(before: list[Node], after: list[Node], index: Symbol) -> tuple[Node, No
     if not (pattern.only_subscripts or ahead > 1 or behind > 1 or (start is None and low == 1)):
         return None
     lower, upper = joined(start, low), joined(stop, high)
-    return (body, lower, upper, ahead, behind) if step == 1 else (body, upper, lower, ahead, behind)
+    if step == 1:
+        return body, lower, upper, ahead, behind
+    falling = _put(body, index, Add((lower, upper, Neg(index))))  # Aₙ⋯A₁ is not A₁⋯Aₙ.
+    return falling if is_ordered else body, upper, lower, ahead, behind
 
 
 def _counted(before: list[Node], last: Node, index: Symbol) -> tuple[Node, Node, Node, int, int] | None:

@@ -218,6 +218,8 @@ class Factors(Atoms, ABC):
 
     def _raised_name(self, name: Written, start: int) -> Node:
         """`σ^2_x` has its subscript late, `x^{(i)}` is data, and `f^2(x)` is a square."""
+        if self._is_marked_after_a_number() and name.name != Name("e"):
+            return self._numbered_and_marked(name, start)
         is_function = name.name in self.vocabulary.functions
         is_numbered = (
             self.peek().kind == "{"
@@ -259,6 +261,26 @@ class Factors(Atoms, ABC):
             self.facts.numbered.append(node)
             return node
         return self._power(names.noted(self, name), exponent, start)
+
+    def _is_marked_after_a_number(self) -> bool:
+        """As in `x^{(i)T}` and `x^{(i)2}`."""
+        if (self.peek().text, self.peek(2).text, self.peek(4).text) != ("{", "(", ")"):
+            return False
+        mark, is_alone = self.peek(5), self.peek(6).text == "}"
+        is_power = mark.kind == "^" or (mark.kind == "number" and is_alone)
+        is_transpose = mark.text in ("T", "⊤", "'") and is_alone
+        return is_transpose or (is_power and self.peek(3).text in ("i", "j", "k"))
+
+    def _numbered_and_marked(self, name: Written, start: int) -> Node:
+        mark, opening = self.advance(), self.advance()
+        numbered = Numbered((names.noted(self, name), self.group()), span=self.since(start))
+        self.facts.numbered.append(numbered)
+        if self.token.kind in _POSTFIX:
+            node = self._postfixed(numbered, start)
+        else:
+            node = self._power(numbered, self._exponent(mark), start)
+        self.close(opening)
+        return node.placed(self.since(start))
 
     def _postfixed(self, node: Node, start: int) -> Node:
         for _ in range(MAX_DEPTH):

@@ -15,6 +15,7 @@ from derivant.notation.tree import (
     Apply,
     Call,
     Derivative,
+    Family,
     Identity,
     Matrix,
     Name,
@@ -42,11 +43,17 @@ class Marks(Sums, ABC):
     def _variable(self, node: Node) -> Node: ...
 
     def _has_matrix(self, root: Node) -> bool:
+        matrices = self.scope.matrices
         return self.scope.vocabulary.has_matrices and any(
             isinstance(node, Matrix | Identity)
-            or (isinstance(node, Symbol | Apply) and node.name in self.scope.matrices)
+            or (isinstance(node, Symbol | Apply) and Family(node.name) in matrices)
+            or (isinstance(node, Symbol) and node.family in matrices)
             for node in walk(root)
         )
+
+    def _is_entry(self, node: Node) -> bool:
+        matrices = self.scope.matrices
+        return type(node) is Symbol and node.family not in matrices and bool(matrices.get(Family(node.name)))
 
     def marked(self, node: Marked) -> Node:
         (written,), mark, span = node.args, node.mark, node.span
@@ -57,9 +64,12 @@ class Marks(Sums, ABC):
             if self.subscripts.entry(primed).family in self.scope.defined:
                 return self.name(primed)
         base = self.expression(written)
-        is_entry = isinstance(base, Symbol) and base.indices and self.scope.matrices.get(base.name)
+        is_entry = self._is_entry(base)
         if is_entry and mark[0] != "'":
-            raise Misread(span, "an entry is a number, and has no transpose", "swap its indices instead")
+            cure = (
+                f"swap its indices; or, if `{self.written(written)}` is a vector, declare it with its index"
+            )
+            raise Misread(span, "an entry is a number, and has no transpose", cure)
         if self._has_matrix(base) and not is_entry:
             for _ in range(2 - mark.count("'") % 2 if "'" in mark else 1):
                 base = Call("transpose", (base,), span=span)
@@ -100,7 +110,7 @@ class Marks(Sums, ABC):
         return Pow(base, self.expression(node.exponent), node.span)
 
     def _is_matrix(self, node: Node) -> bool:
-        return self._has_matrix(node) and not (isinstance(node, Symbol) and node.indices)
+        return node.family in self.scope.matrices if isinstance(node, Symbol) else self._has_matrix(node)
 
     def _primed(self, node: Marked, base: Node, primes: int) -> Node:
         """`x'` is another symbol; on a function or a bracket, a prime differentiates."""

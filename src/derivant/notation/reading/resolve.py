@@ -165,7 +165,7 @@ class _Resolver(Marks):
             if node.lexeme and type(found) is Symbol and len(found.indices) in (0, len(node.pieces)):
                 self.symbols[node.lexeme] = found
             return found
-        if name.base == ONES and name not in scope.matrices:
+        if name.base == ONES and Family(name) not in scope.matrices:
             raise Unchecked("vectors of ones whose length is no declared size, as in `\\mathbf{1}_n`,")
         if name not in (_E, _PI, _I) and not scope.unknown_functions.get(name):
             symbol = Symbol(name, (), node.span)
@@ -226,14 +226,23 @@ class _Resolver(Marks):
 
     def _check_indices(self, node: Written, name: Name, count: int) -> None:
         scope = self.scope
-        needed = scope.matrices.get(name)
+        if scope.matrices.get(Family(name, count)):
+            return
+        needed = scope.matrices.get(Family(name))
+        if scope.matrices and count != needed:
+            self._refuse_entry_of_data(name, count)
         if needed is None and Family(name, count) not in scope.defined and not unbarred(name):
             needed = next((rank for other, rank in scope.defined if other == name and rank), None)
         if needed is not None and needed != count:
             takes = "1 index" if needed == 1 else f"{needed} indices"
-            kind = "declared" if scope.matrices.get(name) else "defined"
+            kind = "declared" if scope.matrices.get(Family(name)) else "defined"
             message = f"`{self.written(node)}` has {count}, but that name is {kind} with {takes}"
             raise Misread(node.span, message, "use as many indices, or another name")
+
+    def _refuse_entry_of_data(self, name: Name, count: int) -> None:
+        shaped = {rank for (other, rank), size in self.scope.matrices.items() if other == name and size}
+        if shaped - {0} and count not in shaped:
+            raise Unchecked("entries of a vector or matrix that has an index of its own")
 
     def numbered(self, node: Numbered) -> Node:
         written, above = node.args
@@ -241,6 +250,7 @@ class _Resolver(Marks):
         name, pieces = self.subscripts.entry(written)
         if written.stem not in self.scope.numbered:
             return Pow(self.name(written), self.expression(above), span=node.span)
+        self._refuse_entry_of_data(written.stem, len(written.pieces) + 1)
         if Family(name, len(pieces) + 1) in self.subscripts.data:
             indices = (*pieces, above)
             return Symbol(name, tuple(map(self.expression, indices)), span=node.span)
@@ -296,7 +306,7 @@ class _Resolver(Marks):
         if symbol.family in scope.defined or symbol.family in scope.known or name in self.locals:
             return False
         if symbol.indices:
-            return "hat" in name.accents and name not in scope.matrices
+            return "hat" in name.accents and scope.matrices.keys().isdisjoint((Family(name), symbol.family))
         return not (unbarred(name) or name in self.subscripts.positions or name in self.bound)
 
     def evaluated(self, node: Evaluated) -> Node:
@@ -322,7 +332,7 @@ class _Resolver(Marks):
         args = self.expressions(node.args)
         inside = args[0]
         is_square = isinstance(inside, Matrix) or (
-            isinstance(inside, Symbol) and not inside.indices and self.scope.matrices.get(inside.name) == 2
+            isinstance(inside, Symbol) and self.scope.matrices.get(inside.family) == 2
         )
         return Call("det" if node.function == "abs" and is_square else node.function, args, span=node.span)
 

@@ -244,8 +244,8 @@ class Scope(NamedTuple):
     known: frozenset[Family]
     # Each unknown function, with the variables it depends on where it is written bare.
     unknown_functions: Mapping[Name, tuple[Node, ...]]
-    # Names whose value may be a matrix. Those declared have their number of indices: 1 for a vector.
-    matrices: Mapping[Name, int | None]
+    # Those whose value may be a matrix. Declared ones have the number of indices of an entry: 1 for a vector.
+    matrices: Mapping[Family, int | None]
     # Where `e` or `π` is among these, it is no constant.
     variables: frozenset[Name]
     # Names with a letter in `^{(..)}`, for which that is never a power.
