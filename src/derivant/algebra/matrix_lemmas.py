@@ -60,7 +60,7 @@ def of_covariance_matrices(context: Context, atoms: frozenset[Atom]) -> Iterator
         if isinstance(square, Aggregate) and square.symmetric and tuple(rest) == reverse(tuple(rest)):
             with suppress(OutOfReach, ZeroDivisionError):
                 term, mean = _averaged(context, square)
-                (letters,) = words(term)
+                letters = max(words(term), key=rank, default=())
                 outside = word(context, tuple(rest[len(rest) // 2 :]))
                 if (half := letters[: len(letters) // 2]) and half[-1].columns == ONE and not outside.random:
                     vector = multiply(context, (outside, word(context, half)))
