@@ -105,8 +105,7 @@ def _next_rule(context: Context, facts: list[Formula], goal: Formula) -> Rule | 
         if (rule := _solved(context, every, form, set()) or _oriented(context, every, form)) is not None:
             return rule
     ground = [pair for pair in equations if pair not in universal]
-    # An equation for a vector goes before one for uᵀw, which it would still have to change.
-    ground.sort(key=lambda pair: (_is_large_count(pair[1]), not is_matrix(pair[1]), len(pair[1].terms)))
+    ground.sort(key=lambda pair: _lateness(pair[1]))
     if not ground:
         return None
     buried = {inner for atom in atoms_inside(goal) for inner in atom.inside if inner is not atom}
@@ -114,6 +113,11 @@ def _next_rule(context: Context, facts: list[Formula], goal: Formula) -> Rule | 
         if (rule := _solved(context, fact, form, buried)) is not None:
             return rule
     return next(filter(None, (_oriented(context, fact, form) for fact, form in ground)), None)
+
+
+def _lateness(equation: Form) -> tuple[int, ...]:
+    """An equation for X goes before one for E[X], which it would still have to change; so for u and uᵀw."""
+    return _is_large_count(equation), not equation.random, not is_matrix(equation), len(equation.terms)
 
 
 def _is_large_count(equation: Form) -> bool:

@@ -29,7 +29,7 @@ from derivant.algebra.formulas import (
     literal,
     literals,
 )
-from derivant.algebra.instances import instances
+from derivant.algebra.instances import instances, unrolled
 from derivant.algebra.lemmas import added_up, as_one_equation, of_the_same_sign, pinched
 from derivant.algebra.matrices import is_matrix, words
 from derivant.algebra.matrix_lemmas import (
@@ -53,6 +53,8 @@ def entails(context: Context, goal: Formula, cases: int = _MAX_CASES) -> bool:
 
 def _entails_one(context: Context, goal: Formula, cases: int) -> bool:
     if is_evident(context, goal):
+        return True
+    if (ground := unrolled(context, goal)) is not None and _entails_one(ground, goal, 0):
         return True
     context = _with_instances(context, goal)
     reduced, goal, left = eliminate(context, goal)

@@ -1,11 +1,12 @@
 """Facts about every index, applied to the indices at hand."""
 
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import combinations, islice, product
 
 from derivant.algebra.forms import Atom, Change, Form
-from derivant.algebra.formulas import Every, Formula, Literal, atoms_inside, changed
-from derivant.algebra.leaves import Bound, Value, in_range, indices_of, solved_for, substitution
+from derivant.algebra.formulas import All, Every, Formula, Literal, atoms_inside, changed
+from derivant.algebra.leaves import Bound, Index, Value, in_range, indices_of, solved_for, substitution
+from derivant.algebra.signs import NULL
 lazy from derivant.algebra.context import Context
 
 _MAX_INSTANCES = 64
@@ -14,6 +15,32 @@ _MAX_INSTANCES = 64
 def instances(context: Context, fact: Every, atoms: frozenset[Atom]) -> list[Formula]:
     """What the fact says of these atoms."""
     return [changed(fact.body, put) for put, open_guards in matches(context, fact, atoms) if not open_guards]
+
+
+def unrolled(context: Context, goal: Formula) -> Context | None:
+    """With the facts about every index only at the places in hand; None if none of them is a recurrence.
+
+    As a rule, Xₜ = φXₜ₋₁ + eₜ rewrites Xₜ₋₁ along with Xₜ, and so never brings the two together.
+    """
+    universal = [fact for fact in context.facts if isinstance(fact, Every)]
+    recurrences = list(filter(_is_recurrence, universal))
+    if not recurrences:
+        return None
+    found = [*instances(context, fact, atoms_inside(goal)) for fact in recurrences]
+    for fact in () if found else recurrences:
+        (index, *others), body = fact.indices, fact.body
+        if isinstance(index, Index) and index.has_a_value and not others and not fact.guards:
+            found.append(changed(body, substitution(context, {index: index.lower})))
+    atoms = atoms_inside(All((goal, *found)))
+    found += (*instances(context, fact, atoms) for fact in universal if fact not in recurrences)
+    return context.keeping(lambda fact: not isinstance(fact, Every)).assuming(found)
+
+
+def _is_recurrence(fact: Every) -> bool:
+    entries = [atom for atom in atoms_inside(fact.body) if isinstance(atom, Value) and len(atom.parts) == 1]
+    shifts = (a.parts[0] - b.parts[0] for a, b in combinations(entries, 2) if a.tag == b.tag)
+    is_equation = isinstance(fact.body, Literal) and fact.body.signs == NULL
+    return is_equation and any(shift.number is not None for shift in shifts)
 
 
 def matches(context: Context, fact: Every, atoms: frozenset[Atom]) -> Iterator[tuple[Change, list[Literal]]]:
