@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Sequence
 from operator import attrgetter
 
-from derivant.document.interpret.drafting import SHAPED_KINDS, View
+from derivant.document.interpret.drafting import RANDOM_KINDS, SHAPED_KINDS, View
 from derivant.document.interpret.lags import time_letters
 from derivant.document.interpret.outline import Defining, Section
 from derivant.notation.reading.drafts import Draft, Facts, Ranged, Written, letter_of, unsquared
@@ -136,8 +136,20 @@ class Scopes:
             frozenset(variables),
             numbered | self.facts.layered,
             self.is_one_to_n,
+            not any(self.facts.laws) or self._has_one_law(view),
             {},
         )
+
+    def _has_one_law(self, view: View) -> bool:
+        """E_X is over X alone, E_t is given the past, and E_θ[X] moves with a θ that is varied."""
+        law, *others = self.facts.laws
+        varied = [variable for _, variable in self.facts.derivatives]
+        varied += (*d.head.parameters for section in view.sections for d in section.defines)
+        declared = (*section.declares for section in view.sections)
+        varied += (head.name for d, unit in declared for head in unit if d.kind in RANDOM_KINDS)
+        bases = {name.base for name in letters_in(varied) | self._indices}
+        bases |= {node.name.base for node in varied if isinstance(node, Written)}
+        return not others and bases.union("mnst").isdisjoint(law)
 
     def _spread(self, matrices: dict[Family, int | None], bodies: Sequence[tuple[Written, Node]]) -> None:
         """Adds the names that are defined in terms of matrices, and the means of data that has a shape."""

@@ -198,6 +198,8 @@ class Facts:
         self.limits: list[Node] = []
         # Each derivative's body and variable.
         self.derivatives: list[tuple[Node, Node]] = []
+        # The subscript of each E, Var and Cov, as in `E_θ`, by its tokens.
+        self.laws: set[tuple[str, ...]] = set()
         self.has_matrix = False
         # Some sum may not run from 1 to n, or some subscript may reach past that, as i + 1 does.
         self.has_other_range = False
@@ -222,6 +224,7 @@ def pooled(lines: Iterable[Facts]) -> Facts:
         whole.general |= line.general
         whole.limits += line.limits
         whole.derivatives += line.derivatives
+        whole.laws |= line.laws
         whole.has_matrix |= line.has_matrix
         whole.has_other_range |= line.has_other_range
     whole.subscripted = list({(name.name, name.style): name for name in whole.subscripted}.values())

@@ -91,6 +91,9 @@ class Factors(Atoms, ABC):
 
     def _used(self, name: Written, start: int) -> Node:
         """A name as a function, where it is one, or else as a value."""
+        if name.pieces and self.vocabulary.has_random and self._is_expectation_under_a_law(name):
+            self.move_to(max(k for k, token in enumerate(self.tokens) if token.start == start))
+            return operators.function(self, "E", 1)
         if self.token.kind not in ("(", "{", "^", "'"):
             if name.name == _E and self.vocabulary.has_random:
                 if self.token.kind in ("|", "‖", "accent", "series") and self._has_operand(name):
@@ -118,6 +121,15 @@ class Factors(Atoms, ABC):
             return operators.function(self, known, 1)
         is_applied = self._is_bracket() and self._is_function(name)
         return self.applied(name, 0) if is_applied else names.noted(self, name)
+
+    def _is_expectation_under_a_law(self, name: Written) -> bool:
+        """As in `E_θ(X)` and `E_θ X`. The expected count in `E_i(1 - p_i)` is a factor."""
+        known = self.vocabulary.named | self.vocabulary.functions if name.stem == _E else {_E}
+        if _E in known or name.name in known:
+            return False
+        after = self.peek(2) if self.token.kind == "^" else self.token
+        has_operand = after.kind in ("(", "|", "‖", "accent", "series", "letter") and after.kind != self.bar
+        return after.text == "[" or (has_operand and name.name.label[0] not in "ijk123456789")
 
     def _has_operand(self, name: Written) -> bool:
         """As in `E|X|`, where the bar closes nothing."""

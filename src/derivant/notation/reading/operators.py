@@ -56,6 +56,8 @@ def function(p: Cursor, name: str, length: int) -> Node:
         return _plain_series(p, kind, first) if p.token.text == "(" else series(p, kind, first)
     if name == "diff":
         return derivatives.plain_derivative(p, first)
+    if name in ("E", "Var", "Cov"):
+        p.facts.laws.add(_law(p))
     base, power = _scripts(p, name)
     if power == _MINUS_ONE:
         if name not in INVERSES:
@@ -79,6 +81,19 @@ def function(p: Cursor, name: str, length: int) -> Node:
     else:
         call = Call(cast(Function, name), (*args, base) if base else tuple(args), span=span)
     return Pow(call, power, span=span) if power else call
+
+
+def _law(p: Cursor) -> tuple[str, ...]:
+    """Passes over the subscript that names a distribution."""
+    if not p.accept("_"):
+        return ()
+    is_braced = p.token.kind == "{"
+    start, end = p.position, p.closing(p.position) if is_braced else p.position
+    tokens = p.tokens[start : end + 1]
+    if any(token.kind not in ("letter", "number", *"{}_^,") for token in tokens):
+        raise Unchecked("subscripts of this form on `E`, `Var` and `Cov`")
+    p.move_to(end + 1)
+    return tuple(token.text for token in tokens if token.kind not in "{}")
 
 
 def _scripts(p: Cursor, name: str) -> tuple[Node | None, Node | None]:

@@ -70,6 +70,8 @@ def resolve(
     """`indices` and `parameters` are those of the definition whose body this is."""
     line = draft.line
     try:
+        if not scope.has_one_law and any(draft.facts.laws):
+            raise Unchecked("subscripts on `E`, `Var` and `Cov`, unless all name the same fixed parameter,")
         resolver = _Resolver(draft.text, scope, indices, parameters, frozenset(indices))
         body = resolver.statement(line.body)
         if resolver.paired:

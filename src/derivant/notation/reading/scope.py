@@ -252,5 +252,7 @@ class Scope(NamedTuple):
     numbered: frozenset[Name]
     # Every range in the file is 1 to n, so limits that are left out need not wait for the other lines.
     is_one_to_n: bool
+    # Every E, Var and Cov is under one distribution, so a subscript that names it says nothing.
+    has_one_law: bool
     # The lexemes that have proved to be symbols.
     symbols: dict[str, Symbol]
