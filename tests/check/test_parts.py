@@ -220,6 +220,7 @@ def test_a_substitution_that_is_no_equation_is_not_handed_on(first, second):
 def test_a_bound_or_a_circle_through_a_mean_solves_nothing():
     assert not reached("x", r"x^2 + x = 6 \land x > 0", r"x > 0 \land x^2 + x = 6", key="solve_for")
     assert reached("x", r"x^2 < 4 \land x > 0", "0 < x < 2", key="solve_for")
+    assert reached("x", r"\sum (x - x_i) = 0", r"x = \bar x", key="solve_for")
     assert not reached("x_1", r"n x_1 = \sum x_i", r"x_1 = \bar x", key="solve_for")
     assert reached("x_1", r"\sum_{i=1}^n x_i = 0", r"x_1 = -\sum_{i=2}^n x_i", key="solve_for")
     assert reached("x_n", r"\sum_{i=1}^n x_i = 0", r"x_n = -\sum_{i=1}^{n-1} x_i", key="solve_for")

@@ -149,9 +149,9 @@ def unsolved(chain: Chain, unknowns: Sequence[Node]) -> str:
     if last is None or not is_statement(last):
         return f"the last line does not give {to_unicode(unknowns[0])}"
     for case in alternatives(unguarded(last)):
-        if problem := _unsolved_case(case, unknowns) or _circular_through_results(
-            case, unknowns, chain.setting
-        ):
+        if problem := _unsolved_case(
+            case, unknowns, chain.setting.tools.symbols
+        ) or _circular_through_results(case, unknowns, chain.setting):
             return problem
     if not chain.weakened or chain.first is None:
         return ""
@@ -165,7 +165,15 @@ def unsolved(chain: Chain, unknowns: Sequence[Node]) -> str:
     )
 
 
-def _unsolved_case(case: Node, unknowns: Sequence[Node]) -> str:
+def _unsolved_case(case: Node, unknowns: Sequence[Node], symbols: Symbols) -> str:
+    # A bare x is not among the xᵢ, unless it is their vector or the line has no other x.
+    written_bare = {*free_symbols(case)}
+
+    def depends(value: Node, unknown: tree.Symbol) -> bool:
+        if unknown.indices or unknown not in written_bare:
+            return _depends(value, unknown)
+        return unknown.family in map(symbols.whole, families(value))
+
     sides = [pair for piece in conjuncts(case) for link in _entrywise(piece) for pair in (link, link[::-1])]
     values = {}
     for unknown in unknowns:
@@ -179,7 +187,7 @@ def _unsolved_case(case: Node, unknowns: Sequence[Node]) -> str:
                 else f"{shown} does not stand alone on one side"
             )
         # A bound such as x > 0 does not finish the work on x² + x = 6 beside it.
-        about = [p for p in conjuncts(case) if _depends(p, free_symbols(unknown)[0])]
+        about = [p for p in conjuncts(case) if depends(p, free_symbols(unknown)[0])]
         apart = [p for p in about if any(_same_unknown(written(side), unknown) for side in p.children)]
         if apart and apart != about and all(getattr(p, "operators", ()) != ("=",) for p in apart):
             return f"{to_unicode(unknown)} does not stand alone on one side"
@@ -188,7 +196,7 @@ def _unsolved_case(case: Node, unknowns: Sequence[Node]) -> str:
         ready = [
             unknown
             for unknown, options in values.items()
-            if any(not any(_depends(value, other) for other in waiting) for value in options)
+            if any(not any(depends(value, other) for other in waiting) for value in options)
         ]
         if not ready:
             names = " and ".join(map(to_unicode, values))
@@ -205,7 +213,7 @@ def _circular_through_results(case: Node, unknowns: Sequence[Node], setting: Set
         name, value = result.args[0], result.args[-1]
         if isinstance(name, tree.Symbol) and not name.indices and not isinstance(value, tree.Symbol):
             is_other = result.operators == ("=",) and name.family not in families(*unknowns)
-            if is_other and _unsolved_case(substitute(case, {name: value}), unknowns):
+            if is_other and _unsolved_case(substitute(case, {name: value}), unknowns, setting.tools.symbols):
                 if setting.attempt(Obligation(case), 2).proved:  # It is that result, turned round.
                     return ""
                 return f"the last line still has {to_unicode(name)}, which depends on what is solved for"

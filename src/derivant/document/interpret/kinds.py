@@ -196,10 +196,15 @@ def declared(
     definite = {whole_of(found): text for found, text in kinds.get("positive_definite", {}).items()}
     symmetric = {whole_of(found): text for found, text in kinds.get("symmetric", {}).items()} | definite
     for found, text in symmetric.items():
-        if found not in shapes and found not in scope.defined:
+        if found in scope.defined:
+            if found in definite:
+                cure = rf"remove it here; to say that it has an inverse, assume `\det({text.value}) > 0`"
+                problems.add(text, None, "a defined name cannot be declared positive definite", cure)
+        elif found not in shapes:
             cure = f"add `matrix: {{{text.value}: [n, n]}}` under `declare`"
+            cure = "give it its index" if any(found.name == name for name, _ in shapes) else cure
             problems.add(text, None, f"`{text.value}` is not declared a matrix", cure)
-        elif found in shapes and shapes[found][0] != shapes[found][1]:
+        elif shapes[found][0] != shapes[found][1]:
             problems.add(text, None, f"`{text.value}` is not square", "give it the same size twice")
 
     def with_entries(families: Mapping[Family, Text]) -> frozenset[Family]:

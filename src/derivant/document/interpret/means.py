@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 
@@ -37,7 +37,9 @@ class Means:
             found[symbol.family].append(symbol)
         return found
 
-    def definition(self, use: Symbol, sources: Sequence[Symbol]) -> Definition | None:
+    def definition(
+        self, use: Symbol, sources: Sequence[Symbol], shaped: Container[Family]
+    ) -> Definition | None:
         """None where the bar is over no data. `sources` are the entries that the data is defined by."""
         data = unbarred(use.name)
         if data is None:
@@ -49,6 +51,7 @@ class Means:
         )
         if not ranks:
             return self._of_first(use, data)
+        ranks = [rank for rank in ranks if Family(data, rank) in shaped] or ranks  # not their entries
         if len(ranks) > 1:
             message = f"this could be a mean of the data with {ranks[0]} or with {ranks[1]} indices"
             raise Misread(use.span, message, "say which under `define`")

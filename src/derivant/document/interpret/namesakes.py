@@ -12,6 +12,7 @@ from derivant.notation.reading.drafts import DEFAULT_INDICES, letter_of
 from derivant.notation.reading.offsets import split
 from derivant.notation.reading.ranges import Ranges
 from derivant.notation.reading.scope import Scope
+from derivant.notation.symbols import Symbols
 from derivant.notation.tree import STATEMENTS, Add, Family, Name, Neg, Node, Number, Relation, Span, Symbol
 from derivant.notation.walk import conjuncts
 
@@ -52,6 +53,24 @@ def named_entries(
             message = f"`{name}` is one entry of some data, and cannot be defined or declared by itself"
             cure = "give its value under `assume`, or write an index such as `i` to cover every entry"
             yield text, head.span, message, cure
+
+
+def without_a_shape(
+    formulas: Sequence[Formula], symbols: Symbols, scope: Scope, definitions: Definitions
+) -> Iterator[Clash]:
+    """Beside vectors xᵢ or Wₜ, the likes of x_new, Δxᵢ and W₁ are hardly numbers."""
+    letters = {name.base for name, rank in symbols.shapes if rank or name.label in ("l", "t")}
+    settled = {*symbols.shapes, *definitions, *scope.known, *symbols.counts} if letters else set()
+    for text, _, uses in formulas if letters else ():
+        for member, symbol in uses.families.items():
+            if member.name.base.removeprefix("Δ") in letters and symbols.whole(member) not in settled:
+                settled.add(member)
+                name, letter = _quoted(text, symbol), member.name.base.removeprefix("Δ")
+                message = f"`{name}` has no shape, but another `{letter}` is declared with one"
+                cure = (
+                    "list it under `declare`: as a `vector` or `matrix`, or as a `constant` if it is a number"
+                )
+                yield text, symbol.span, message, cure
 
 
 def _is_within(index: Node, reader: Reader, data: Family, place: int) -> bool:

@@ -24,6 +24,7 @@ from derivant.notation.tree import (
     STATEMENTS,
     Add,
     And,
+    Call,
     Family,
     ForAll,
     Line,
@@ -36,6 +37,7 @@ from derivant.notation.tree import (
     Span,
     Symbol,
     Unsupported,
+    relation,
 )
 from derivant.notation.walk import conjuncts, walk
 
@@ -89,6 +91,7 @@ class PartReader:
         stating = [*self.read[:assumed], *written.values()]
         for clash in (
             *namesakes.functions_as_factors(formulas, self.scope),
+            *namesakes.without_a_shape(formulas, symbols, self.scope, self.definitions),
             *namesakes.named_entries(self.reader, section.sees, formulas, self.definitions),
             *namesakes.index_of_two_lengths(self.read[assumed:], self.reader.ranges),
             *namesakes.shifted_labels(self.read[assumed:own], stating, self.definitions, bodies),
@@ -233,7 +236,9 @@ class PartReader:
                 with self.problems.within(text):
                     if symbol.indices:
                         rules.refuse_bar_over_entry(text, symbol, self.scope)
-                    mean = self.reader.means.definition(symbol, self._sources(Family(data, 1)))
+                    mean = self.reader.means.definition(
+                        symbol, self._sources(Family(data, 1)), self.scope.matrices
+                    )
                     if mean and not self._is_a_matrix_of_its_own(symbol):
                         self.definitions[name] = mean
                         self.bodies[name] = Formula(text, Line(mean.body), _uses_of_mean(mean.body))
@@ -252,6 +257,11 @@ class PartReader:
         return found
 
     def _assumptions(self, section: Section) -> Iterable[tuple[Section, Assumption]]:
+        for declaration, (head, *_) in section.declares:
+            defined = self.definitions.get(self.scope.subscripts.entry(head.name).family)
+            if defined and declaration.kind == "symmetric":  # The engines see only what it stands for.
+                said = relation(Call("transpose", (defined.head,)), "=", defined.head)
+                yield section, Assumption(said, declaration.name)
         for text in section.preamble.assume:
             line = self.line(text, section)
             if line and isinstance(line.body, Unsupported):

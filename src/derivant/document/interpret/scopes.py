@@ -50,17 +50,13 @@ class Scopes:
         found = survey(
             facts,
             self._indices,
-            [entry for entry, _ in self.heads.values()],
-            [head.name for _, head in declared],
+            [*(entry for entry, _ in self.heads.values()), *(entry for _, entry in shaped)],
+            [head.name for d, head in declared if d.kind not in SHAPED_KINDS],
             tables,
         )
         sizes = (self.draft(s, size, distinct) for s in sections for d, _ in s.declares for size in d.sizes)
         whole = letters_in(size.line.body for size in sizes if size)
         whole |= {head.name.name for d, head in declared if d.kind == "integer"}
-        if listed := {name for _, (name, indices) in shaped if indices}:  # xᵢⱼ is no table beside vectors xᵢ
-            found = found._replace(
-                data=frozenset(f for f in found.data if f.name not in listed or f in tables)
-            )
         self.subscripts: Subscripts = found._replace(positions=found.positions | whole) if whole else found
         # The names that a part and those behind it give in their first lines, with what they stand for.
         self.named: dict[Section, list[tuple[Written, Node]]] = {}

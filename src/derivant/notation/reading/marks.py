@@ -86,12 +86,8 @@ class Marks(Sums, ABC):
         cure = "give shapes under `declare`, as in `matrix: {X: [n, p]}`"
         if node.mark[-1] == "⊤":
             raise Misread(node.span, f"`{text}` is transposed, but has no matrix or vector in it", cure)
-        if (
-            known.has_matrices
-            and node.mark == "T"
-            and letter_of(base) in self.locals
-            and _T not in known.values
-        ):
+        is_transpose = node.mark == "'" or (node.mark == "T" and _T not in known.values)
+        if known.has_matrices and is_transpose and any(letter_of(s) in self.locals for s in walk(base)):
             raise Misread(node.span, f"`{text}` is transposed, but is not declared a vector or matrix", cure)
         has_capital = any(symbol.name.base.isupper() and not symbol.indices for symbol in free_symbols(base))
         is_plainly_a_number = isinstance(base, Add) and any(isinstance(term, Number) for term in base.args)

@@ -145,6 +145,10 @@ def suffixed(p: Cursor, name: Written) -> Written:
         elif kind == "^" and (count := _star(p)):
             p.advance(count)
             name = with_accent(p, name, "star")
+        elif kind == "^" and (p.peek().kind, p.peek(2).text) == ("{", "*"):  # `x^{*T}` is x* to the T.
+            star = replace(token, kind="mark", text="star")
+            p.tokens[p.position : p.position + 3] = star, token, p.peek()
+            p.move_to(p.position)
         elif kind == "^" and (tag := take_tag(p, name)):
             name = suffixed(p, name) if p.token.kind == "_" else name
             return with_pieces(p, name, [Word(tag)], name.style)

@@ -250,7 +250,10 @@ class _Resolver(Marks):
         written, above = node.args
         assert isinstance(written, Written)
         name, pieces = self.subscripts.entry(written)
-        if written.stem not in self.scope.numbered:
+        matrices, declared = self.scope.matrices, name._replace(label=name.label + label_of([above]))
+        if not pieces and Family(declared) in matrices:  # as `W^{(l)}` is, if l is no index
+            return Symbol(declared, span=node.span)
+        if written.stem not in self.scope.numbered and Family(name, len(pieces) + 1) not in matrices:
             return Pow(self.name(written), self.expression(above), span=node.span)
         self._refuse_entry_of_data(written.stem, len(written.pieces) + 1)
         if Family(name, len(pieces) + 1) in self.subscripts.data:
