@@ -158,12 +158,11 @@ class Inverse(Letter):
         return -multiply(context, (self.form, derive(self.parts[0]), self.form))
 
     def has_value(self, context: Context) -> bool:
-        return False
+        return context.has_value(self.parts[0]) and context.shows(determinant(context, *self.parts), NONZERO)
 
     def definiteness(self, context: Context) -> Signs:
         signs = definiteness(context, self.parts[0])
-        is_regular = signs == NONNEGATIVE and context.shows(determinant(context, *self.parts), NONZERO)
-        return POSITIVE if signs == POSITIVE or is_regular else ANY
+        return POSITIVE if signs == POSITIVE or (signs == NONNEGATIVE and self.has_value(context)) else ANY
 
     def cancellations(self, context: Context, transposed: bool) -> list[tuple[Letters, dict[Letters, Form]]]:
         """With M = cW + rest, the words M⁻¹W and WM⁻¹, and what each comes to."""

@@ -5,7 +5,7 @@ from derivant.notation.reading.cursor import OPERANDS, SIGNS, Cursor
 from derivant.notation.reading.drafts import Applied, Written, letter_of
 from derivant.notation.reading.faults import MAX_ORDER, Misread, Unchecked, too_deep, two_readings
 from derivant.notation.reading.tokens import Token
-from derivant.notation.tree import TWO, Derivative, Name, Node, Number, Pow
+from derivant.notation.tree import TWO, Call, Derivative, Name, Node, Number, Pow
 from derivant.notation.walk import walk
 
 _D = Name("d")
@@ -86,7 +86,7 @@ def derivative(p: Cursor, start: int, *, is_stacked: bool) -> Node:
     if not is_stacked and p.token.kind != "/":
         raise Misread(p.since(start), "it is unclear what this derivative covers", "put that in brackets")
     opening = p.advance()
-    variables = _variables(p, order, is_stacked=is_stacked)
+    variables, is_by_a_row = _variables(p, order, is_stacked=is_stacked)
     if is_stacked:
         p.close(opening)
     if len(variables) != order:
@@ -97,7 +97,8 @@ def derivative(p: Cursor, start: int, *, is_stacked: bool) -> Node:
         point = p.written(p.arguments()[0].span)
         readings = f"{written}|_{{{point}}}", rf"{written} \cdot ({point})"
         raise two_readings(p.since(start), p.written(p.since(start)), *readings)
-    return _differentiated(p, body or p.product(is_operand=True), variables[::-1], start)
+    node = _differentiated(p, body or p.product(is_operand=True), variables[::-1], start)
+    return Call("transpose", (node,), node.span) if is_by_a_row else node
 
 
 def _order(p: Cursor) -> int:
@@ -124,8 +125,11 @@ def _variable(p: Cursor) -> Node:
     return names.noted(p, variable) if isinstance(variable, Written) else variable
 
 
-def _variables(p: Cursor, order: int, *, is_stacked: bool) -> list[Node]:
-    """In `∂σ²` the 2 counts derivatives if the order needs it, and otherwise squares the variable."""
+def _variables(p: Cursor, order: int, *, is_stacked: bool) -> tuple[list[Node], bool]:
+    """With whether the one variable is transposed.
+
+    In `∂σ²` the 2 counts derivatives if the order needs it, and otherwise squares the variable.
+    """
     found: list[tuple[Node, int]] = []
     transposed = 0
     while _is_differential(p, p.position) and (is_stacked or sum(power for _, power in found) < order):
@@ -140,11 +144,14 @@ def _variables(p: Cursor, order: int, *, is_stacked: bool) -> list[Node]:
                 variable = names.noted(p, names.suffixed(p, variable))
         found.append((variable, power))
     is_hessian = transposed == 1 and found == [(found[0][0], 1)] * 2
-    if transposed and not is_hessian:
-        raise Unchecked("derivatives by a transposed vector")
+    is_by_a_row = bool(transposed) and order == 1 and p.vocabulary.has_matrices
+    declared = {name.base for name in p.vocabulary.named} if is_by_a_row else ()
+    is_by_a_row = any(isinstance(v, Written) and v.name.base in declared for v, _ in found)
+    if transposed and not (is_hessian or is_by_a_row):
+        raise Unchecked("derivatives by a transposed vector, other than first ones and Hessians,")
     if len(found) == order and all(power <= 2 for _, power in found):
-        return [Pow(v, TWO, span=v.span) if power == 2 else v for v, power in found]
-    return [variable for variable, power in found for _ in range(power)]
+        return [Pow(v, TWO, span=v.span) if power == 2 else v for v, power in found], is_by_a_row
+    return [variable for variable, power in found for _ in range(power)], is_by_a_row
 
 
 def _accept_transpose(p: Cursor) -> bool:
