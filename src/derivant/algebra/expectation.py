@@ -1,5 +1,6 @@
 """E is one more linear operator. Its moments are atoms, and independence factors them."""
 
+from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
 from itertools import product as choices
@@ -125,19 +126,18 @@ def _place(source: Atom, independence: Independence, unit: int) -> tuple[Form, .
     return source.parts[: min(family.rank for family in independence.units[unit])]
 
 
-def _applicable(context: Context, term: Form) -> list[Independence]:
+def _applicable(context: Context, term: Form) -> Iterator[Independence]:
     """The lists that have all its sources. Being uncorrelated helps only a product of two of them."""
-    pieces = [
-        *(atom.parts if type(atom) in (Word, Trace) else [Form({(atom,): 1})]) for atom in term.monomial
-    ]
+    for independence in context.symbols.independence:
+        has_all = all(_unit(context, source, independence) is not None for source in _sources(term))
+        if has_all and (not independence.only_uncorrelated or _is_a_pair(term)):
+            yield independence
+
+
+def _is_a_pair(term: Form) -> bool:
+    pieces = (*(f.atom.parts if f.atom and type(f.atom) in (Word, Trace) else [f]) for f in _factors(term))
     random = [piece.atom for piece in pieces if piece.random]
-    is_pair = len(random) == 2 and not term.below and all(isinstance(a, Value | Declared) for a in random)
-    return [
-        independence
-        for independence in context.symbols.independence
-        if (is_pair or not independence.only_uncorrelated)
-        and all(_unit(context, source, independence) is not None for source in _sources(term))
-    ]
+    return len(random) == 2 and all(isinstance(atom, Value | Declared) for atom in random)
 
 
 def _gaps(context: Context, first: Atom, second: Atom, independence: Independence) -> list[Form] | None:

@@ -275,6 +275,8 @@ def _prefix(context: Context, term: Form, index: Index, limit: Form) -> Form:
 def flattened(context: Context, term: Form, varies: Callable[[Atom], bool]) -> tuple[list[Index], Form]:
     """A product of moments that vary as one sum over all their indices."""
     indices: list[Index] = []
+    if not any(isinstance(atom, Total) for atom in term.inside):
+        return indices, term
 
     def opened(form: Form) -> Form:
         atom = form.atom
