@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations, islice, product
 
 from derivant.algebra.forms import Atom, Change, Form
-from derivant.algebra.formulas import All, Every, Formula, Literal, atoms_inside, changed
+from derivant.algebra.formulas import Every, Formula, Literal, atoms_inside, changed
 from derivant.algebra.leaves import Bound, Index, Value, in_range, indices_of, solved_for, substitution
 from derivant.algebra.signs import NULL
 lazy from derivant.algebra.context import Context
@@ -26,21 +26,23 @@ def unrolled(context: Context, goal: Formula) -> Context | None:
     recurrences = list(filter(_is_recurrence, universal))
     if not recurrences:
         return None
-    found = [*instances(context, fact, atoms_inside(goal)) for fact in recurrences]
+    atoms = atoms_inside(goal)
+    found = [*instances(context, fact, atoms) for fact in recurrences]
     for fact in () if found else recurrences:
         (index, *others), body = fact.indices, fact.body
         if isinstance(index, Index) and index.has_a_value and not others and not fact.guards:
             found.append(changed(body, substitution(context, {index: index.lower})))
-    atoms = atoms_inside(All((goal, *found)))
+    atoms = atoms.union(*map(atoms_inside, found))
     found += (*instances(context, fact, atoms) for fact in universal if fact not in recurrences)
     return context.keeping(lambda fact: not isinstance(fact, Every)).assuming(found)
 
 
 def _is_recurrence(fact: Every) -> bool:
+    if not isinstance(fact.body, Literal) or fact.body.signs != NULL:
+        return False
     entries = [atom for atom in atoms_inside(fact.body) if isinstance(atom, Value) and len(atom.parts) == 1]
     shifts = (a.parts[0] - b.parts[0] for a, b in combinations(entries, 2) if a.tag == b.tag)
-    is_equation = isinstance(fact.body, Literal) and fact.body.signs == NULL
-    return is_equation and any(shift.number is not None for shift in shifts)
+    return any(shift.number is not None for shift in shifts)
 
 
 def matches(context: Context, fact: Every, atoms: frozenset[Atom]) -> Iterator[tuple[Change, list[Literal]]]:

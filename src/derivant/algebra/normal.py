@@ -129,22 +129,27 @@ class Normaliser:
 
     def _new_symbol(self, node: tree.Symbol) -> Form:
         context, name, symbols = self.context, node.name, self.context.symbols
-        sizes = symbols.shapes.get(node.family) if symbols.shapes else None
         if node.indices:
-            if sizes and (shape := tuple(map(self.form, sizes))) != (ONE, ONE):
-                slot = context.make(Slot, node.family, tuple(self.forms(node.indices)))
-                return context.make(matrices.Member, node.family, (*shape, slot.form)).form
-            return entry(context, node.family, tuple(self.forms(node.indices)))
+            shape, place = self._declared_shape(node), tuple(self.forms(node.indices))
+            if shape is None:
+                return entry(context, node.family, place)
+            slot = context.make(Slot, node.family, place)
+            return context.make(matrices.Member, node.family, (*shape, slot.form)).form
         for letter, index in self.bound:
             if letter == name:
                 return index.form
         if name in symbols.ranges and node.family not in symbols.counts:
             limits = tuple(map(Normaliser(context, role=self.role).form, symbols.ranges[name]))
             return context.make(Index, (self.role, name), limits).form
-        if sizes and (shape := tuple(map(self.form, sizes))) != (ONE, ONE):
+        if shape := self._declared_shape(node):
             kind, tag = (matrices.Ones, None) if name.base == ONES else (matrices.Declared, node.family)
             return context.make(kind, tag, shape).form
         return ONE if name.base == ONES else context.make(Value, node.family).form
+
+    def _declared_shape(self, node: tree.Symbol) -> tuple[Form, ...] | None:
+        """None for a number, which a 1×1 matrix also is."""
+        sizes = self.context.symbols.shapes.get(node.family)
+        return shape if sizes and (shape := tuple(map(self.form, sizes))) != (ONE, ONE) else None
 
     def _constant(self, node: tree.Constant) -> Form:
         return exp(self.context, ONE) if node.name == "e" else functions.pi(self.context)

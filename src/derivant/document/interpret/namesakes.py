@@ -60,13 +60,17 @@ def without_a_shape(
 ) -> Iterator[Clash]:
     """Beside vectors xᵢ or Wₜ, the likes of x_new, Δxᵢ and W₁ are hardly numbers."""
     letters = {name.base for name, rank in symbols.shapes if rank or name.label in ("l", "t")}
-    settled = {*symbols.shapes, *definitions, *scope.known, *symbols.counts} if letters else set()
-    for text, _, uses in formulas if letters else ():
+    if not letters:
+        return
+    settled = {*symbols.shapes, *definitions, *scope.known, *symbols.counts}
+    for text, _, uses in formulas:
         for member, symbol in uses.families.items():
-            if member.name.base.removeprefix("Δ") in letters and symbols.whole(member) not in settled:
+            letter = member.name.base.removeprefix("Δ")
+            if letter in letters and symbols.whole(member) not in settled:
                 settled.add(member)
-                name, letter = _quoted(text, symbol), member.name.base.removeprefix("Δ")
-                message = f"`{name}` has no shape, but another `{letter}` is declared with one"
+                message = (
+                    f"`{_quoted(text, symbol)}` has no shape, but another `{letter}` is declared with one"
+                )
                 cure = (
                     "list it under `declare`: as a `vector` or `matrix`, or as a `constant` if it is a number"
                 )

@@ -144,14 +144,18 @@ def _variables(p: Cursor, order: int, *, is_stacked: bool) -> tuple[list[Node], 
                 variable = names.noted(p, names.suffixed(p, variable))
         found.append((variable, power))
     is_hessian = transposed == 1 and found == [(found[0][0], 1)] * 2
-    is_by_a_row = bool(transposed) and order == 1 and p.vocabulary.has_matrices
-    declared = {name.base for name in p.vocabulary.named} if is_by_a_row else ()
-    is_by_a_row = any(isinstance(v, Written) and v.name.base in declared for v, _ in found)
+    is_by_a_row = bool(transposed) and order == 1 and any(_may_be_a_vector(p, v) for v, _ in found)
     if transposed and not (is_hessian or is_by_a_row):
         raise Unchecked("derivatives by a transposed vector, other than first ones and Hessians,")
     if len(found) == order and all(power <= 2 for _, power in found):
         return [Pow(v, TWO, span=v.span) if power == 2 else v for v, power in found], is_by_a_row
     return [variable for variable, power in found for _ in range(power)], is_by_a_row
+
+
+def _may_be_a_vector(p: Cursor, variable: Node) -> bool:
+    known = p.vocabulary
+    letter = variable.name.base if isinstance(variable, Written) else None
+    return known.has_matrices and any(name.base == letter for name in known.named)
 
 
 def _accept_transpose(p: Cursor) -> bool:

@@ -96,8 +96,9 @@ def _run(
     lower, upper = joined(start, low), joined(stop, high)
     if step == 1:
         return body, lower, upper, ahead, behind
-    falling = _put(body, index, Add((lower, upper, Neg(index))))  # Aₙ⋯A₁ is not A₁⋯Aₙ.
-    return falling if is_ordered else body, upper, lower, ahead, behind
+    if is_ordered:  # Aₙ⋯A₁ is not A₁⋯Aₙ.
+        return _put(body, index, Add((lower, upper, Neg(index)))), upper, lower, ahead, behind
+    return body, upper, lower, ahead, behind
 
 
 def _counted(before: list[Node], last: Node, index: Symbol) -> tuple[Node, Node, Node, int, int] | None:

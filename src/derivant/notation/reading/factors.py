@@ -124,8 +124,8 @@ class Factors(Atoms, ABC):
 
     def _is_expectation_under_a_law(self, name: Written) -> bool:
         """As in `E_θ(X)` and `E_θ X`. The expected count in `E_i(1 - p_i)` is a factor."""
-        known = self.vocabulary.named | self.vocabulary.functions if name.stem == _E else {_E}
-        if _E in known or name.name in known:
+        known = self.vocabulary
+        if name.stem != _E or not (known.named | known.functions).isdisjoint((_E, name.name)):
             return False
         after = self.peek(2) if self.token.kind == "^" else self.token
         has_operand = after.kind in ("(", "|", "‖", "accent", "series", "letter") and after.kind != self.bar
