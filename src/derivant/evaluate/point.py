@@ -5,6 +5,7 @@ from functools import cached_property
 
 from derivant.evaluate import display
 from derivant.evaluate.display import Shown
+from derivant.evaluate.facts import Facts
 from derivant.evaluate.interpreter import Evaluation
 from derivant.evaluate.limits import Bound, Budget, Exhausted, NoValue, Undefined, Unknown, Value
 from derivant.evaluate.query import Review
@@ -15,7 +16,24 @@ from derivant.evaluate.world import Cell, World
 from derivant.notation.tree import STATEMENTS, And, ForAll, Node, Or, Relation
 
 _WORK = 100_000
+_MAX_RECALLED = 50_000
 _FILLERS = (2, 3, 5, 1, 4)
+
+
+class _Recalling(Evaluation):
+    """A point is asked about hundreds of variants of one line, so only what is new in each is computed."""
+
+    def __init__(self, world: World, facts: Facts) -> None:
+        super().__init__(world, facts, Budget(_WORK))
+        self._values: dict[tuple[object, ...], tuple[Node, Value]] = {}  # the node keeps its id in use
+
+    def value(self, node: Node, bound: Bound) -> Value:
+        key = id(node), *bound.items()
+        if (known := self._values.get(key)) is None:
+            if len(self._values) > _MAX_RECALLED:
+                self._values.clear()
+            known = self._values[key] = node, super().value(node, bound)
+        return known[1]
 
 
 class Point:
@@ -98,9 +116,13 @@ class Point:
         return int(judge.everywhere(tree, judge.instances([tree])).truth)
 
     def _judge(self) -> Judge:
+        self._evaluation.budget = Budget(_WORK)
+        return Judge(self._evaluation)
+
+    @cached_property
+    def _evaluation(self) -> Evaluation:
         found = self._review.world
-        world = World(found.symbols, found.law, found.cells, self._fill)
-        return Judge(Evaluation(world, self._terrain.facts, Budget(_WORK)))
+        return _Recalling(World(found.symbols, found.law, found.cells, self._fill), self._terrain.facts)
 
     def _fill(self, cell: Cell) -> Value:
         """Depends on the cell alone, so that no answer depends on what was asked before."""

@@ -1,7 +1,8 @@
 """Every way in which a wrong step might have come about, still unchecked."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from derivant.explain.comparison import Comparison, Site, sites
@@ -11,7 +12,7 @@ from derivant.explain.rewrites import Edit, Rewrite
 from derivant.explain.rewrites.symbols import is_an_index_lost, lookalikes
 from derivant.explain.rewrites.terms import REVERSED
 from derivant.explain.table import DERIVATIVE_SLIPS, STRAY_SYMBOLS, Rule
-from derivant.explain.trees import is_call, unsigned, written_nodes
+from derivant.explain.trees import is_call, replaced, unsigned, written_nodes
 from derivant.notation import tree
 from derivant.notation.printing import needs_limits, to_unicode
 from derivant.notation.tree import Comparison as Operator
@@ -46,6 +47,7 @@ def edits(
 class Candidates:
     def __init__(self, step: Comparison, most_sites: int) -> None:
         self.step, self._most_sites = step, most_sites
+        self._occurrences = cache(lambda root: Counter(written_nodes(root)))
 
     @cached_property
     def _worked(self) -> Worked | None:
@@ -85,7 +87,7 @@ class Candidates:
         for rule in rules:
             for site, edit in edits(rule.mends, self._new_sites, step):
                 words = _sentence(rule, site, edit, mends=True)
-                for new in site.results(edit.new):
+                for new in self._results(site, edit.new):
                     yield Candidate(rule.kind, step.old, new, True, words, edit.fault or site.node)
             if rule in STRAY_SYMBOLS and step.old_is_written_here:
                 for site, edit in edits(rule.mends, sites(step.old)[:1], step):
@@ -93,8 +95,16 @@ class Candidates:
                     yield Candidate(rule.kind, edit.new, step.new, True, words, edit.fault)
             for site, edit in edits(rule.makes, self._old_sites, step) if rule.makes else ():
                 words, is_confusion = _sentence(rule, site, edit, mends=False), rule.makes == rule.mends
-                for old in site.results(edit.new):
+                for old in self._results(site, edit.new):
                     yield Candidate(rule.kind, old, step.new, False, words, is_confusion=is_confusion)
+
+    def _results(self, site: Site, new: Node) -> Iterator[Node]:
+        """The tree with `new` at the site; then, since slips are repeated, wherever that part stands."""
+        yield site.put(new)
+        if site.above and site.node.children and not isinstance(site.node, tree.Symbol | tree.Named):
+            *_, root = site.ancestors
+            if self._occurrences(root)[site.node] > 1:
+                yield replaced(root, {site.node: new}.get)
 
     def strays_before(self) -> Iterator[Candidate]:
         """The line before has a stray symbol, which this line silently puts right."""

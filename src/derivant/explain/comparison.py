@@ -38,15 +38,6 @@ class Site(NamedTuple):
             yield self.above.node
             yield from self.above.ancestors
 
-    def results(self, new: Node) -> Iterator[Node]:
-        """The tree with `new` here; then, since a slip tends to be repeated, wherever this part stands."""
-        once = self.put(new)
-        yield once
-        if self.above and self.node.children and not isinstance(self.node, Symbol | Named):
-            *_, root = self.ancestors
-            if sum(node == self.node for node in written_nodes(root) if type(node) is type(self.node)) > 1:
-                yield replaced(root, lambda node: new if node == self.node else None)
-
     @property
     def series(self) -> list[Series]:
         """The sums and products around it, innermost first."""
@@ -160,7 +151,8 @@ class Comparison:
             if operator == "=" and (old is self.old or new is self.new):
                 fixed = self._remembered(self._exact_value, point, old if old is self.old else new)
                 old, new = (fixed or old, new) if old is self.old else (old, fixed or new)
-            return point.holds(for_both_signs(relation(old, operator, new)))
+            link = relation(old, operator, new)
+            return point.holds(for_both_signs(link) if self.tools.has_signs else link)
         before, after = (self._remembered(Point.holds, point, line) for line in (old, new))
         if self.line.opener == "⇒":
             return after if before else None

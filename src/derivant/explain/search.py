@@ -76,15 +76,10 @@ class Search:
 
     def holds(self, old: Node, new: Node, operator: Operator | None = None, tight: bool = False) -> bool:
         """`tight` asks for equality, or the same solutions, even where the step claims less."""
-        step = self.step
-        before, after = step.piece(old), step.piece(new)
-        key = before.sign * before.key, after.sign * after.key, operator, tight and step.is_loose
-        if key not in self._answers:
-            try:
-                self._answers[key] = self._holds(old, new, operator, tight)
-            except ShapeError, TooLarge:
-                self._answers[key] = False
-        return self._answers[key]
+        try:
+            return self._holds(old, new, operator, tight)
+        except ShapeError, TooLarge:
+            return False
 
     def _holds(self, old: Node, new: Node, operator: Operator | None, tight: bool) -> bool:
         step = self.step
@@ -95,6 +90,14 @@ class Search:
             old, new = pair.children
         if not step.plausible(old, new, "=" if tight and step.operator and not operator else operator):
             return False
+        before, after = step.piece(old), step.piece(new)
+        key = before.sign * before.key, after.sign * after.key, operator, tight and step.is_loose
+        if key not in self._answers:
+            self._answers[key] = self._is_proved(old, new, operator, tight)
+        return self._answers[key]
+
+    def _is_proved(self, old: Node, new: Node, operator: Operator | None, tight: bool) -> bool:
+        step = self.step
         self._proofs += 1
         obligations = step.obligations(old, new, operator, tight)
         effort = 0 if self._failures >= _MAX_HARD_FAILURES else 2 if self._needs_real_algebra else 1

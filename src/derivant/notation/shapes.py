@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from enum import Enum
+from functools import lru_cache
 from itertools import product
 from math import prod
 
@@ -16,6 +17,7 @@ from derivant.notation.tree import (
     Call,
     Derivative,
     Div,
+    Family,
     Identity,
     Matrix,
     Mul,
@@ -35,6 +37,7 @@ from derivant.notation.tree import (
 from derivant.notation.walk import every_node, map_children
 
 _LONGEST_PRODUCT = 20  # in nodes; a longer size is compared as it is written
+_MAX_KEPT = 20_000  # nodes
 
 
 class ShapeError(Exception):
@@ -46,12 +49,12 @@ class ShapeError(Exception):
 
 def fit_shapes(tree: Node, symbols: Symbols) -> Node:
     """The unfolded tree with each `I` given the size that fits, where known, and |A| as det A."""
-    return _Fitter(symbols).fit(tree)[0]
+    return _fitter(frozendict(symbols.shapes)).fit(tree)[0]
 
 
 def shape_of(tree: Node, symbols: Symbols) -> Shape | None:
     """None for a scalar, and for what takes its shape from its surroundings, as 0 does."""
-    shape = _Fitter(symbols).fit(tree)[1]
+    shape = _fitter(frozendict(symbols.shapes)).fit(tree)[1]
     return shape if isinstance(shape, tuple) and shape != _SCALAR else None
 
 
@@ -96,15 +99,23 @@ type _Fit = tuple[Node, Shape | _Open]
 _SCALAR: Shape = (ONE, ONE)
 
 
+@lru_cache(maxsize=8)
+def _fitter(shapes: frozendict[Family, Shape]) -> _Fitter:
+    """It is kept, since every layer asks about the same lines, and about variants of them."""
+    return _Fitter(Symbols(shapes=shapes))
+
+
 class _Fitter:
     def __init__(self, symbols: Symbols) -> None:
         self.symbols = symbols
         self._known: dict[int, tuple[Node, _Fit]] = {}
 
     def fit(self, node: Node) -> _Fit:
-        if id(node) not in self._known:
-            self._known[id(node)] = (node, self._fit(node))
-        return self._known[id(node)][1]
+        if (known := self._known.get(id(node))) is None:
+            if len(self._known) > _MAX_KEPT:
+                self._known.clear()
+            known = self._known[id(node)] = node, self._fit(node)
+        return known[1]
 
     def _fit(self, node: Node) -> _Fit:
         if isinstance(node, Symbol):

@@ -6,6 +6,8 @@ from itertools import count
 from derivant.notation.tree import TWO, At, Call, Derivative, Family, Named, Node, Pow, Series, Symbol
 from derivant.notation.walk import map_children
 
+_NONE: frozenset[Family] = frozenset()
+
 
 def substitute(tree: Node, values: Mapping[Symbol, Node]) -> Node:
     """The tree with each free use of an unindexed symbol replaced. Derivatives are taken first."""
@@ -26,14 +28,17 @@ class FreeFamilies:
         return known[1]
 
     def of_all(self, nodes: Iterable[Node]) -> frozenset[Family]:
-        return frozenset().union(*map(self, nodes))
+        found, known = _NONE, self._known
+        for node in nodes:
+            found |= (known.get(id(node)) or known.setdefault(id(node), (node, self._find(node))))[1]
+        return found
 
     def _find(self, node: Node) -> frozenset[Family]:
-        if isinstance(node, Symbol):
+        if type(node) is Symbol:
             return self.of_all(node.indices) | {node.family}
         if isinstance(node, Series):
             return self(node.body) - {node.index.family} | self.of_all(node.children[1:])
-        if isinstance(node, At):
+        if type(node) is At:
             found = self(node.body) - {v.family for v in node.variables if not v.indices}
             for variable, value in zip(node.variables, node.values, strict=True):
                 letters = {letter.family for letter in _letters(variable)}
