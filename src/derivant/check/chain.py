@@ -54,6 +54,8 @@ class Chain(NamedTuple):
     put: Substitutions = ()
     # The last line was wrong.
     slipped: bool = False
+    # The symbols that the last line was said for all values of.
+    general: tuple[Node, ...] = ()
 
     @property
     def before(self) -> Node:
@@ -68,8 +70,12 @@ class Chain(NamedTuple):
             if (other := chain._then(line, at, role))[0].verdict == "proved":
                 outcome, following = other
                 break
-        is_slip = outcome.verdict == "wrong"
-        return outcome, following if is_slip == following.slipped else following._replace(slipped=is_slip)
+        if outcome.verdict == "wrong" and (general := self.general + line.general):
+            outcome = flaws.not_for_all(outcome, general) or outcome
+        ending = outcome.verdict == "wrong", line.general
+        if ending != (following.slipped, following.general):
+            following = following._replace(slipped=ending[0], general=ending[1])
+        return outcome, following
 
     def _readings(self) -> list[Chain]:
         """From a wrong A = B = C its author goes on with two of the three. The slip is not to count twice."""
@@ -95,6 +101,9 @@ class Chain(NamedTuple):
         if outcome is None or outcome.verdict != "wrong":
             compared = Outcome.of(narrower.decide(obligations), obligations)
             outcome = compared if outcome is None or compared.verdict == "wrong" else outcome
+        if more and outcome.verdict == "proved" and (doubt := chain._met_too_seldom(narrower, more)):
+            afresh = chain.setting._replace(conditions=(), defined=()).admitting(following.newest(body))[0]
+            outcome, following = doubt, following._replace(setting=afresh)
         if at and outcome.verdict == "proved":
             outcome = self._unfit(chain.put) or flaws.no_index(narrower, chain.before) or outcome
         if outcome.decision and outcome.decision.used:
@@ -104,6 +113,11 @@ class Chain(NamedTuple):
         if outcome.verdict != "wrong" and solving and not (following.weakened or listed_roots(chain.before)):
             outcome = flaws.excluded_root(self.base, chain.setting, body) or outcome
         return outcome._replace(conditions=needed, obligations=obligations), following
+
+    def _met_too_seldom(self, narrower: Setting, needed: Claims) -> Outcome | None:
+        """Lines that have values together only in some special case agree there for no good reason."""
+        question = self.setting, narrower, needed, () if self.of_expressions else (self.before,)
+        return flaws.met_only_at_an_edge(*question) or flaws.met_only_if_square(*question)
 
     def _unfit(self, at: Substitutions) -> Outcome | None:
         if self.first is None or self.first is self.result:

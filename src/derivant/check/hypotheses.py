@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from derivant.algebra.claims import Claim
 from derivant.check.chain import Chain
+from derivant.check.general import for_all
 from derivant.check.setting import Hypothesis, Obligation, Setting, Tools, Unreadable
 from derivant.check.statements import families, is_random, is_statement
 from derivant.check.values import Substitutions, changes_variables
@@ -27,6 +28,7 @@ def hypotheses_of(part: Part, tools: Tools, used: Sequence[CheckedPart]) -> tupl
     roots = [relation(node.base, "≥", tree.ZERO) for node in part.solve_for if isinstance(node, tree.Pow)]
     assumptions = (*part.assumptions, *(Assumption(root, Text(to_unicode(root))) for root in roots))
     found = [_assumed(a, tools) for a in assumptions]
+    found = [for_all(h, a.general, part, tools) for h, a in zip(found, assumptions, strict=True)]
     for other in used:
         found += (_with_functions(hypothesis, part, tools) for hypothesis in _inherited(other, part))
         found += _links_to_definitions(part, other, tools)

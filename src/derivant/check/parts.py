@@ -133,8 +133,8 @@ def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -
         outcome, following = Outcome("unproved", flaw="our fault", detail=repr(error)[:200]), None
     if outcome.verdict == "wrong" and outcome.decision and outcome.decision.open and not outcome.flaw:
         outcome = unrelated_means(chain.setting, outcome.decision.open, step.at) or outcome
-    if outcome.verdict == "wrong" and step.math and step.math.has_proviso:
-        outcome = Outcome("unproved", outcome.conditions, flaw="condition in words")
+    if outcome.verdict == "wrong" and step.math and step.math.proviso:
+        outcome = Outcome("unproved", outcome.conditions, flaw="proviso", detail=step.math.proviso)
     if outcome.verdict == "given" and previous is not None and previous.flaw in _UNCHECKED:
         outcome = outcome._replace(verdict="unproved", flaw="after unreadable")
     report = step_report(step, outcome, None if chain.broken else chain.before)

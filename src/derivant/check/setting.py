@@ -37,7 +37,7 @@ class Hypothesis:
     defined: tuple[Node, ...] = ()
     # False for the result of a part that has a wrong, unproved or blank step.
     sound: bool = True
-    # False where that part does not even have a result to go by.
+    # False where that part does not even have a result to go by, or an assumption says more than `holds`.
     known: bool = True
     # It holds wherever the assumptions do, so the evaluator need not confirm it at each point.
     is_identity: bool = False

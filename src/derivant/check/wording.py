@@ -32,6 +32,16 @@ FLAWS = {
         "",
         "this line needs {culprit}, and it is not shown that every solution so far meets that",
     ),
+    "only at an edge": (
+        "",
+        "this line and those before it have values together only where {culprit}; "
+        "check the signs and the order in each difference",
+    ),
+    "only if square": (
+        "",
+        "the inverses up to this line were found to exist together only where {culprit}; "
+        "check the order of their factors, or declare square matrices with one size",
+    ),
     "base not positive": (
         "",
         "the base of {culprit} is not positive here, so its exponent must be plainly a whole number; "
@@ -59,9 +69,15 @@ FLAWS = {
         "the steps before take {culprit} for a constant, and may fail with something random in its place",
     ),
     "value ruled out": ("", "the steps before rest on assumptions that rule out {culprit}"),
-    "condition in words": (
+    "proviso": (
         "",
-        "this step may rest on its condition in words, which is not read; put it under `assume` or `declare`",
+        "this step may rest on the meaning of “{detail}”, which is not read; "
+        "write out what it stands for, or put a condition under `assume` or `declare`",
+    ),
+    "for all": (
+        "",
+        "this step may rest on the `for all {culprit}`, which is not used; "
+        "put values for {culprit} with `at`, or write what each of them gives",
     ),
     "no index": ("", "this is said only for {culprit}, and no such index was found"),
     "ruled out": ("", "the assumptions allow none of the solutions of this line"),
@@ -112,6 +128,8 @@ def _shown(condition: Claim) -> Node:
 
 
 def _why_open(decision: Decision) -> str:
+    if general := next((hypothesis for hypothesis in decision.blocked_by if hypothesis.sound), None):
+        return f"this step may rest on {general.name} at other values; assume it for those that it needs"
     if decision.blocked_by:
         names = " and ".join(f"“{hypothesis.name}”" for hypothesis in decision.blocked_by)
         return f"this step may rest on the result of {names}, which is not yet proved"

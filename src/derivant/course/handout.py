@@ -23,7 +23,8 @@ _INSTRUCTIONS: dict[ExerciseKind, str] = {
 def written(line: Line) -> tuple[Text, ...]:
     """In one spelling for all lines, so that the one with a slip does not stand out."""
     rows = line.body.args if isinstance(line.body, And) else (line.body,)
-    return tuple(Text(to_latex(Line(row, None if k else line.opener))) for k, row in enumerate(rows))
+    lines = (Line(row, None if k else line.opener, general=line.general) for k, row in enumerate(rows))
+    return tuple(map(Text, map(to_latex, lines)))
 
 
 def set_as_work(task: Task, kind: ExerciseKind, seed: int) -> PartSource:

@@ -31,6 +31,7 @@ type Definitions = Mapping[Family, Definition]
 class Assumption:
     statement: Node
     source: Text
+    general: tuple[Node, ...] = ()  # as in `Line`
 
 
 @dataclass(frozen=True)

@@ -113,7 +113,8 @@ class Line:
             return False
 
     def _targets(self, whole: Node, gap: Gap) -> list[tuple[Node, Value]]:
-        if self._kept or self.cell.role != "value" or not self._is_number(gap):
+        is_direct = self.cell.role == "variance" or (self.cell.role == "value" and not self._kept)
+        if not is_direct or not self._is_number(gap):
             return [(whole, 0)]
         return Isolation(self._here, self.cell, gap.bound).targets(whole, 0)
 

@@ -121,7 +121,7 @@ class Repair:
         in_vector = any(
             owner(cell.name, cell.indices, self._symbols) in self._symbols.shapes for cell in cells
         )
-        is_tidy = self._start.turn % 4 != 3 and (
+        is_tidy = (self._start.turn % 4 != 3 or self._symbols.random) and (
             self._start.turn % 4 != 1 or self._symbols.random or in_vector
         )
         if self._start.turn:
@@ -132,7 +132,8 @@ class Repair:
                 any(cell in solved.reads for solved in self._solved) and cell.name not in alone,
                 cell.name not in alone,
                 cell.role != "centre" and (cell.role != "value" or len(cell.indices) != in_vector),
-                cell.role != "loading",
+                cell.role not in ("loading", "covariance"),
+                cell.role != "variance",
             )
             return (cell in self._moved, is_count(cell, self._symbols), *(tidiness if is_tidy else ()))
 

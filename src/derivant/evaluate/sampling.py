@@ -13,7 +13,7 @@ from derivant.evaluate.reals import Real, bit_size, simplest
 from derivant.evaluate.roots import between
 from derivant.evaluate.statements import SIGNS
 from derivant.evaluate.world import Cell, Law, admits, is_count, is_whole
-from derivant.notation.tree import ONE, Call, Family, Named, Neg, Node, Number, Relation, Sum, Symbol
+from derivant.notation.tree import ONE, Call, Family, Matrix, Named, Neg, Node, Number, Relation, Sum, Symbol
 from derivant.notation.walk import conjuncts, every_node
 
 _POSITIVE = (2, 3, 1, 5, 4, 7, 6)
@@ -128,10 +128,24 @@ class Terrain:
     @cached_property
     def summaries(self) -> int:
         """How many sums or moments are assumed to be numbers, as in Σxᵢ = 50 and Var(X) = 4."""
-        links = (*conjuncts(statement) for statement in self.query.assumed)
-        given = (link.args for link in links if isinstance(link, Relation) and link.operators == ("=",))
-        kinds = [[set(map(type, every_node([side]))) for side in sides] for sides in given]
-        return sum(bool({Sum, Call} & (a | b)) and Symbol not in a & b for a, b in kinds)
+        count = 0
+        for said in (node for node in every_node(self.query.assumed) if isinstance(node, Relation)):
+            kinds = [set(map(type, every_node([side]))) for side in said.args]
+            is_given = set(said.operators) == {"="} and not all(Symbol in side for side in kinds)
+            if is_given and {Sum, Call} & set().union(*kinds):
+                count += sum(len(side.args) if type(side) is Matrix else 1 for side in said.args) - 1
+        return count
+
+    @cached_property
+    def laws(self) -> Sequence[Law]:
+        """Given moments are met in the order of the file at turn 1, and in the opposite one at turn 2."""
+        symbols = self.query.symbols
+        listed = {*unit for declared in symbols.independence for unit in declared.units}
+        has_covariance = any(
+            getattr(node, "function", "") == "Cov" for node in every_node(self.query.assumed)
+        )
+        has_moments = symbols.random - listed and self.summaries + has_covariance > 1
+        return (_LAWS[0], *[Law(linkage="moments", alike=False)] * 2, *_LAWS[1:]) if has_moments else _LAWS
 
     @property
     def least_size(self) -> int:
@@ -152,7 +166,7 @@ class Start:
     def __init__(self, terrain: Terrain, turn: int, pool: Sequence[Value] | None = None) -> None:
         self.terrain = terrain
         self.turn = turn
-        self.law = _LAWS[turn % len(_LAWS)]
+        self.law = terrain.laws[turn % len(terrain.laws)]
         self._size = _SIZES[turn % len(_SIZES)]
         if turn % 3 == 1 and terrain.summaries > 1 and not terrain.query.symbols.random:
             self.law, self._size = self.law._replace(is_centred=True), 4
@@ -178,8 +192,10 @@ class Start:
         symbols = self.terrain.query.symbols
         if is_count(cell, symbols):
             return self.terrain.within_limits(cell, self._sizes(cell))[0]
-        if cell.role == "deviation":
+        if cell.role in ("deviation", "covariance"):
             return 0
+        if cell.role == "variance":
+            return 1 if self.turn == 1 else 100  # A large one leaves room for any covariance.
         if cell.role == "factor" and cell.indices[-2] == cell.indices[-1]:
             return 1 + self.turn % 2
         if cell.role in ("outcome", "loading") and self.law.faces:

@@ -4,14 +4,18 @@ from collections.abc import Callable, Collection, Hashable, Mapping
 from itertools import combinations, product
 from typing import Literal, NamedTuple
 
+from derivant.evaluate.functions import divide
 from derivant.evaluate.limits import Unknown, Value
-from derivant.evaluate.reals import sign
-from derivant.evaluate.scalars import Random, Source, expectation
+from derivant.evaluate.reals import RATIONALS, sign, simplest
+from derivant.evaluate.scalars import Random, Source, covariance, expectation
 from derivant.notation.symbols import Independence, Symbols
 from derivant.notation.tree import ONE, Family, Name
 
 type Indices = tuple[int, ...]
 type Entry = tuple[Name, Indices]
+type Role = Literal[
+    "value", "outcome", "loading", "variance", "covariance", "factor", "coefficient", "centre", "deviation"
+]
 
 
 class Cell(NamedTuple):
@@ -19,7 +23,7 @@ class Cell(NamedTuple):
 
     name: Name
     indices: Indices = ()
-    role: Literal["value", "outcome", "loading", "factor", "coefficient", "centre", "deviation"] = "value"
+    role: Role = "value"
     face: int = 0
 
 
@@ -31,7 +35,8 @@ class Law(NamedTuple):
 
     weights: tuple[int, ...] = (1, 1)
     # The others have a source each, share one source, or have one each and a common term or scale.
-    linkage: Literal["apart", "joint", "common", "scaled"] = "apart"
+    # Or they are built to have a mean, a variance and covariances, which can so be set one by one.
+    linkage: Literal["apart", "joint", "common", "scaled", "moments"] = "apart"
     # Whether all entries of some data take the same values.
     alike: bool = True
     # The values to start from, where not any will do.
@@ -40,6 +45,7 @@ class Law(NamedTuple):
     is_centred: bool = False
 
 
+_MOST_BEFORE = 6  # entries of the same data that one is regressed on
 # Its square has mean 1, so it ties variables together and leaves their covariances as they were.
 _SCALE = Random({(Source("scale", (3, 1)),): (0, 2)})
 
@@ -89,6 +95,7 @@ class World:
         self._draw = draw
         self.cells: dict[Cell, Value] = {}
         self.entries: dict[Entry, Value] = {}
+        self._residuals: dict[Entry, Value] = {}
 
     def cell(self, cell: Cell) -> Value:
         value = self._values.get(cell)
@@ -143,6 +150,8 @@ class World:
         law = self.law
         if (name, len(indices)) in self.symbols.counts:
             raise Unknown
+        if law.linkage == "moments" and self._is_unconstrained(name, indices):
+            return self._with_moments(name, indices)
         own, common = self._sources(name, indices)
         rank = len(as_written((name, indices), self.symbols)[1])
         shared = (1,) * rank + indices[rank:] if law.alike else indices
@@ -157,6 +166,34 @@ class World:
         if common is None:
             return value
         return value + Random({(Source(common, (1, 1)),): (-1, 1)}) * self.cell(Cell(name, shared, "loading"))
+
+    def _is_unconstrained(self, name: Name, indices: Indices) -> bool:
+        is_listed = any(self._unit(declared, name, indices) for declared in self.symbols.independence)
+        return not is_listed and not is_whole(Cell(name, indices), self.symbols)
+
+    def _with_moments(self, name: Name, indices: Indices) -> Value:
+        """A regression on the variables before it, and a residual: −1 or v, with mean 0 and so variance v."""
+        variance, fitted = self.cell(Cell(name, indices, "variance")), 0
+        for k, other in enumerate(self._before(name, indices)):
+            wanted = self.cell(Cell(name, indices, "covariance", k))
+            if (wanted or fitted) and (lacking := wanted - covariance(fitted, self.entry(*other))):
+                residual = self._residuals[other]
+                fitted += residual * divide(lacking, covariance(residual, residual))
+        variance -= covariance(fitted, fitted)
+        if type(variance := simplest(variance)) not in RATIONALS or variance <= 0:
+            raise Unknown
+        own = Source((name, indices), variance.as_integer_ratio())
+        self._residuals[name, indices] = residual = Random({(own,): (-1, variance)})
+        return fitted + residual + self.cell(Cell(name, indices, "outcome"))
+
+    def _before(self, name: Name, indices: Indices) -> list[Entry]:
+        symbols = self.symbols
+        plain = (m.name for m in sorted(symbols.random - symbols.shapes.keys()) if not m.rank)
+        found: list[Entry] = [(other, ()) for other in plain if indices or other < name]
+        found += (
+            (name, (*indices[:-1], k)) for k in range(1, min(indices[-1], _MOST_BEFORE) if indices else 0)
+        )
+        return [entry for entry in found if self._is_unconstrained(*entry)]
 
     def _sources(self, name: Name, indices: Indices) -> tuple[Hashable, Hashable | None]:
         """The key of the entry's source, and that of its common term if it has one."""

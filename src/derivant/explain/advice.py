@@ -5,8 +5,9 @@ from dataclasses import replace
 from string import digits
 
 from derivant.algebra.claims import Claim
+from derivant.algebra.prover import FALSEHOOD
 from derivant.check.parts import CheckedPart, CheckedStep
-from derivant.check.setting import Hypothesis, Setting
+from derivant.check.setting import Hypothesis, Obligation, Setting
 from derivant.check.statements import families
 from derivant.document.interpret.scopes import INHERITING_ACCENTS
 from derivant.explain.comparison import Comparison
@@ -71,7 +72,8 @@ def _holds_with(
     if not all(any(trial.attempt(o, e).proved for e in sorted({0, effort})) for o in obligations):
         return False
     # The addition must leave something to talk about: values that meet it, and the line before too.
-    if trial.search(obligations[0].given if obligations else ()).point is None:
+    given = obligations[0].given if obligations else ()
+    if trial.attempt(Obligation(FALSEHOOD.statement, given), 0).proved or trial.search(given).point is None:
         return False
     chain = chain._replace(base=widened(chain.base), setting=widened(chain.setting))
     return chain.then(checked.step.math, checked.step.at, checked.role)[0].verdict == "proved"

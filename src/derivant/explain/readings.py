@@ -8,7 +8,17 @@ from itertools import pairwise
 from derivant.check.statements import families, right_end
 from derivant.check.wording import PI_AS_A_NAME
 from derivant.explain.comparison import Comparison, sites
-from derivant.explain.trees import factors_of, folded, is_call, plus, replaced, times, unsigned, written_nodes
+from derivant.explain.trees import (
+    around,
+    factors_of,
+    folded,
+    is_call,
+    plus,
+    replaced,
+    times,
+    unsigned,
+    written_nodes,
+)
 from derivant.notation.printing import to_latex, to_unicode
 from derivant.notation.reading.drafts import N, unsquared
 from derivant.notation.reading.ranges import widest
@@ -22,6 +32,7 @@ from derivant.notation.tree import (
     Call,
     Constant,
     Derivative,
+    Div,
     Family,
     Mul,
     Name,
@@ -67,12 +78,14 @@ def missing_brackets(step: Comparison) -> str:
 
 
 def _widened(node: Node) -> Iterator[Node]:
-    first, *rest = node.args if isinstance(node, Add | Mul) else (node,)
+    first, *rest = node.children if isinstance(node, Add | Mul | Div) else (node,)
     if isinstance(node, Add) and isinstance(first, Derivative):
         if not _ends_in_a_bracket(first, first.body):
             yield first.rebuilt([plus(first.body, *rest), first.variable])
-    elif isinstance(node, Mul) and is_call(first, "log") and not _ends_in_a_bracket(first, first.children[0]):
-        yield first.rebuilt([times(first.children[0], *rest), *first.children[1:]])
+    elif isinstance(node, Mul | Div) and isinstance(first, Call) and node.span and first.span:
+        inside = first.args[0]
+        if node.span[0] == first.span[0] and not _ends_in_a_bracket(first, inside):
+            yield around(first, times(inside, *rest) if isinstance(node, Mul) else Div(inside, rest[0]))
 
 
 def _ends_in_a_bracket(whole: Node, inside: Node) -> bool:

@@ -65,7 +65,7 @@ def _omissions(step: Comparison, earlier: Sequence[CheckedPart]) -> Iterator[tup
     yield "this step needs the result of another part", advice.missing_result(step.checked, earlier)
     yield "a name in this step has not been given its meaning", customs.missing_meaning(step)
     yield "a symbol in this derivative is taken for a constant", customs.assumption_as_definition(step)
-    yield "a derivative or logarithm here ends sooner than it is meant to", readings.missing_brackets(step)
+    yield "a derivative or function here ends sooner than it is meant to", readings.missing_brackets(step)
     yield "nothing says that these variables are identically distributed", advice.missing_same_moments(step)
 
 

@@ -458,8 +458,10 @@ class Line:
 
     body: Node
     opener: Comparison | Literal["⇒", "⇔"] | None = None
-    # It closes with a condition in words, such as “if n is even”, which was passed over.
-    has_proviso: bool = False
+    # What may change its meaning and was passed over or taken as it stands: “if n is even”, “+ const”.
+    proviso: str = ""
+    # The symbols after its `for all`, other than indices.
+    general: tuple[Node, ...] = ()
 
 
 def number(value: int | Fraction) -> Node:

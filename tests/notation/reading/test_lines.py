@@ -223,7 +223,13 @@ def test_two_readings_are_both_spelt_out(text, first, second):
         \sum N_h y_h                     N_h          \sum_h
         a = 2 -> b = 4                   ->           new step
         2 length(x)                      length       no known function
-        1 - SSres/SStot + 1              SSres/SS     \mathrm{SStot}
+        1 - SSres + 1                    SSres        \mathrm{SSres}
+        1 - ab/tot + 1                   ab/to        \mathrm{tot}
+        1 + MS(A)                        MS           \mathrm{MS}
+        2 \Sigma x_i                     \Sigma       \sum
+        \Pi_i (1 - p_i)                  \Pi_i        \prod
+        (ii) x = 2                       (ii)         \tag{ii}
+        \text{not } x > 1                \text{not }  a denial
         p {}^nC_k                        {}^nC_k      \binom{n}{k}
         10C3 p                           10C3         \binom{10}{3}
         \sum_i=1^n x_i                   sum_i=1      sum_{i=1}

@@ -9,9 +9,12 @@ from derivant.notation.tree import Add, Name
 
 
 def time_letters(facts: Facts, sections: Sequence[Section], drafts: Mapping[int, Draft]) -> set[Name]:
-    """Those that are shifted, and follow `for all` or stand on a name that is defined or declared."""
+    """Those that are shifted, and follow `for all` or stand on a name that is defined or declared.
+
+    So are two on one name that both follow `for`, as in eₛeₜ for s ≠ t.
+    """
     lagged = _lagged(facts.subscripted)
-    if not lagged:
+    if not lagged and len(facts.general) < 2:
         return set()
     defined = [*section.defines for section in sections]
     declared = [(d.kind, head.name) for section in sections for d, unit in section.declares for head in unit]
@@ -28,6 +31,9 @@ def time_letters(facts: Facts, sections: Sequence[Section], drafts: Mapping[int,
     if len(unrelated) > 1:
         of_one_time |= letters_in(*name.pieces for name in unrelated)
     found = {letter for stem, letter in lagged if (stem, letter) in named or letter in facts.general}
+    firsts = ((name.stem, letter_of(name.pieces[0])) for name in facts.subscripted)
+    general = [(stem, letter) for stem, letter in firsts if letter and letter in facts.general]
+    found |= {letter for stem, letter in general if any(s == stem and t != letter for s, t in general)}
     return found - of_one_time - {N.name} - letters_in(facts.limits)
 
 

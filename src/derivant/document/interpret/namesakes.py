@@ -19,6 +19,9 @@ from derivant.notation.walk import conjuncts
 # Where it stands, what is amiss, and the cure.
 type Clash = tuple[Text, Span | None, str, str]
 
+_BRACKET = re.compile(r"(?:\^\{?2\}?)?(?:\\left)?\(")
+_LONE_BRACKET = re.compile(rf"{_BRACKET.pattern}(?:\\[A-Za-z]+|[^\W\d_])(?:_\w)?(?:\\right)?\)")
+
 
 def _quoted(text: Text, node: Node) -> str:
     return text.value[slice(*node.span or (0, 0))]
@@ -33,6 +36,26 @@ def functions_as_factors(formulas: Sequence[Formula], scope: Scope) -> Iterator[
                 name = call.name.base
                 message = f"`{name}` is a function here, but elsewhere it is read as a number"
                 yield text, call.span, message, f"list `{name}` under `declare` as a `function`"
+                return
+
+
+def factors_as_functions(formulas: Sequence[Formula], scope: Scope, symbols: Symbols) -> Iterator[Clash]:
+    """By the rules φ(z) is a product. Few would bracket a lone z so, and never write φ by itself."""
+    for text, _, uses in (formula for formula in formulas if _LONE_BRACKET.search(formula.text.value)):
+        for symbol in uses.symbols:
+            call = symbol.span and not symbol.indices and _LONE_BRACKET.match(text.value, symbol.span[1])
+            if not call or symbol.family in {*scope.known, *scope.defined, *symbols.counts}:
+                continue
+            places = [(f.text, s.span) for f in formulas for s in f.uses.symbols if s == symbol]
+            if places[1:] and all(span and _BRACKET.match(other.value, span[1]) for other, span in places):
+                name = _quoted(text, symbol)
+                message = f"`{name}{call[0]}` could be a function's value, or a product"
+                yield (
+                    text,
+                    symbol.span,
+                    message,
+                    f"list `{name}` under `declare`: as a `function`, or a `constant`",
+                )
                 return
 
 

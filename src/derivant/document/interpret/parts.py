@@ -1,5 +1,6 @@
 """Puts the trees of a file together into its parts."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -41,6 +42,7 @@ from derivant.notation.tree import (
 )
 from derivant.notation.walk import conjuncts, walk
 
+_SOME_CASES = re.compile(r"\b(otherwise|even|odd)\b")
 _uses_of_mean = lru_cache(maxsize=256)(Uses)
 
 
@@ -91,6 +93,7 @@ class PartReader:
         stating = [*self.read[:assumed], *written.values()]
         for clash in (
             *namesakes.functions_as_factors(formulas, self.scope),
+            *namesakes.factors_as_functions(formulas, self.scope, symbols),
             *namesakes.without_a_shape(formulas, symbols, self.scope, self.definitions),
             *namesakes.named_entries(self.reader, section.sees, formulas, self.definitions),
             *namesakes.index_of_two_lengths(self.read[assumed:], self.reader.ranges),
@@ -150,7 +153,7 @@ class PartReader:
             statement, letters = for_every_entry(statement, symbols, self.reader.ranges, entries)
             ranges |= letters
             if seen in (self.reader.top, self.section):
-                assumptions.append(Assumption(statement, assumption.source))
+                assumptions.append(replace(assumption, statement=statement))
         added = (ranges[letter][1] for letter in ranges.keys() - symbols.ranges.keys())
         more = {Family(name) for name in letters_in(added)} | _equal_to_counts(assumptions, symbols)
         counts = symbols.counts | more - self.definitions.keys()
@@ -270,8 +273,11 @@ class PartReader:
             elif line and (line.opener or not isinstance(line.body, STATEMENTS)):
                 cure = "write one such as `a > 0`; kinds of symbols belong under `declare`"
                 self.problems.add(text, None, "this assumption states nothing", cure)
+            elif line and line.proviso and _SOME_CASES.search(text.value):
+                cure = r"write it with signs, as in `\text{ for } i \neq j`, or remove it"
+                self.problems.add(text, None, "the condition in words at the end of this is not read", cure)
             elif line:
-                yield section, Assumption(line.body, text)
+                yield section, Assumption(line.body, text, line.general)
 
     def _system(self, texts: Sequence[Text]) -> Line | None:
         """One line, or several as a system. None if any of them was refused."""
@@ -295,7 +301,8 @@ class PartReader:
         if unsupported := next((body for body in bodies if isinstance(body, Unsupported)), None):
             whole = Unsupported(", ".join(text.value for text in texts), unsupported.reason, span=span)
             return Line(whole, lines[0].opener)
-        return Line(And(tuple(bodies), span=span), lines[0].opener, any(line.has_proviso for line in lines))
+        proviso, general = max(line.proviso for line in lines), dict.fromkeys(*line.general for line in lines)
+        return Line(And(tuple(bodies), span=span), lines[0].opener, proviso, tuple(general))
 
     def _step(self, step: StepSource) -> Step:
         math = None if any(map(is_gap, step.math)) else self._system(step.math)

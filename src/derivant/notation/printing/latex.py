@@ -95,7 +95,7 @@ class Latex(Spelling):
         return {"≠": " " + spelt, "Σ": spelt.strip(), "∏": spelt.strip(), "⊤": spelt.strip()}.get(sign, spelt)
 
     def infix(self, sign: str) -> str:
-        if sign.isalpha():
+        if sign[0].isalpha():
             return rf" \quad\text{{{sign}}}\quad "
         return ", " if sign == "," else f" {_SIGNS.get(sign, sign).strip()} "
 

@@ -54,7 +54,8 @@ class Layout:
 
     def text(self) -> str:
         opener = self.spell.infix(self.line.opener) if self.line.opener else ""
-        return (opener + self.piece(self.line.body).text).strip()
+        general = (self.spell.infix("for all") + self.piece(symbol).text for symbol in self.line.general)
+        return "".join((opener, self.piece(self.line.body).text, *general)).strip()
 
     def piece(self, node: Node, needs: Binding = Binding.GUARDED) -> Piece:
         marked = self._takes_mark(node)

@@ -64,7 +64,7 @@ class MathML(Spelling):
         return "<mi>∂</mi>" if sign == "∂" else f"<mo{_TIGHT}>{escape(sign)}</mo>"
 
     def infix(self, sign: str) -> str:
-        if sign.isalpha():
+        if sign[0].isalpha():
             return (
                 f'<mspace width="0.8em"></mspace><mtext>{sign}</mtext><mspace width="0.8em"></mspace>{_BREAK}'
             )

@@ -65,7 +65,10 @@ class Atoms(Cursor, ABC):
                 return self._series()
             kind, text, length = words.spelling(self)
             if kind == "name":
-                return names.lettered(self, text, length)
+                name = names.lettered(self, text, length)
+                if text in ("Σ", "Π"):
+                    self._refuse_letter_for_sign(name)
+                return name
             if kind != "function":
                 raise self.missing_operand()
             node = operators.function(self, text, length)
@@ -139,6 +142,15 @@ class Atoms(Cursor, ABC):
             if token.text in ("i", "j", "k") and before.text in ("_", "{", "["):
                 return True
         return False
+
+    def _refuse_letter_for_sign(self, name: Written) -> None:
+        r"""`\Sigma` is a letter, but before data, and nowhere else, it is typed for `\sum`."""
+        known = self.vocabulary.values | self.vocabulary.named
+        is_before_data = self.token.kind in OPERANDS - {"series"} and not self.summed and self._has_index()
+        if is_before_data and all(other.base != name.name.base for other in known):
+            letter, sign = self.written(name.span), r"\sum" if name.name.base == "Σ" else r"\prod"
+            cure = f"write `{sign}`; for a letter, list it under `declare` as a `constant`"
+            raise Misread(name.span, f"`{letter}` could mean `{sign}` or a letter", cure)
 
     def _series(self) -> Node:
         token, after = self.token, self.peek()

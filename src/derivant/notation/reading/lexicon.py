@@ -74,16 +74,23 @@ KEYWORDS = {"or": "or", "and": "and", "for": "for", "forall": "for"}
 # In a remark, these open a condition on the line, and those a reason that runs to its end.
 CONDITION_WORDS = "for|if|when|whenever|where|provided|assuming|with|given"
 PROVISO = re.compile(
-    r"\b(if|when|whenever|provided|assuming)\b"
+    r"\b(if|when|whenever|provided|assuming|otherwise|up to|ignoring)\b.{0,60}"
     r"|\b(for|where|with)\b.{0,80}\b(even|odd|integer|positive|(non)?negative|(non)?zero)\b"
 )
+# Equal but for a constant or a remainder, or in distribution.
+LOOSE_EQUALITY = re.compile(
+    r"\+\s*(?:\\[a-z]+\{\s*)?const(?:ant)?\.?\}?"
+    r"|[oO](?<![A-Za-z][oO])(?:_p)?(?:\\left)?\([^()]*\)"
+    r"|\\(?:overset|stackrel)\{[cd]\}\{=\}"
+)
+DENIAL = re.compile(r"\bnot\W*$", re.IGNORECASE)
 REASON_WORDS = "since|because|by|using|as|from"
 # Typed with no `\text`, these are passed over at the start of a line, and the others are refused.
 OPENING_WORDS = frozenset(["so", "thus", "hence", "then", "therefore"])
 _PROSE = (
     "the since because using from where when which with gives giving get both sides divide dividing multiply "
     "multiplying subtract subtracting adding expand expanding simplify simplifying substitute substituting "
-    "rearrange rearranging differentiate differentiating setting solving factoring taking"
+    "rearrange rearranging differentiate differentiating setting solving factoring taking required iid"
 )
 PROSE = OPENING_WORDS.union(_PROSE.split()) - {"so"}
 

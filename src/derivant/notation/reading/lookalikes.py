@@ -16,6 +16,7 @@ _HABITS = (
     (r"\blog1p\(", "log(1 + "),
     (r"\bexpm1\(", "-1 + exp("),
     (r"(?<=[\w)}])(?:\s{3,}|\s*(?:\\ ){2,}\s*|\s*--+\s*)\(([0-9]+[a-z]?)\)\s*$", r"\\tag{\1}"),
+    (r"^\((i{2,3}|iv)\)(?= )", r"\\tag{\1}"),
     (r"\b(?:np|numpy|math)\.([a-z]{2,})", r"\1"),
     (r"(?<![\\\w])([A-Za-z]|beta|mu|sigma|theta) (bar|hat)\b(?! *[({])", r"\1\2"),
     (r"(?<![\w^_.])([0-9.]+) [xX] ([0-9.]+)", r"\1 * \2"),
@@ -25,7 +26,7 @@ _HABITS = (
 )
 # One of these is in every match. Few lines have any, and this search is several times cheaper.
 _MARKS = re.compile(
-    r"[C/<]|[md]_[a-z]=|[pyh]\.|1p?\(|\([0-9]+[a-z]?\)\s*$|\^\w[-+]1| (?:[xX] [0-9.]|bar|hat)"
+    r"[C/<]|\(i[iv]|[md]_[a-z]=|[pyh]\.|1p?\(|\([0-9]+[a-z]?\)\s*$|\^\w[-+]1| (?:[xX] [0-9.]|bar|hat)"
 )
 _IN_PROSE = re.compile(r"\\(?:text[a-z]*|mbox|tag|label)\{[^{}]*$")
 

@@ -11,6 +11,7 @@ from derivant.notation.reading.drafts import (
 from derivant.notation.reading.faults import Misread, Unchecked
 from derivant.notation.reading.series import Sums
 from derivant.notation.tree import (
+    ONE,
     Add,
     Apply,
     Call,
@@ -87,6 +88,8 @@ class Marks(Sums, ABC):
         if node.mark[-1] == "⊤":
             raise Misread(node.span, f"`{text}` is transposed, but has no matrix or vector in it", cure)
         is_transpose = node.mark == "'" or (node.mark == "T" and _T not in known.values)
+        if known.has_matrices and is_transpose and base == ONE:
+            raise Misread(node.span, "this 1 is a number", r"for a column of ones, write `\mathbf{1}`")
         if known.has_matrices and is_transpose and any(letter_of(s) in self.locals for s in walk(base)):
             raise Misread(node.span, f"`{text}` is transposed, but is not declared a vector or matrix", cure)
         has_capital = any(symbol.name.base.isupper() and not symbol.indices for symbol in free_symbols(base))

@@ -255,6 +255,8 @@ def _piece(p: Cursor, *, is_alone: bool = False) -> list[Node]:
         p.advance()
         if token.text.isdigit():
             return [numeral(token) if token.text[0] != "0" or len(token.text) == 1 else Word(token.text)]
+        if re.match(r"\.[09][0-9]", token.text):  # as in the quantile z_{.975}
+            return [Word("0" + token.text)]
         return (
             [DOT, numeral(replace(token, text=token.text[1:]))]
             if token.text[0] == "."

@@ -1,5 +1,6 @@
 """The grammar of whole lines: openers, comparisons, `and`, `or` and `for`."""
 
+import re
 from collections.abc import Container
 from dataclasses import replace
 from typing import Any, cast
@@ -49,15 +50,21 @@ def parse(text: str, vocabulary: Vocabulary, skip: int = 0) -> Draft:
         return Draft(text, Line(Unsupported(p.written(span), unchecked.reason, span=span), opener), facts)
     if len(p.tokens) > MAX_DEPTH:
         limit_depth(body, body.span)
-    return Draft(text, Line(body, opener, p.has_proviso), p.facts)
+    loose = lexicon.LOOSE_EQUALITY.search(text)
+    return Draft(text, Line(body, opener, loose[0] if loose else p.proviso, p.general), p.facts)
 
 
 class Parser(Expressions):
-    has_proviso = False
+    proviso = ""
+    general: tuple[Node, ...] = ()
 
     def opener(self) -> Any:
         while self.token.kind == "remark" and self.token.text not in self.words:
             remark = self.advance()
+            if lexicon.DENIAL.search(remark.text):
+                raise Misread(
+                    (remark.start, remark.end), "a denial in words is not read", "say it with signs"
+                )
             if self.token.text == "=" and remark.text.replace(" ", "").isalpha() and self.token.gap != WIDE:
                 cure = "write a name as one word, and a remark in brackets"
                 raise Misread((remark.start, remark.end), "these words could be a name or a remark", cure)
@@ -111,7 +118,8 @@ class Parser(Expressions):
             end -= 1
         if end < len(tokens) - 1:
             read = (token.end for token in tokens[:end] if token.kind == "relation")
-            self.has_proviso = bool(lexicon.PROVISO.search(self.text, max(read, default=0)))
+            found = lexicon.PROVISO.search(self.text, max(read, default=0))
+            self.proviso = re.sub(r"[{}$]|\\text", "", found[0]).strip(" ().") if found else ""
             tokens[end:] = [replace(tokens[-1], start=tokens[max(0, end - 1)].end)]
             self.move_to(self.position)
 
@@ -281,17 +289,19 @@ class Parser(Expressions):
         return ForAll(statement, guard, span=self.since(start))
 
     def _guard(self) -> list[Node]:
-        """Nothing for a bare letter, since every statement is about all its values."""
+        """A bare name is noted, and is no condition."""
         if self.token.kind == "end":
             return []
         start = self.token.start
         has_dots = any(self.tokens[k].kind == "dots" for k in self.level(self.position))
         if not (has_dots and self.peek().text == "="):
             guard = self.comparison()
-            if isinstance(guard, Relation) or letter_of(guard):
-                self.facts.general.update(filter(None, map(letter_of, guard.children or (guard,))))
-                return [guard] if isinstance(guard, Relation) else []
-            raise Misread(guard.span, "this is no condition on an index", "move words to `why`")
+            if not isinstance(guard, Relation | Written):
+                raise Misread(guard.span, "this is no condition on an index", "move words to `why`")
+            sides = guard.args if isinstance(guard, Relation) else (guard,)
+            self.facts.general.update(filter(None, map(letter_of, sides)))
+            self.general += sides * isinstance(guard, Written)
+            return [guard] * isinstance(guard, Relation)
         letter = self.argument()
         self.advance()
         values = [self.factor()]

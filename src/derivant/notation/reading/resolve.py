@@ -22,7 +22,7 @@ from derivant.notation.reading.drafts import (
 )
 from derivant.notation.reading.faults import Misread, Unchecked, limit_depth, two_readings
 from derivant.notation.reading.marks import Marks
-from derivant.notation.reading.scope import DIAGONAL, Scope, unbarred
+from derivant.notation.reading.scope import DIAGONAL, Scope, letters_in, unbarred
 from derivant.notation.reading.series import Summed
 from derivant.notation.symbols import ONES
 from derivant.notation.tree import (
@@ -74,6 +74,7 @@ def resolve(
             raise Unchecked("subscripts on `E`, `Var` and `Cov`, unless all name the same fixed parameter,")
         resolver = _Resolver(draft.text, scope, indices, parameters, frozenset(indices))
         body = resolver.statement(line.body)
+        general = resolver.general(line.general, body) if line.general else ()
         if resolver.paired:
             # Where i is free elsewhere in the line, a sum over i ≠ j is over j alone.
             free = resolver.paired & {symbol.name for symbol in free_symbols(body) if not symbol.indices}
@@ -86,7 +87,7 @@ def resolve(
         return Reading(Line(Unsupported(text, unchecked.reason, span=span), line.opener))
     if not resolver.is_flat:
         limit_depth(body, line.body.span)
-    return Reading(Line(body, line.opener, line.has_proviso), resolver.sums, resolver.is_flat)
+    return Reading(Line(body, line.opener, line.proviso, general), resolver.sums, resolver.is_flat)
 
 
 class _Resolver(Marks):
@@ -134,9 +135,18 @@ class _Resolver(Marks):
                     raise Unchecked("conditions on data after `for`")
                 if not any(symbol.name in free for symbol in symbols):
                     message = "this condition is not about an index of the line"
-                    raise Misread(piece.span or guard.span, message, "move it under `assume`")
+                    cure = "give it a line of its own under `assume`; for an index, write i, j or k"
+                    raise Misread(piece.span or guard.span, message, cure)
             return ForAll(statement, guard, span=node.span)
         return self.expression(node)
+
+    def general(self, names: Sequence[Node], body: Node) -> tuple[Node, ...]:
+        """Those after `for all` that the line has, other than as indices."""
+        symbols = free_symbols(body)
+        indices = letters_in(*symbol.indices for symbol in symbols) & self.subscripts.indices
+        return tuple(
+            node for node in self.expressions(names) if node in symbols and letter_of(node) not in indices
+        )
 
     def expression(self, node: Node) -> Node:
         return _RULES.get(type(node), _Resolver.compound)(self, node)

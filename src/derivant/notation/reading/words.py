@@ -15,8 +15,9 @@ ACCENT_WORD = re.compile(_ACCENT)
 _GREEK_NAMES = "|".join(sorted(GREEK, key=len, reverse=True))
 _LONG_GREEK = re.compile("|".join(sorted((name for name in GREEK if len(name) > 2), key=len, reverse=True)))
 WHOLE_GREEK = re.compile(f"({_GREEK_NAMES})(?:{_ACCENT})?")
-JOINED_FUNCTION = re.compile(f"(ln|log|exp|sqrt|(?:sin|cos|tan)h?)(?:({_GREEK_NAMES}|[A-Za-z])|[a-z]+)")
+JOINED_FUNCTION = re.compile(f"(ln|log|exp|sqrt|Var|(?:sin|cos|tan)h?)(?:({_GREEK_NAMES}|[A-Za-z])|[a-z]+)")
 _CAPITALS = re.compile("[A-Z]{3,}")
+_WITH_SQUARES = re.compile("([A-Z][a-z]*)?[SM]S")
 _SUM_OF_PRODUCTS = re.compile("S[a-z]{2}")
 
 
@@ -68,6 +69,8 @@ def is_unchecked_call(p: Cursor, word: str, length: int) -> bool:
 
 def _spelling_of_run(p: Cursor, token: Token, after: Token, is_whole: bool) -> tuple[str, str, int]:
     run = token.run
+    if is_whole and _is_from_anova(p, run, after):
+        raise two_readings((token.start, token.start + len(run)), run, rf"\mathrm{{{run}}}", " ".join(run))
     if (capitals := _CAPITALS.match(run)) and not splits(p, capitals[0]):
         p.facts.guesses.update(map(Name, capitals[0]))
         if run.isupper() and run.lower() in FUNCTIONS and after.kind == "(":  # as spreadsheets spell them
@@ -96,6 +99,14 @@ def _spelling_of_run(p: Cursor, token: Token, after: Token, is_whole: bool) -> t
     if is_whole or token.text.isupper():
         p.facts.runs.add(run)
     return "name", token.text, 1
+
+
+def _is_from_anova(p: Cursor, run: str, after: Token) -> bool:
+    """As `SSTr`, `RegSS` and `MS(A)` are."""
+    if not _WITH_SQUARES.match(run) or any(run.startswith(word) for word in p.words):
+        return False
+    is_name = after.kind == "(" if len(run) == 2 else not run.isupper()
+    return is_name and Name("S") not in p.vocabulary.values | p.vocabulary.named
 
 
 def _is_strange_word(p: Cursor, run: str) -> bool:
