@@ -229,7 +229,7 @@ def test_two_readings_are_both_spelt_out(text, first, second):
         2 \Sigma x_i                     \Sigma       \sum
         \Pi_i (1 - p_i)                  \Pi_i        \prod
         (ii) x = 2                       (ii)         \tag{ii}
-        \text{not } x > 1                \text{not }  a denial
+        \text{not } x > 1                \text{not }   a denial
         p {}^nC_k                        {}^nC_k      \binom{n}{k}
         10C3 p                           10C3         \binom{10}{3}
         \sum_i=1^n x_i                   sum_i=1      sum_{i=1}
