@@ -167,6 +167,33 @@ MATRICES = Family(
     declarations=(_SQUARES, _SQUARES + ", symmetric: [A]", _SQUARES + ", positive_definite: [A]"),
     frames=("#", "tr(#)", r"\det(#)", r"\det(c I + #)", "u^T (#) u", r"\nabla_u u^T (#) v", r"\|(#) u\|"),
 )  # fmt: skip
+ENTRIES = MATRICES._replace(
+    rules=[
+        ("((P)(Q))_{ij}", r"\sum_{k=1}^n (P)_{ik} (Q)_{kj}"), ("(P)_{ij}", "(P)_{ji}"),
+        ("(P)_{ii}", r"\ge 0"), ("((P)(Q))_{ij}", r"\sum_{k=2}^n (P)_{ik} (Q)_{kj}"), ("(P)_{ii}", r"\le 1"),
+        ("(P)_{ij}", "(Q)_{ij}"), ("((P)(Q))_{1n}", r"(P)_{11} (Q)_{1n} + \sum_{k=2}^n (P)_{1k} (Q)_{kn}"),
+        ("(P)_{ii} = 0", "P = 0"), (r"\sum_{i=1}^n (P)_{ii}", "tr(Q)"),
+        (r"\sum_{i=1}^{n-1} (P)_{ii}", "tr(P)"), ("(P)_{ij} = 0", "Q = 0"),
+        (r"\sum_{i=1}^n u_i ((P) v)_i", "u^T (P) v"),
+        (r"\sum_{i=1}^n ((P) u)_i^3", r"\sum_{i=1}^n ((Q) u)_i^3"),
+        (r"\sum_{j \neq i} (P)_{ij}^2", "((P)(P)^T)_{ii} - (P)_{ii}^2"),
+        ("((P) u)_i > 0", r"\implies u^T v > 0"),
+        (r"\sum_{i=1}^n \sum_{j=1}^i (P)_{ij}", r"\sum_{i=1}^n \sum_{j=i}^n (Q)_{ij}"), ("(P)_{ij}", "0"),
+        (r"\frac{\partial}{\partial u_j} u^T (P) u", "2 ((P) u)_j"),
+        (r"((P) u)_i = 0 for i > 1", "(P) u = 0"),
+        (r"\frac{\partial}{\partial A_{ij}} tr(A (P))", "(P)_{ji}"),
+        ("((P) u)_1 = 0", r"\implies ((Q) u)_i = 0"), (r"\sum_{i=1}^n v_i ((P) u)_i^2", r"\ge 0"),
+        (r"E[((P) u)_i]", r"\sum_{j=1}^n (P)_{ij} E[u_j]"), (r"Var(((P) u)_i)", "c ((P)(Q))_{ii}"),
+        ("Cov(u_i, ((P) u)_j)", "c (P)_{ji}"), ("(P)_{ij}", "I_{ij}"),
+        (r"\sum_{i=1}^{n-1} u_{i+1} ((P) u)_i", r"\sum_{i=2}^n u_i ((Q) u)_{i-1}"),
+    ],
+    assumptions=[
+        *MATRICES.assumptions, "v_i > 0", "u_i = v_i", "A_{ii} = 1", r"A_{ij} = 0 for i \neq j",
+        "(A u)_i = 0", "A_{ij} = A_{ji}", "u_1 = 0", "(A B)_{ii} > 0", "Var(u) = c I", "E[u_i] = c",
+        r"\sum_{j=1}^n A_{ij} = 1",
+    ],
+    declarations=(*MATRICES.declarations, *[_SQUARES + ", random: u, constant: [A, B, X]"] * 2),
+)  # fmt: skip
 _LISTED = "vector: {x_i: p, z_i: p, u: p, v: p}, matrix: {A: [p, p], B_i: [p, p]}"
 VECTORS = Family(
     rules=[
@@ -241,7 +268,7 @@ def _expression(rng: random.Random, family: Family, depth: int, is_term: bool) -
 
 
 def trap(rng: random.Random) -> str:
-    family = rng.choice([NUMBERS, NUMBERS, _EDGES, RANDOM, MATRICES, VECTORS, RANDOM_VECTORS])
+    family = rng.choice([NUMBERS, NUMBERS, _EDGES, RANDOM, MATRICES, ENTRIES, VECTORS, RANDOM_VECTORS])
     deepest = 1 if family.declarations[1:] else 2
     fillings = {hole: _expression(rng, family, rng.randint(0, deepest), hole in "UV") for hole in "PQRUV"}
     lines = (

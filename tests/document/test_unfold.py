@@ -47,7 +47,7 @@ def test_a_defined_square_takes_no_root():
 
 def test_what_would_be_misread_is_unsupported():
     assert isinstance(unfolded(["z = 2x"], r"\frac{d}{dz} (x^2)")[0], Unsupported)
-    assert isinstance(unfolded(["r = 2y"], "r_i", declare={"vector": {"y": "n"}})[0], Unsupported)
+    assert isinstance(unfolded(["r = 2y"], "r_{ij}", declare={"vector": {"y": "n"}})[0], Unsupported)
 
 
 @pytest.mark.parametrize(("body", "levels"), [("a_{{{0}}} + a_{{{0}}}", 40), ("1 + a_{{{0}}}", 400)])

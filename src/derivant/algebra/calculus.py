@@ -48,6 +48,13 @@ def derivative(context: Context, form: Form, variable: Form) -> Form:
     raise OutOfReach("a derivative by this kind of variable")
 
 
+def along(context: Context, form: Form, matrix: Atom | None, direction: Form) -> Form:
+    """The rate of change as the matrix moves in that direction."""
+    if not isinstance(matrix, Declared) or matrix.symmetric:
+        raise OutOfReach("a derivative by this kind of variable")
+    return _derivation(context, matrix, lambda _: direction)(form)
+
+
 def _derivation(context: Context, variable: Atom, seed: Callable[[Atom], Form]) -> Change:
     moves = moves_with(variable)
     done: dict[Atom, Form] = {}

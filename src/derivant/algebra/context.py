@@ -17,8 +17,10 @@ from derivant.notation.symbols import Symbols
 class Table:
     """What all the contexts of one part share."""
 
-    def __init__(self, symbols: Symbols) -> None:
+    def __init__(self, symbols: Symbols, entries_as_products: bool = False) -> None:
         self.symbols = symbols
+        # An entry yᵢ of a declared vector is data like any other, or else the product eᵢᵀy.
+        self.entries_as_products, self.has_entries = entries_as_products, False
         self.atoms: dict[Hashable, Atom] = {}
         self.numbers: Iterator[int] = count(1)
         self.forms: dict[Hashable, Form] = {}

@@ -12,7 +12,7 @@ from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form
 from derivant.algebra.formulas import FALSE, TRUE, Every, Formula, Literal, atoms_inside, changed, literal
 from derivant.algebra.instances import matches
 from derivant.algebra.leaves import Value, delta, indices_of, replacing, substitution
-from derivant.algebra.matrices import Letter, Trace, Unit, Word, is_matrix
+from derivant.algebra.matrices import Basis, Letter, Trace, Unit, Word, is_matrix
 from derivant.algebra.polynomials import Terms, cofactor, order, primitive
 from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, NULL
 from derivant.algebra.sums import Total, flattened, guarded, nestings, summed, summed_over
@@ -140,7 +140,9 @@ def _solved(context: Context, fact: Formula, form: Form, buried: set[Atom]) -> R
     atoms: list[Atom]
     whole = form
     if is_matrix(form):
-        letters = (atom for atom in form.atoms if isinstance(atom, Letter) and not isinstance(atom, Unit))
+        letters = (
+            atom for atom in form.atoms if isinstance(atom, Letter) and not isinstance(atom, Unit | Basis)
+        )
         atoms = [letter for letter in letters if letter.inside.issuperset(indices)]
     else:
         form = vanishing_part(context, form)

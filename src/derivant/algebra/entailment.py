@@ -33,6 +33,7 @@ from derivant.algebra.instances import instances, unrolled
 from derivant.algebra.lemmas import added_up, as_one_equation, of_the_same_sign, pinched
 from derivant.algebra.matrices import is_matrix, words
 from derivant.algebra.matrix_lemmas import (
+    by_any_entry,
     by_determinants,
     by_entries,
     by_lengths,
@@ -153,6 +154,7 @@ def with_lemmas(context: Context, goal: Formula, inequalities: Iterable[str]) ->
                 p,
                 *_restated(context, p),
                 *by_lengths(context, p),
+                *by_any_entry(context, p),
                 *by_terms(context, p),
                 *by_mean_square(context, p),
                 *term_by_term(averages, p),

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from derivant.algebra.budget import OutOfReach, spend
 from derivant.algebra.context import Context
-from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form, constant, total
-from derivant.algebra.leaves import Slot
+from derivant.algebra.forms import ONE, Atom, Change, Form, constant, total
+from derivant.algebra.leaves import Index, Slot, delta, in_range
 from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, POSITIVE, Signs, of_product, of_sum
-from derivant.notation.tree import Family
+from derivant.notation.tree import Family, Name
 lazy from derivant.algebra.determinants import determinant
 
 _MAX_WRITTEN_SIZE = 6
@@ -138,7 +138,46 @@ class Unit(Letter):
 
     def set_up(self, context: Context) -> None:
         super().set_up(context)
-        self.shape = constant(self.tag[1]), ONE
+        self.shape, self.place = (constant(self.tag[1]), ONE), constant(self.tag[0] + 1)
+
+
+class Basis(Letter):
+    """Like a `Unit`, where the length or the place is a letter. It is made only for a place within range.
+
+    The parts are its length and a `Slot` for its place, so it is found wherever data is.
+    """
+
+    holds_its_parts = False
+
+    def set_up(self, context: Context) -> None:
+        super().set_up(context)
+        (self.slot,) = self.parts[1].atoms
+        self.shape, self.place = (self.parts[0], ONE), self.slot.parts[0]
+        self.inside = self.form._inside = self.inside | self.slot.inside
+
+    def rebuilt(self, context: Context, change: Change) -> Form:
+        return basis(context, self.shape[0], change(self.place))
+
+
+def basis(context: Context, length: Form, place: Form) -> Form:
+    """The column eᵢ, by which an entry of a matrix is the product eᵢᵀAeⱼ."""
+    if not (place.integer and in_range(context, place, ONE, length)):
+        raise OutOfReach("an entry whose index may be out of range")
+    if length.number is not None and place.number is not None:
+        return context.make(Unit, (int(place.number) - 1, int(length.number))).form
+    slot = context.make(Slot, Family(Name("", (), str(length.key)), 1), (place,))
+    return context.make(Basis, None, (length, slot.form)).form
+
+
+def sum_of_bases(context: Context, term: Form, index: Index) -> Form | None:
+    """Σeᵢ is 𝟏 and Σeᵢeᵢᵀ is I."""
+    letters = term.atom.letters if isinstance(term.atom, Word) else ()
+    column = letters[0].letter if letters else None
+    if not isinstance(column, Basis) or column.place != index.form or index.parts != (ONE, column.shape[0]):
+        return None
+    if len(letters) == 1:
+        return word(context, (Use(context.make(Ones, None, column.shape), letters[0].transposed),))
+    return word(context, ()) if letters == (Use(column), Use(column, True)) else None
 
 
 class Inverse(Letter):
@@ -294,10 +333,13 @@ def _ring(context: Context, letters: Letters) -> Form:
     for ring in rings:
         if (simpler := cancellation(context, ring)) is not None:
             return total(c * (_ring(context, new) if new else ring[0].rows) for new, c in simpler.items())
-    if len(letters) == 2 and all(isinstance(use.letter, Unit) for use in letters):
-        return ONE if letters[0].letter is letters[1].letter else ZERO
-    if len(letters) == 2 and all(isinstance(use.letter, Ones | Unit) for use in letters):
-        return letters[0].letter.shape[0] if letters[0].letter is letters[1].letter else ONE
+    match [use.letter for use in letters]:
+        case [Unit() | Basis() as first, Unit() | Basis() as second]:
+            return delta(context, first.place - second.place)
+        case [Ones() as ones, Ones()]:
+            return ones.shape[0]
+        case [Ones() | Unit() | Basis(), Ones() | Unit() | Basis()]:
+            return ONE
     ring = min(rings)
     return context.make(Trace, ring, tuple(use.letter.form for use in ring)).form
 

@@ -11,14 +11,16 @@ from derivant.algebra.context import Context
 from derivant.algebra.determinants import determinant
 from derivant.algebra.expectation import expectation
 from derivant.algebra.forms import ONE, Atom, Change, Form, inside_any, total
-from derivant.algebra.formulas import Formula, Literal, literal
+from derivant.algebra.formulas import Formula, Literal, atoms_inside, literal
 from derivant.algebra.leaves import Value, entry, fresh_index, substitution
 from derivant.algebra.matrices import (
     Aggregate,
+    Basis,
     Declared,
     Letter,
     Ones,
     Trace,
+    basis,
     between,
     inverse,
     is_matrix,
@@ -129,6 +131,20 @@ def by_lengths(context: Context, goal: Literal) -> Iterator[Formula]:
                 for ratio in sorted(ratios | {Fraction(4), Fraction(-4)}):
                     if PRODUCT[outer][of_number(ratio)] & goal.signs:
                         yield literal(core.scaled(ratio) - square, NULL)
+
+
+def by_any_entry(context: Context, goal: Literal) -> Iterator[Formula]:
+    """Enough for the goal: a matrix is 0 if each of its entries is."""
+    known = (*atoms_inside(fact) for fact in context.facts)
+    if not is_matrix(goal.form) or not any(isinstance(atom, Basis) for atom in known):
+        return
+    with suppress(OutOfReach, ZeroDivisionError):
+        letters = max(words(goal.form), key=rank)
+        sizes = (letters[0].rows, letters[-1].columns) if letters else ()
+        indices = [fresh_index(context, ONE, size) for size in sizes]
+        if indices and all(index.has_a_value for index in indices):
+            row, column = (ONE if i.upper == ONE else basis(context, i.upper, i.form) for i in indices)
+            yield literal(multiply(context, (transpose(context, row), goal.form, column)), NULL)
 
 
 def by_terms(context: Context, goal: Literal) -> Iterator[Formula]:

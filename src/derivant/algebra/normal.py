@@ -5,7 +5,7 @@ from typing import Any
 
 from derivant.algebra import functions, matrices
 from derivant.algebra.budget import OutOfReach, spend
-from derivant.algebra.calculus import derivative, moves_with
+from derivant.algebra.calculus import along, derivative, moves_with
 from derivant.algebra.context import Context
 from derivant.algebra.determinants import determinant
 from derivant.algebra.expectation import covariance, expectation
@@ -18,6 +18,7 @@ from derivant.algebra.signs import NONZERO, NULL, POSITIVE
 from derivant.algebra.sums import summed
 from derivant.notation import tree
 from derivant.notation.shapes import shape_of
+from derivant.notation.substitute import varied_symbol
 from derivant.notation.symbols import ONES
 from derivant.notation.tree import Name, Node
 from derivant.notation.walk import free_symbols, moments, walk
@@ -77,7 +78,11 @@ class Normaliser:
                     reader, atom = reader.binding(tree.Sum(index, *limits, variable), context.fresh_tag())
                     every.append(atom)
             target = reader.form(variable).atom
-            if target is None or len(every) not in (0, len(variable.indices)):
+            if (
+                target is None
+                or isinstance(target, matrices.Trace)
+                or len(every) not in (0, len(variable.indices))
+            ):
                 raise OutOfReach("this substitution")
             new = reader.form(value)
             rules.append((target.slot if isinstance(target, matrices.Member) else target, every, new))
@@ -130,6 +135,8 @@ class Normaliser:
     def _new_symbol(self, node: tree.Symbol) -> Form:
         context, name, symbols = self.context, node.name, self.context.symbols
         if node.indices:
+            if element := self._as_element(node):
+                return self._element(element)
             shape, place = self._declared_shape(node), tuple(self.forms(node.indices))
             if shape is None:
                 return entry(context, node.family, place)
@@ -145,6 +152,29 @@ class Normaliser:
             kind, tag = (matrices.Ones, None) if name.base == ONES else (matrices.Declared, node.family)
             return context.make(kind, tag, shape).form
         return ONE if name.base == ONES else context.make(Value, node.family).form
+
+    def _as_element(self, node: Node) -> tree.Element | None:
+        """An entry of a declared vector or matrix, where those are read as products."""
+        table = self.context.table
+        if not isinstance(node, tree.Symbol) or table.symbols.whole(node.family) == node.family:
+            return None
+        table.has_entries = True
+        return tree.Element((tree.Symbol(node.name), *node.indices)) if table.entries_as_products else None
+
+    def _element(self, node: tree.Element) -> Form:
+        row, column = self._bases(node)
+        factors = matrices.transpose(self.context, row), self.cached(node.args[0]), column
+        return matrices.multiply(self.context, factors)
+
+    def _bases(self, node: tree.Element) -> tuple[Form, Form]:
+        """The columns that pick its row and its column. Where there is only one of those, that is 1."""
+        sizes, places = self.shape(node.args[0]), self.forms(node.args[1:])
+        if len(places) != len(sizes) - sizes.count(ONE):
+            raise OutOfReach("this entry")
+        row, column = (
+            ONE if size == ONE else matrices.basis(self.context, size, places.pop(0)) for size in sizes
+        )
+        return row, column
 
     def _declared_shape(self, node: tree.Symbol) -> tuple[Form, ...] | None:
         """None for a number, which a 1×1 matrix also is."""
@@ -255,7 +285,9 @@ class Normaliser:
 
     def _derivative(self, node: tree.Derivative) -> Form:
         squared = isinstance(node.variable, tree.Pow)
-        variable = self.form(node.variable.children[0] if squared else node.variable)
+        varied = varied_symbol(node)
+        element = self._as_element(varied)
+        variable = self.form(element.args[0] if element else varied)
         # At whole numbers sin(πk) is 0, which says nothing of its slope.
         if variable.atom is None or (variable.atom.integer and _has_angle(node.body)):
             raise OutOfReach("a derivative by this kind of variable")
@@ -267,9 +299,15 @@ class Normaliser:
             )
 
         nearby = self.under(self.context.keeping(holds_nearby))
-        slope = derivative(nearby.context, nearby.cached(node.body), variable)
-        slope = self._taken_over(slope, nearby.context)
-        return slope / variable.scaled(2) if squared else slope
+        context, body = nearby.context, nearby.cached(node.body)
+        if element:
+            row, column = nearby._bases(element)
+            direction = matrices.multiply(context, (row, matrices.transpose(context, column)))
+            slope = along(context, body, variable.atom, direction)
+        else:
+            slope = derivative(context, body, variable)
+        slope = self._taken_over(slope, context)
+        return slope / self.form(varied).scaled(2) if squared else slope
 
     def _at(self, node: tree.At) -> Form:
         inner, put = self.putting(node)
@@ -328,6 +366,7 @@ _FORMS: dict[type[Node], Callable[[Normaliser, Any], Form]] = {
     tree.At: Normaliser._at,
     tree.Named: lambda self, node: self.cached(node.body),
     tree.Matrix: Normaliser._matrix,
+    tree.Element: Normaliser._element,
     tree.Identity: lambda self, _: matrices.word(self.context, ()),
     tree.PlusMinus: Normaliser._unsupported,
     tree.Unsupported: Normaliser._unsupported,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from derivant.algebra.averages import NAMED
@@ -39,10 +40,12 @@ class Attempt(NamedTuple):
 class Prover:
     """Every claim is taken to be defined, so its conditions belong among the premises, ahead of it."""
 
-    def __init__(self, symbols: Symbols, inequalities: Collection[str] = NAMED) -> None:
+    def __init__(
+        self, symbols: Symbols, inequalities: Collection[str] = NAMED, entries_as_products: bool = False
+    ) -> None:
         """With fewer of the named `inequalities`, it tells whether a step needs the others."""
         self._inequalities = inequalities
-        self._root = Context(Table(symbols))
+        self._root = Context(Table(symbols, entries_as_products))
         self._contexts: dict[Claims, Context] = {}
         self._settled: dict[Claims, Context] = {}
 
@@ -52,6 +55,17 @@ class Prover:
         Effort 0 is the normal form, signs and elimination. 1 adds lemmas and cases, 2 adds z3, and
         3 adds induction.
         """
+        found, table = self._bounded(premises, given, goal, effort), self._root.table
+        if not found.proved and table.has_entries and not table.entries_as_products:
+            return Attempt(True) if self._twin.attempt(premises, given, goal, effort).proved else found
+        return found
+
+    @cached_property
+    def _twin(self) -> Prover:
+        """As data, entries keep their signs under a sum. As products, they follow their matrix."""
+        return Prover(self._root.symbols, self._inequalities, entries_as_products=True)
+
+    def _bounded(self, premises: Claims, given: Claims, goal: Claim, effort: int) -> Attempt:
         try:
             with allowing(STEP_WORK):
                 return self._attempt(premises, given, goal, effort)

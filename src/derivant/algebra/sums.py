@@ -34,6 +34,7 @@ from derivant.algebra.matrices import (
     Word,
     definiteness,
     is_matrix,
+    sum_of_bases,
     turned_to_the_lesser,
 )
 from derivant.algebra.polynomials import Monomial
@@ -162,6 +163,8 @@ def _sum_of_term(context: Context, term: Form, index: Index, realign: bool) -> F
     if not term.below and (plain := _plain_moment(context, term.monomial, index)) is not None:
         return plain
     if context.table.has_words:
+        if (whole := sum_of_bases(context, term, index)) is not None:
+            return whole
         linear = partial(summed, context, index=index, realign=realign)
         if (pulled := pulled_out(context, term, lambda atom: index in atom.inside, linear)) is not None:
             return pulled

@@ -77,6 +77,8 @@ def _is_new(line: Relation, tools: Tools, hypotheses: Sequence[Hypothesis]) -> b
         return False
     if any(not isinstance(index, tree.Symbol) or index.name not in symbols.ranges for index in head.indices):
         return False
+    if head.indices and isinstance(tools.unfold(head), tree.Element):
+        return False
     elsewhere = [d.body for d in tools.definitions.values() if not d.is_mean]
     elsewhere += [
         *map(tools.unfold, line.args[1:]),
@@ -94,7 +96,9 @@ def _has_a_value_of_its_own(node: Node, tools: Tools) -> bool:
     named = tools.unfold(node)
     if isinstance(named, tree.Named) and isinstance(node, tree.Symbol):
         return not tools.definitions[node.family].is_mean
-    return isinstance(named, tree.Named | tree.Derivative | tree.At)
+    return isinstance(named, tree.Named | tree.Derivative | tree.At) or (
+        type(node) is tree.Symbol and type(named) is tree.Element
+    )
 
 
 def _is_plain_number(node: Node) -> bool:

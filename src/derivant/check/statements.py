@@ -135,9 +135,9 @@ def is_random(node: Node, random: Set[Family]) -> bool:
 def has_random_place(root: Node, random: Set[Family]) -> bool:
     """Whether E, Var or Cov covers a limit or a subscript with one of these in it."""
     places = (
-        *node.children[isinstance(node, tree.Series) :]
+        *node.children[not isinstance(node, tree.Symbol) :]
         for moment in moments(root)
         for node in walk(moment)
-        if isinstance(node, tree.Series | tree.Symbol)
+        if isinstance(node, tree.Series | tree.Symbol | tree.Element)
     )
     return not random.isdisjoint(families(*places))

@@ -1,9 +1,11 @@
 """Replacing defined names by what they stand for."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 
 from derivant.document.model import Definition, Definitions
-from derivant.notation.shapes import ShapeError, shape_of
+from derivant.notation.reading.marginal import ON_BRACKETS
+from derivant.notation.shapes import ShapeError, axes, plain_size, shape_of, sizes_picked_from
 from derivant.notation.shorthands import MEANINGS, applies
 from derivant.notation.substitute import FreeFamilies, root_of, substitute, varied_symbol
 from derivant.notation.symbols import Symbols
@@ -13,6 +15,7 @@ from derivant.notation.tree import (
     At,
     Call,
     Derivative,
+    Element,
     Family,
     Name,
     Named,
@@ -43,7 +46,7 @@ class TooLarge(Exception):
 _TOO_DEEP = f"with its definitions written out, this is nested more than {MAX_DEPTH} deep"
 _TOO_LONG = f"with its definitions written out, this has more than {MAX_SIZE:,} symbols and operations"
 
-_MAY_BE_DEFINED = frozenset({Symbol, Apply, Shorthand, Pow, Derivative, Named, Sum, Product, At})
+_MAY_BE_DEFINED = frozenset({Symbol, Apply, Shorthand, Pow, Derivative, Named, Sum, Product, At, Element})
 
 
 class Unfolder:
@@ -61,6 +64,8 @@ class Unfolder:
         self._free = FreeFamilies()
         self._names = {name for name, _ in definitions}
         self._plain: set[Hashable] = set()  # the keys of symbols that have no defined name in them
+        self._entries: dict[Family, bool] = {}  # whether each is in a defined matrix
+        self._elements: set[Element] = set()  # met so far, here or in `_lacking`
         self._added = 0  # nodes that definitions have put into the tree in hand
 
     def __call__(self, tree: Node) -> Node:
@@ -84,7 +89,7 @@ class Unfolder:
                 new = new or list(node.children)
                 new[place] = unfolded
         if new:
-            return node.rebuilt(new)
+            return self._within_reach(node.rebuilt(new)) if self._elements else node.rebuilt(new)
         if type(node) is Symbol:
             plain.add(node.key)
         return node
@@ -97,7 +102,11 @@ class Unfolder:
             if definition := self._definition(node):
                 return Named(node, self._body(node, definition, depth), node.span)
             if isinstance(node, Symbol) and node.indices and self._is_in_defined_matrix(node.family, depth):
-                return Unsupported(node.name.base, "entries of a defined vector or matrix are not checked")
+                return self._element(
+                    Element((Symbol(node.name, (), node.span), *node.indices), node.span), depth
+                )
+        elif type(node) is Element:
+            return self._element(node, depth)
         elif isinstance(node, Pow):
             return self._even_power(node, depth)
         elif isinstance(node, Derivative) and varied_symbol(node).family in self._definitions:
@@ -113,6 +122,21 @@ class Unfolder:
             return node.rebuilt([inner._unfold(node.body, depth + 1), *values])
         return node if isinstance(node, Named) else None
 
+    def _element(self, node: Element, depth: int) -> Node:
+        unfolded = Element(tuple(self._unfold(child, depth + 1) for child in node.args), node.span)
+        self._elements.add(node)
+        with suppress(ShapeError):  # It is reported when the whole line is fitted.
+            if not axes(unfolded, self._symbols):
+                return Unsupported("", f"{ON_BRACKETS} are not checked")
+        return unfolded
+
+    def _within_reach(self, node: Node) -> Node:
+        """A limit that is not written was chosen before the sizes of what its index picks from were known."""
+        if not isinstance(node, Series) or node.upper.span:
+            return node
+        others = sizes_picked_from(node.index, node.body, self._symbols) - {plain_size(node.upper)}
+        return Unsupported("", "a sum over these entries needs its limits written") if others else node
+
     def _without(self, variables: Iterable[Node]) -> Unfolder:
         """For where these names are variables, whatever they are defined to be elsewhere."""
         hidden = frozenset(
@@ -124,6 +148,7 @@ class Unfolder:
         if hidden not in self._lacking:
             others = {key: definition for key, definition in self._definitions.items() if key not in hidden}
             self._lacking[hidden] = Unfolder(others, self._symbols)
+            self._lacking[hidden]._elements = self._elements
         return self._lacking[hidden]
 
     def _written_out(self, use: Shorthand, depth: int) -> Node:
@@ -139,12 +164,16 @@ class Unfolder:
 
     def _is_in_defined_matrix(self, entry: Family, depth: int) -> bool:
         name, shapes = entry.name, self._symbols.shapes
-        if not shapes or entry in shapes or Family(name) not in self._definitions:
+        if entry in shapes or Family(name) not in self._definitions:
             return False
-        try:
-            return shape_of(self._unfold(Symbol(name), depth + 1), self._symbols) is not None
-        except ShapeError:
-            return True
+        if entry not in self._entries:
+            self._entries[entry] = False  # while its name is unfolded, which may be defined by this data
+            whole = self._unfold(Symbol(name), depth + 1)
+            try:
+                self._entries[entry] = entry not in self._free(whole) and bool(shape_of(whole, self._symbols))
+            except ShapeError:
+                self._entries[entry] = True
+        return self._entries[entry]
 
     def _body(self, use: Symbol | Apply | Pow, definition: Definition, depth: int) -> Node:
         key = use.key if type(use) is Symbol else use

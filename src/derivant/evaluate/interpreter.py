@@ -347,6 +347,15 @@ class Evaluation:
         cells = [self._scalar(entry, bound) for entry in node.args]
         return grids.grid([cells[k : k + node.columns] for k in range(0, len(cells), node.columns)])
 
+    def _element(self, node: tree.Element, bound: Bound) -> Value:
+        found = self._remembered(node.args[0], bound, self.value)
+        found = grids.rows_of(found) if node.args[2:] else grids.entries(found)
+        for index in node.args[1:]:
+            if not 1 <= (place := self.whole(index, bound)) <= len(found):
+                raise Unknown
+            found = found[place - 1]
+        return found
+
     def _identity(self, node: tree.Identity, bound: Bound) -> Value:
         order = 0 if node.size is None else self.whole(node.size, {})
         if order < 1 or order * order > self.budget.left:
@@ -394,5 +403,6 @@ _RULES: dict[type[Node], Callable[[Evaluation, Any, Bound], Value]] = {
     tree.Derivative: Evaluation._derivative,
     tree.At: Evaluation._at,
     tree.Matrix: Evaluation._matrix,
+    tree.Element: Evaluation._element,
     tree.Identity: Evaluation._identity,
 }

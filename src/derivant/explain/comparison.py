@@ -58,7 +58,7 @@ def sites(root: Node) -> list[Site]:
     found = [Site(root, lambda node: node)]
     for site in found:
         children = site.node.children
-        if isinstance(site.node, Series | tree.Derivative | tree.At | tree.ForAll):
+        if isinstance(site.node, Series | tree.Derivative | tree.At | tree.ForAll | tree.Element):
             children = children[:1]
         elif isinstance(site.node, Named | Symbol):
             continue

@@ -225,6 +225,12 @@ LESSONS = {
         "(AB)ᵀ is BᵀAᵀ, and (AB)⁻¹ is B⁻¹A⁻¹.",
         _steps("(A B)^T", "A^T B^T", keys=_SQUARE),
     ),
+    "entrywise": Lesson(
+        "matrices multiplied or inverted entry by entry",
+        "An entry of AB is a whole row of A times a whole column of B: (AB)ᵢⱼ = Σₖ AᵢₖBₖⱼ. "
+        "An entry of A⁻¹ likewise depends on all of A.",
+        _steps("(A B)_{ij}", "A_{ij} B_{ij}", keys=_SQUARE),
+    ),
     "transpose": Lesson(
         "a transpose lost or added",
         "Aᵀ is A only for a symmetric matrix. If it is one, say so under `declare`.",

@@ -124,6 +124,8 @@ class _Step:
         """Two equal expressions, or two statements of which the second follows."""
         if self.are_alike(pair):
             return [Move("reorder", "the same terms and factors", 0)]
+        if type(pair[0]) is type(pair[1]) is tree.Element and pair[0].children[1:] == pair[1].children[1:]:
+            return self.compared((pair[0].children[0], pair[1].children[0]))
         pair, moves = self.differentiated(pair)
         lines = pair = names.substituted(pair, self.used, self.outliner)
         found: names.Resolved | None = names.Resolved(pair, [], [])
@@ -206,6 +208,9 @@ class _Step:
     def tidying(self, before: Outline, after: Outline, moves: Sequence[Move], done: Operation) -> list[Move]:
         """What is left when the laws are accounted for: terms collected, or plain simplification."""
         kinds = {move.kind for move in (*moves, *self.assumed) if move.weight}
+        changed = {piece.kind for piece in (*before.lacking_in(after), *after.lacking_in(before))}
+        if "element" in changed and "gradient" not in kinds and not done.moves:
+            return [Move("matrix", "passed between matrices and their entries")]
         if kinds.isdisjoint(_NOT_COUNTED) and not done.changes_terms:
             old, new = (width(outline.root, _SUMMING) for outline in (before, after))
             if new < old:
@@ -218,7 +223,6 @@ class _Step:
         )
         if kinds or (done.moves and is_swapped):
             return []
-        changed = {piece.kind for piece in (*before.lacking_in(after), *after.lacking_in(before))}
         if (
             "sum" in changed
             and (before.root.kind == "sum") != (after.root.kind == "sum")

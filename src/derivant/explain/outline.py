@@ -220,7 +220,7 @@ class Outliner:
             depends |= part.depends
         if kind in ("E", "Var", "Cov"):
             depends &= ~RANDOM
-        elif kind in ("tr", "det", "norm"):
+        elif kind in ("tr", "det", "norm", "element"):
             depends &= ~MATRIX
         elif kind == "pow" and depends & MATRIX and parts[1].sign < 0:
             kind = "inverse"

@@ -119,6 +119,7 @@ def _nodes(step: Comparison) -> list[Node]:
 
 def _of_letters(step: Comparison) -> str:
     shapes = {name for name, _ in step.tools.symbols.shapes}
+    shapes |= {name for (name, _), found in step.tools.definitions.items() if step.is_matrix(found.body)}
     symbols = [*free_symbols(step.old), *free_symbols(step.new)]
     if _SIGMA not in shapes and any(getattr(node, "name", None) == _SIGMA for node in _nodes(step)):
         return r"`\Sigma` is read as a letter; for a sum, write `\sum`"

@@ -179,6 +179,11 @@ PARTICULAR = (
         "{was} is not {now}: the factors must come out in the reverse order",
         (matrices.order_kept,),
     ),
+    _unseeded(
+        "entrywise",
+        "{was} is not {now}: matrices are not multiplied or inverted entry by entry",
+        matrices.entry_by_entry,
+    ),
     _confusion("commuted", _DIFFERENT + "matrices cannot change places in a product", matrices.swapped),
     _miscopy(
         "inequality-direction",

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import Enum
 from functools import lru_cache
 from itertools import product
@@ -17,6 +18,7 @@ from derivant.notation.tree import (
     Call,
     Derivative,
     Div,
+    Element,
     Family,
     Identity,
     Matrix,
@@ -29,6 +31,7 @@ from derivant.notation.tree import (
     Pow,
     Product,
     Relation,
+    Series,
     Sum,
     Symbol,
     Unsupported,
@@ -56,6 +59,25 @@ def shape_of(tree: Node, symbols: Symbols) -> Shape | None:
     """None for a scalar, and for what takes its shape from its surroundings, as 0 does."""
     shape = _fitter(frozendict(symbols.shapes)).fit(tree)[1]
     return shape if isinstance(shape, tuple) and shape != _SCALAR else None
+
+
+def axes(element: Element, symbols: Symbols) -> list[tuple[Node, Node]]:
+    """Each index with the size that it runs up to; none unless the shape takes just so many."""
+    matrix, *indices = element.args
+    sizes = [size for size in shape_of(matrix, symbols) or () if size != ONE]
+    return list(zip(indices, sizes, strict=True)) if len(sizes) == len(indices) else []
+
+
+def sizes_picked_from(index: Symbol, root: Node, symbols: Symbols) -> set[Node]:
+    """The lengths of the rows and columns in which it picks an `Element` of this unfolded tree."""
+    sizes, nodes = set[Node](), [root]
+    for node in nodes:
+        is_rebound = isinstance(node, Series) and node.index == index
+        nodes += node.children[is_rebound:]
+        if type(node) is Element:
+            with suppress(ShapeError):
+                sizes.update(size for own, size in axes(node, symbols) if own == index)
+    return sizes
 
 
 def plain_size(size: Node) -> Node:
@@ -216,6 +238,8 @@ def _result(node: Node, parts: Sequence[_Fit]) -> Shape | _Open:
     shapes = [shape for _, shape in parts]
     if isinstance(node, Named | Neg | PlusMinus | Sum | At):
         return shapes[0]
+    if isinstance(node, Element):
+        return _SCALAR
     if isinstance(node, Product):
         return _square(node, parts[0], "it cannot be multiplied by another like it")
     if isinstance(node, Div):

@@ -381,6 +381,12 @@ class Matrix(_Many):
         return Matrix(tuple(children), self.columns, self.span)
 
 
+class Element(_Many):
+    """A vector or matrix, and then the one or two indices of an entry, as in `(AB)_{ij}`."""
+
+    __slots__ = ()
+
+
 @dataclass(slots=True, init=False, repr=False, eq=False)
 class Identity(Node):
     """`I` among matrices. Its size is None until shapes have been fitted."""

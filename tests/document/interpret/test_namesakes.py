@@ -18,6 +18,7 @@ def verified(keys, *steps):
         ("declare: {random: X}", r"\sigma^2(2X) - \sigma^2(X)", "a function's value, or a product"),
         ("declare: {vector: {y: n}}", "1^T y", "this 1 is a number"),
         ("assume: x_i x_j = 0 \\text{ otherwise}", "x_1 x_2", "the condition in words"),
+        ("declare: {matrix: {A: [n, n]}}", "A^{-1}_{ij}", "`(A^{-1})_{ij}` or `1/A_{ij}`"),
         ("define: x_1 = 1", r"\sum x_i", "one entry of some data"),
         ("define: x_{i0} = 1", r"\sum_{j=0}^p x_{ij}", "one entry of some data"),
         ("declare: {random: [x_1, x_2]}", r"Var(\sum_{i=1}^2 x_i)", "one entry of some data"),

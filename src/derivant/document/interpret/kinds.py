@@ -22,6 +22,7 @@ from derivant.notation.tree import (
     At,
     Call,
     Div,
+    Element,
     Family,
     ForAll,
     Mul,
@@ -98,6 +99,9 @@ class Uses:
                     self.in_upper_limits.add(N.family)
                 else:
                     self.in_upper_limits |= _outermost(self._new((node.upper,), bound))
+            elif type(node) is Element:
+                self._visit(node.args[:1], bound)
+                self.placed.update(symbol.family for symbol in self._new(node.args[1:], bound))
             elif node.children:
                 if isinstance(node, Shorthand):
                     self.moments += [node] * (MEANINGS[node.name.base].takes == "random variables")

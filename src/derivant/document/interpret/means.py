@@ -49,8 +49,9 @@ class Means:
         ranks = sorted(
             rank for name, rank in self._subscripts.data if name == data and rank > len(use.indices)
         )
-        if not ranks:
+        if not ranks and (use.indices or Family(data) not in shaped):
             return self._of_first(use, data)
+        ranks = ranks or [1]  # of a defined vector
         ranks = [rank for rank in ranks if Family(data, rank) in shaped] or ranks  # not their entries
         if len(ranks) > 1:
             message = f"this could be a mean of the data with {ranks[0]} or with {ranks[1]} indices"

@@ -17,11 +17,13 @@ from derivant.notation.reading.drafts import letter_of, unsquared
 from derivant.notation.reading.faults import Misread
 from derivant.notation.reading.heads import Head
 from derivant.notation.reading.offsets import split
+from derivant.notation.reading.ranges import Range
 from derivant.notation.reading.scope import Entry, letters_in, unbarred
-from derivant.notation.shapes import plain_size
+from derivant.notation.shapes import plain_size, sizes_picked_from
 from derivant.notation.substitute import root_of
 from derivant.notation.symbols import Symbols
 from derivant.notation.tree import (
+    ONE,
     STATEMENTS,
     Add,
     And,
@@ -30,6 +32,7 @@ from derivant.notation.tree import (
     ForAll,
     Line,
     Mul,
+    Name,
     Neg,
     Node,
     Number,
@@ -108,7 +111,15 @@ class PartReader:
                 parameters = (s.family for s in self.definitions[name].parameters) if name else ()
                 known = settled.union(parameters)
                 rules.check_moments(
-                    text, uses, symbols.random, known, suspects, self.definitions, bodies, problems
+                    text,
+                    uses,
+                    symbols.random,
+                    known,
+                    suspects,
+                    self.definitions,
+                    bodies,
+                    self.scope.matrices,
+                    problems,
                 )
         symbols, assumptions = self._with_assumptions(symbols, stated, [*lines, *bodies.values()], assumed)
         for k, step in enumerate(steps):
@@ -162,7 +173,8 @@ class PartReader:
 
     def _with_sizes_written_out(self, symbols: Symbols) -> Symbols:
         """Shapes and the ranges of free indices stand in no line, so nothing else would unfold them."""
-        if self.problems.found or (self.reader.ranges.is_plain and not symbols.shapes):
+        has_matrices = self.scope.vocabulary.has_matrices
+        if self.problems.found or (self.reader.ranges.is_plain and not has_matrices):
             return symbols
         unfold = Unfolder(self.definitions)
         try:
@@ -171,9 +183,25 @@ class PartReader:
                 for name, (a, b) in symbols.shapes.items()
             }
             ranges = {name: (unfold(a), unfold(b)) for name, (a, b) in symbols.ranges.items()}
+            symbols = replace(symbols, shapes=shapes, ranges=ranges)
+            return (
+                replace(symbols, ranges=ranges | self._ranges_of_elements(symbols))
+                if has_matrices
+                else symbols
+            )
         except TooLarge:
             return symbols
-        return replace(symbols, shapes=shapes, ranges=ranges)
+
+    def _ranges_of_elements(self, symbols: Symbols) -> dict[Name, Range]:
+        """The j of (Xᵀy)ⱼ runs as far as that vector does, unless other data has a claim on it."""
+        entries = (*formula.uses.open_entries for formula in self.read)
+        claimed = letters_in(*e.indices for e in entries if Family(e.name) not in self.definitions)
+        placed = {member.name for formula in self.read for member in formula.uses.placed}
+        if not (letters := placed & symbols.ranges.keys() - claimed):
+            return {}
+        lines = Unfolder(self.definitions, symbols)(And(tuple(formula.line.body for formula in self.read)))
+        sizes = {letter: sizes_picked_from(Symbol(letter), lines, symbols) for letter in letters}
+        return {letter: (ONE, found.pop()) for letter, found in sizes.items() if len(found) == 1}
 
     def _named(self) -> set[Family]:
         return {

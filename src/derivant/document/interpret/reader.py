@@ -9,7 +9,7 @@ from derivant.document.interpret.means import Means
 from derivant.document.interpret.outline import Section, outline
 from derivant.document.interpret.problems import Problems
 from derivant.document.interpret.rules import refuse_data_without_index
-from derivant.document.interpret.scopes import Scopes
+from derivant.document.interpret.scopes import INHERITING_ACCENTS, Scopes
 from derivant.document.model import Definition
 from derivant.document.source import Source, Text
 from derivant.notation.reading.drafts import letter_of
@@ -54,6 +54,13 @@ class Reader:
             if not whole.rank and (entries := Family(whole.name, len(texts))) not in wholes
             for place, size in enumerate(texts)
             if (key := (self._view(section), id(size))) in readings
+        }
+        sizes |= {
+            axis: size
+            for ((name, rank), place), size in sizes.items()
+            for accent in INHERITING_ACCENTS
+            if (axis := (Family(name.accented(accent), rank), place)) not in sizes
+            and all(scope.matrices.get(Family(axis[0].name)) for scope in self.scopes.of.values())
         }
         sums = [(text, summed) for text, reading in readings.values() for summed in reading.sums]
         if copying := [pair for pair in sums if pair[1].copied]:

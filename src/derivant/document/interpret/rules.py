@@ -1,7 +1,7 @@
 """What makes a file invalid although each of its lines can be read."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from derivant.document.interpret.kinds import Uses
@@ -85,9 +85,15 @@ def check_moments(
     suspects: set[Family],
     definitions: Definitions,
     bodies: Mapping[Family, Uses],
+    matrices: Container[Family],
     problems: Problems,
 ) -> None:
     """`settled` are the names known to be random or constant. Capitals and `suspects` must be among them."""
+
+    def defining(name: Family) -> Family:
+        whole = Family(name.name)
+        return whole if name not in definitions and whole in definitions and whole in matrices else name
+
     for moment in found.moments:
         operator = moment.function if isinstance(moment, Call) else moment.name.base
         if not random:
@@ -97,11 +103,11 @@ def check_moments(
             )
             return
         # Each name that the moment depends on, and the written symbol that leads to it.
-        reached = dict(Uses(moment).families)
+        reached = {defining(name): symbol for name, symbol in Uses(moment).families.items()}
         for name in (waiting := list(reached)):
             if name in definitions and name not in settled:
                 own = (*definitions[name].parameters, *definitions[name].head.indices)
-                for used in needs(bodies[name], [s for s in own if isinstance(s, Symbol)]):
+                for used in map(defining, needs(bodies[name], [s for s in own if isinstance(s, Symbol)])):
                     waiting += [used] * (used not in reached)
                     reached.setdefault(used, reached[name])
         is_idle = random.isdisjoint(reached)

@@ -6,7 +6,7 @@ from itertools import combinations
 from derivant.explain.comparison import Comparison, Site
 from derivant.explain.rewrites import Edit
 from derivant.explain.trees import around, factors_of, is_call, times, value_of
-from derivant.notation.tree import ONE, Call, Derivative, Identity, Matrix, Mul, Node, Pow
+from derivant.notation.tree import ONE, Call, Derivative, Element, Identity, Matrix, Mul, Named, Node, Pow
 from derivant.notation.walk import map_children, walk
 
 _MAX_FACTORS = 9
@@ -22,6 +22,15 @@ def order_kept(site: Site, step: Comparison) -> Iterator[Node]:
             yield times(
                 *(around(node, part) if is_inverse or step.is_matrix(part) else part for part in parts)
             )
+
+
+def entry_by_entry(site: Site, step: Comparison) -> Iterator[Node]:
+    """(AB)ᵢⱼ as AᵢⱼBᵢⱼ, and the same for a power or an inverse."""
+    node = site.node
+    matrix = node.args[0] if isinstance(node, Element) else None
+    matrix = matrix.body if isinstance(matrix, Named) else matrix
+    if isinstance(matrix, Mul | Pow):
+        yield map_children(matrix, lambda part: around(node, part) if step.is_matrix(part) else part)
 
 
 def swapped(site: Site, step: Comparison) -> Iterator[Edit]:

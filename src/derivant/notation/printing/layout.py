@@ -108,10 +108,16 @@ class Layout:
 
     def symbol(self, node: Symbol, above: str = "") -> Piece:
         spell, entries = self.spell, _subscript_entries(node)
-        below = [spell.label(e) if isinstance(e, str) else self.piece(e, Binding.SUM).text for e in entries]
-        subscript = ("" if all(map(_is_one_letter, entries)) else spell.sign(",")).join(below)
         is_label = any(isinstance(entry, str) and not entry.isdigit() for entry in entries)
-        return Piece(spell.subscripted(spell.letters(node.name), subscript, above, is_label=is_label))
+        return Piece(
+            spell.subscripted(spell.letters(node.name), self._subscript(entries), above, is_label=is_label)
+        )
+
+    def _subscript(self, entries: Sequence[str | Node]) -> str:
+        below = [
+            self.spell.label(e) if isinstance(e, str) else self.piece(e, Binding.SUM).text for e in entries
+        ]
+        return ("" if all(map(_is_one_letter, entries)) else self.spell.sign(",")).join(below)
 
     def apply(self, node: tree.Apply) -> Piece:
         head = self.symbol(Symbol(node.name)).text + self.spell.sign("′") * node.primes
@@ -300,6 +306,16 @@ class Layout:
         rows = [cells[k : k + node.columns] for k in range(0, len(cells), node.columns)]
         return Piece(self.spell.matrix(fences, rows), tall=True, bracket_first=not self.spell.stacked)
 
+    def element(self, node: tree.Element) -> Piece:
+        matrix, *indices = node.args
+        name = matrix.use if isinstance(matrix, tree.Named) else matrix
+        if isinstance(name, Symbol) and not (name.indices or name.name.label):
+            return self.symbol(Symbol(name.name, tuple(indices)))
+        inside = self._bracketed(self.piece(matrix))
+        return inside._replace(
+            text=self.spell.scripts(inside.text, self._subscript(indices)), binding=Binding.POWER
+        )
+
     # Statements
 
     def relation(self, node: tree.Relation) -> Piece:
@@ -354,6 +370,7 @@ _LAYOUTS: dict[type[Node], Callable[[Layout, Any], Piece]] = {
     tree.Derivative: Layout.derivative,
     tree.At: Layout.at,
     tree.Matrix: Layout.matrix,
+    tree.Element: Layout.element,
     tree.Relation: Layout.relation,
     tree.And: lambda layout, node: layout._list(node.args, "and", Binding.AND),
     tree.Or: lambda layout, node: layout._list(node.args, "or", Binding.OR),

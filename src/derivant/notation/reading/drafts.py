@@ -7,7 +7,21 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final, Literal, NamedTuple
 
-from derivant.notation.tree import ONE, TWO, Line, Name, Node, Pow, Relation, Series, Span, Symbol, _Many
+from derivant.notation.tree import (
+    ONE,
+    TWO,
+    Line,
+    Name,
+    Node,
+    Number,
+    Pow,
+    Relation,
+    Series,
+    Span,
+    Symbol,
+    _Many,
+    number,
+)
 
 DEFAULT_INDICES = frozenset(map(Name, "ijk"))
 N = Symbol(Name("n"))
@@ -247,6 +261,13 @@ def is_usual_range(guard: Node) -> bool:
     if not (isinstance(guard, Relation) and guard.operators == ("≤", "≤")):
         return False
     return guard.args[0] == ONE and letter_of(guard.args[2]) == N.name
+
+
+def places(pieces: tuple[Node, ...]) -> tuple[Node, ...]:
+    """On a matrix, the subscript 12 is a row and a column."""
+    first = pieces[0]
+    is_pair = isinstance(first, Number) and not pieces[1:] and 10 < first.value < 100
+    return tuple(number(int(digit)) for digit in _spelt(first)) if is_pair else pieces
 
 
 def unsquared(node: Node) -> Node:

@@ -251,7 +251,10 @@ class Factors(Atoms, ABC):
                 raise two_readings(
                     span, self.written(span), f"{stem}^{{{power}_{below}}}", f"{stem}_{below}^{power}"
                 )
-            name = names.suffixed(self, name)
+            stem, name = self.written(name.span), names.suffixed(self, name)
+            if exponent == number(-1) and len(name.pieces) == 2 and self.vocabulary.has_matrices:
+                span, below = self.since(start), f"_{{{name.name.label}}}"
+                raise two_readings(span, self.written(span), f"({stem}^{{-1}}){below}", f"1/{stem}{below}")
         if self.token.text == "(":
             if is_numbered and isinstance(exponent, Number) and self._is_function(name):
                 return self.applied(name, derivatives.whole_order(self, exponent, start))
@@ -312,8 +315,8 @@ class Factors(Atoms, ABC):
             elif kind == "_" and _is_norm(node.base if isinstance(node, Pow) else node):
                 self.advance()
                 node = marginal.subscripted_norm(self, node, start)
-            elif kind == "_" and self.peek(-1).kind in (")", "}", "|", "close"):
-                raise Unchecked("subscripts on brackets")
+            elif kind == "_" and self.peek(-1).kind in (")", "}", "|", "close", "'", "⊤", "letter"):
+                node = marginal.element(self, node, start)
             else:
                 raise self.unexpected()
         raise too_deep(self.since(start))

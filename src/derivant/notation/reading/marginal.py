@@ -4,13 +4,14 @@ from contextlib import suppress
 
 from derivant.notation.reading import names
 from derivant.notation.reading.cursor import Cursor
-from derivant.notation.reading.drafts import Written, letter_of
+from derivant.notation.reading.drafts import Word, Written, letter_of, places
 from derivant.notation.reading.faults import Misread, Unchecked
 from derivant.notation.reading.lexicon import AT_TIMES_CHECKED, SUMMARIES, UNCHECKED_FUNCTIONS
 from derivant.notation.reading.tokens import Token
 from derivant.notation.symbols import ONES
-from derivant.notation.tree import TWO, Call, Name, Node, Pow, Relation, Shorthand
+from derivant.notation.tree import TWO, Call, Element, Name, Node, Pow, Relation, Shorthand
 
+ON_BRACKETS = "subscripts on brackets, other than those of an entry of a vector or matrix,"
 _ONES = "vectors of ones without declared matrices, and indicators of anything but `a = b`,"
 
 
@@ -49,6 +50,14 @@ def subscripted_norm(p: Cursor, node: Node, start: int) -> Node:
     bars = node.base if isinstance(node, Pow) else node
     norm = Shorthand(Name("Frobenius norm"), bars.children, span=p.since(start))
     return Pow(norm, node.exponent, norm.span) if isinstance(node, Pow) else norm
+
+
+def element(p: Cursor, matrix: Node, start: int) -> Node:
+    """Its subscript comes next. Whether it is a matrix shows once its definitions are unfolded."""
+    indices = names.suffixed(p, Written(Name(""))).pieces if p.vocabulary.has_matrices else ()
+    if len(indices) not in (1, 2) or any(isinstance(index, Word) for index in indices):
+        raise Unchecked(ON_BRACKETS)
+    return Element((matrix, *places(indices)), p.since(start))
 
 
 def bold_one(p: Cursor) -> Node:

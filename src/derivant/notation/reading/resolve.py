@@ -18,6 +18,7 @@ from derivant.notation.reading.drafts import (
     is_usual_range,
     label_of,
     letter_of,
+    places,
     unsquared,
 )
 from derivant.notation.reading.faults import Misread, Unchecked, limit_depth, two_readings
@@ -35,6 +36,7 @@ from derivant.notation.tree import (
     Constant,
     Derivative,
     Div,
+    Element,
     Family,
     ForAll,
     Identity,
@@ -48,6 +50,7 @@ from derivant.notation.tree import (
     Or,
     Pow,
     Relation,
+    Span,
     Symbol,
     Unsupported,
 )
@@ -199,6 +202,10 @@ class _Resolver(Marks):
     def symbol(self, node: Node) -> Symbol:
         """A name that is a variable, whatever else it might be taken for."""
         found = self._subscripted(node) if isinstance(node, Written) else self.expression(node)
+        if isinstance(found, Element):
+            raise Unchecked(
+                "derivatives by, and values for, entries of anything but a plain vector or matrix"
+            )
         if not isinstance(found, Symbol):
             raise Misread(node.span, "a symbol is needed here")
         return found
@@ -216,12 +223,18 @@ class _Resolver(Marks):
         is_sized = node.pieces and is_square and node.stem == _I and self._has_identity()
         if is_sized and letter_of(node.pieces[0]) not in self.subscripts.indices - {Name("k")}:
             return Identity(self.expression(node.pieces[0]), span=node.span)
+        if not pieces and self._is_numbered_entry(node):
+            return Symbol(node.stem, places(node.pieces), node.span)
         if not pieces:
             if node.style == "square" and not all(isinstance(piece, Number) for piece in node.pieces):
                 whole, stem = self.written(node), self.written(node).partition("[")[0]
                 raise two_readings(node.span, whole, f"{stem}_{{{name.label}}}", f"{stem} * ({name.label})")
             return Symbol(name, span=node.span)
         indices = tuple(map(self._index, pieces))
+        if len(indices) == 2 and name == _I and self._has_identity():
+            return Call("equal", indices, node.span)
+        if element := self._entry_of_data(name, indices, node.span):
+            return element
         if len(indices) == 2 and indices[0] == indices[1]:
             diagonal = name._replace(label=name.label + DIAGONAL)
             if Family(diagonal, 1) in scope.defined:
@@ -230,6 +243,14 @@ class _Resolver(Marks):
         if parameters := scope.defined.get(Family(name, len(indices))):  # f_i for f_i(x)
             return Apply(name, (*indices, *map(self._variable, parameters)), span=node.span)
         return Symbol(name, indices, span=node.span)
+
+    def _is_numbered_entry(self, node: Written) -> bool:
+        """As H₁₂ is, if H is defined by matrices and nothing else gives H₁₂ a meaning."""
+        scope, whole = self.scope, Family(node.stem)
+        if not (node.pieces and whole in scope.matrices and whole in scope.defined):
+            return False
+        is_free = Family(node.name) not in scope.known and Family(node.name) not in scope.defined
+        return is_free and all(isinstance(piece, Number) and piece.value for piece in node.pieces)
 
     def _index(self, piece: Node) -> Node:
         if type(piece) is Written and not piece.pieces:
@@ -251,10 +272,21 @@ class _Resolver(Marks):
             message = f"`{self.written(node)}` has {count}, but that name is {kind} with {takes}"
             raise Misread(node.span, message, "use as many indices, or another name")
 
+    def _entry_of_data(self, name: Name, indices: tuple[Node, ...], span: Span | None) -> Element | None:
+        """xᵢⱼ is entry j of the vector xᵢ."""
+        matrices = self.scope.matrices
+        for rank in range(1, len(indices)) if matrices and Family(name, len(indices)) not in matrices else ():
+            if matrices.get(Family(name, rank)) == len(indices) - rank:
+                return Element((Symbol(name, indices[:rank], span), *indices[rank:]), span)
+        return None
+
+    def element(self, node: Element) -> Node:
+        return Element((self.expression(node.args[0]), *map(self._index, node.args[1:])), node.span)
+
     def _refuse_entry_of_data(self, name: Name, count: int) -> None:
         shaped = {rank for (other, rank), size in self.scope.matrices.items() if other == name and size}
         if shaped - {0} and count not in shaped:
-            raise Unchecked("entries of a vector or matrix that has an index of its own")
+            raise Unchecked("subscripts of this form on a vector or matrix that has an index of its own")
 
     def numbered(self, node: Numbered) -> Node:
         written, above = node.args
@@ -367,6 +399,7 @@ _RULES: dict[type[Node], Callable[[_Resolver, Any], Node]] = {
     Derivative: _Resolver.derivative,
     Evaluated: _Resolver.evaluated,
     Call: _Resolver.call,
+    Element: _Resolver.element,
     Add: _Resolver.terms,
     Ranged: _Resolver.series,
     Mean: _Resolver.mean,

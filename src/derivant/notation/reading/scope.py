@@ -15,8 +15,9 @@ from derivant.notation.reading.drafts import (
     Written,
     label_of,
     letter_of,
+    places,
 )
-from derivant.notation.tree import ONE, Family, Mul, Name, Node, Number, Symbol, number
+from derivant.notation.tree import ONE, Family, Mul, Name, Node, Number, Symbol
 from derivant.notation.walk import walk
 
 # Ends the label of a name that is defined on the diagonal alone, as `h_{ii}` is.
@@ -125,8 +126,8 @@ class Subscripts(NamedTuple):
         if not isinstance(first, Number) or written.style != "run":
             return pieces
         is_list, is_table = (Family(stem, rank) in self.data for rank in (1, 2))
-        if len(pieces) == 1 and is_table and not is_list and 10 < first.value < 100:
-            return [number(int(digit)) for digit in str(first.value)]
+        if len(pieces) == 1 and is_table and not is_list:
+            return places(pieces)
         if len(pieces) == 2 and is_list and not is_table and first != ONE and letter_of(pieces[1]):
             return [Mul(pieces, span=written.span)]
         return pieces
