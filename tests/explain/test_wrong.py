@@ -277,3 +277,8 @@ def test_a_counterexample_gives_each_vector_of_the_data_a_row(last):
     report = last(r"\sum x_i z_i^T", r"\sum z_i x_i^T", keys="declare: {vector: {x_i: p, z_i: p}}\n")
     values = dict(report.counterexample.values)
     assert (values["n"], values["p"], len(values["x₁"]), len(values["z₁"])) == ("1", "2", 2, 2)
+
+
+def test_an_index_of_an_assumption_is_not_blamed_on_the_lines(last):
+    keys = "declare: {random: e_i}\nassume:\n  - E[e_i^2] = v\n  - E[e_i e_j] = 0 for i != j\n"
+    assert last(r"E[(\sum e_i)^2]", "n^2 v", keys=keys).mistake.kind == "exponent"

@@ -92,7 +92,7 @@ def met_only_if_square(
 def _by_convention(setting: Setting, unmet: Claims) -> Outcome | None:
     """Other books give (−1)ᵐ, (−8)^(1/3), Γ(−½) and binom(n, n + 1) values, so to lack them is no slip."""
     origins = setting.tools.conditions.origins
-    for node, need in (*origins(line, unmet) for line in setting.defined):
+    for node, need in (*origins(line, unmet) for line in reversed(setting.defined)):
         match node:
             case tree.Pow(_, exponent) if isinstance(need, Relation) and need.operators != ("≠",):
                 value = calculated(exponent)

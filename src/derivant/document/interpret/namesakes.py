@@ -19,8 +19,9 @@ from derivant.notation.walk import conjuncts
 # Where it stands, what is amiss, and the cure.
 type Clash = tuple[Text, Span | None, str, str]
 
-_BRACKET = re.compile(r"(?:\^\{?2\}?)?(?:\\left)?\(")
-_LONE_BRACKET = re.compile(rf"{_BRACKET.pattern}(?:\\[A-Za-z]+|[^\W\d_])(?:_\w)?(?:\\right)?\)")
+_SQUARED = r"(?:\^\{?2\}?)?(?:\\left)?"
+_LONE = re.compile(r"\((?:\\[A-Za-z]+|[^\W\d_])(?:_\w)?(?:\\right)?\)")
+_BRACKET, _LONE_BRACKET = re.compile(_SQUARED + r"\("), re.compile(_SQUARED + _LONE.pattern)
 
 
 def _quoted(text: Text, node: Node) -> str:
@@ -41,7 +42,7 @@ def functions_as_factors(formulas: Sequence[Formula], scope: Scope) -> Iterator[
 
 def factors_as_functions(formulas: Sequence[Formula], scope: Scope, symbols: Symbols) -> Iterator[Clash]:
     """By the rules φ(z) is a product. Few would bracket a lone z so, and never write φ by itself."""
-    for text, _, uses in (formula for formula in formulas if _LONE_BRACKET.search(formula.text.value)):
+    for text, _, uses in (formula for formula in formulas if _LONE.search(formula.text.value)):
         for symbol in uses.symbols:
             call = symbol.span and not symbol.indices and _LONE_BRACKET.match(text.value, symbol.span[1])
             if not call or symbol.family in {*scope.known, *scope.defined, *symbols.counts}:

@@ -53,6 +53,7 @@ def lookalikes(root: Node, step: Comparison) -> Iterator[tuple[Node, dict[Node, 
     options = []
     for stray in strays:
         alike = [node for node in _known(step) if node not in strays and _distance(stray, node) < 8]
+        alike = [node for node in alike if getattr(node, "family", None) != cast(Symbol, stray).family]
         options.append([*sorted(alike, key=lambda node: _distance(stray, node))[:2], stray])
     for choice in islice(product(*options), _MAX_CHOICES):
         changes = {stray: node for stray, node in zip(strays, choice, strict=True) if stray is not node}

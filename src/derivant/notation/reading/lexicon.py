@@ -75,7 +75,7 @@ KEYWORDS = {"or": "or", "and": "and", "for": "for", "forall": "for"}
 CONDITION_WORDS = "for|if|when|whenever|where|provided|assuming|with|given"
 PROVISO = re.compile(
     r"\b(if|when|whenever|provided|assuming|otherwise|up to|ignoring)\b.{0,60}"
-    r"|\b(for|where|with)\b.{0,80}\b(even|odd|integer|positive|(non)?negative|(non)?zero)\b"
+    r"|\b(for|where|with)\b.{0,80}\b(even|odd|integer|positive|(non)?negative|(non)?zero)\b.{0,60}"
 )
 # Equal but for a constant or a remainder, or in distribution.
 LOOSE_EQUALITY = re.compile(

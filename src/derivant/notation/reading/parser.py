@@ -119,7 +119,9 @@ class Parser(Expressions):
         if end < len(tokens) - 1:
             read = (token.end for token in tokens[:end] if token.kind == "relation")
             found = lexicon.PROVISO.search(self.text, max(read, default=0))
-            self.proviso = re.sub(r"[{}$]|\\text", "", found[0]).strip(" ().") if found else ""
+            self.proviso = (
+                " ".join(re.sub(r"[{}$]|\\text", " ", found[0]).split()).strip(" ().") if found else ""
+            )
             tokens[end:] = [replace(tokens[-1], start=tokens[max(0, end - 1)].end)]
             self.move_to(self.position)
 
