@@ -184,7 +184,7 @@ ENTRIES = MATRICES._replace(
         (r"\frac{\partial}{\partial A_{ij}} tr(A (P))", "(P)_{ji}"),
         ("((P) u)_1 = 0", r"\implies ((Q) u)_i = 0"), (r"\sum_{i=1}^n v_i ((P) u)_i^2", r"\ge 0"),
         (r"E[((P) u)_i]", r"\sum_{j=1}^n (P)_{ij} E[u_j]"), (r"Var(((P) u)_i)", "c ((P)(Q))_{ii}"),
-        ("Cov(u_i, ((P) u)_j)", "c (P)_{ji}"), ("(P)_{ij}", "I_{ij}"),
+        ("Cov(u_i, ((P) u)_j)", "c (P)_{ji}"), ("(P)_{ij}", r"\mathbf{1}\{i = j\}"),
         (r"\sum_{i=1}^{n-1} u_{i+1} ((P) u)_i", r"\sum_{i=2}^n u_i ((Q) u)_{i-1}"),
     ],
     assumptions=[

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from derivant.algebra.prover import Claims
 from derivant.check import flaws
+from derivant.check.edges import met_too_seldom
 from derivant.check.flaws import Outcome
 from derivant.check.opening import Role
 from derivant.check.setting import Hypothesis, Obligation, Setting
@@ -54,7 +55,7 @@ class Chain(NamedTuple):
     put: Substitutions = ()
     # The last line was wrong.
     slipped: bool = False
-    # The symbols that the last line was said for all values of.
+    # The symbols of the last line that it, or one before it, was said for all values of.
     general: tuple[Node, ...] = ()
 
     @property
@@ -70,9 +71,10 @@ class Chain(NamedTuple):
             if (other := chain._then(line, at, role))[0].verdict == "proved":
                 outcome, following = other
                 break
-        if outcome.verdict == "wrong" and (general := self.general + line.general):
+        if general := tuple(dict.fromkeys(self.general + line.general)):
             outcome = flaws.not_for_all(outcome, general) or outcome
-        ending = outcome.verdict == "wrong", line.general
+            general = tuple(symbol for symbol in general if symbol in walk(line.body))
+        ending = outcome.verdict == "wrong", general
         if ending != (following.slipped, following.general):
             following = following._replace(slipped=ending[0], general=ending[1])
         return outcome, following
@@ -101,7 +103,8 @@ class Chain(NamedTuple):
         if outcome is None or outcome.verdict != "wrong":
             compared = Outcome.of(narrower.decide(obligations), obligations)
             outcome = compared if outcome is None or compared.verdict == "wrong" else outcome
-        if more and outcome.verdict == "proved" and (doubt := chain._met_too_seldom(narrower, more)):
+        solved = () if self.of_expressions or not more else (chain.before,)
+        if outcome.verdict == "proved" and (doubt := met_too_seldom(chain.setting, narrower, more, solved)):
             afresh = chain.setting._replace(conditions=(), defined=()).admitting(following.newest(body))[0]
             outcome, following = doubt, following._replace(setting=afresh)
         if at and outcome.verdict == "proved":
@@ -113,11 +116,6 @@ class Chain(NamedTuple):
         if outcome.verdict != "wrong" and solving and not (following.weakened or listed_roots(chain.before)):
             outcome = flaws.excluded_root(self.base, chain.setting, body) or outcome
         return outcome._replace(conditions=needed, obligations=obligations), following
-
-    def _met_too_seldom(self, narrower: Setting, needed: Claims) -> Outcome | None:
-        """Lines that have values together only in some special case agree there for no good reason."""
-        question = self.setting, narrower, needed, () if self.of_expressions else (self.before,)
-        return flaws.met_only_at_an_edge(*question) or flaws.met_only_if_square(*question)
 
     def _unfit(self, at: Substitutions) -> Outcome | None:
         if self.first is None or self.first is self.result:
@@ -234,6 +232,8 @@ class Chain(NamedTuple):
             decision = setting.decide(obligations)
             if role == "claim" or (obligations and decision.verdict != "proved"):
                 outcome = flaws.no_index(setting, body) or Outcome.of(decision, obligations)
+            if outcome.verdict == "proved":
+                outcome = met_too_seldom(self.base, setting, needed, ()) or outcome
             claimed = role == "claim" or isinstance(stated.args[0], tree.Named)
             chain = chain._replace(result=guarded_like(body, _ends_of(stated)), claimed=claimed)
         elif is_statement(body) and line.opener not in COMPARISONS:

@@ -16,7 +16,7 @@ from derivant.notation.reading.folding import calculated
 from derivant.notation.reading.scope import unbarred
 from derivant.notation.substitute import substitute
 from derivant.notation.tree import Comparison, Family, Line, Node, Relation, relation
-from derivant.notation.walk import conjuncts, every_node, free_symbols, links, moments, walk
+from derivant.notation.walk import free_symbols, links, moments, walk
 
 _NEGATED: dict[Comparison, Comparison] = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}
 
@@ -54,38 +54,6 @@ def defined_nowhere(setting: Setting, needed: Claims) -> Outcome | None:
             flaw = "defined nowhere" if alone else "undefined with the rest"
             doubt = _by_convention(setting, (claim,) if alone else so_far.conditions)
             return doubt or Outcome("wrong", flaw=flaw, culprit=claim.statement)
-    return None
-
-
-def met_only_at_an_edge(
-    setting: Setting, narrower: Setting, needed: Claims, solved: tuple[Node, ...]
-) -> Outcome | None:
-    """√(r² − 1) equals √(1 − r²) wherever both have a value, but that is only where both are 0."""
-    premises, given = narrower.premises(), tuple(map(Claim, solved))
-    for claim in needed:
-        for link in conjuncts(claim.statement):
-            if isinstance(link, Relation) and link.operators[0] in "≤≥":
-                edge = Claim(relation(link.args[0], "=", link.args[1]), claim.scope)
-                if (
-                    narrower.search(solved, edge.statement, effort=0).point is None
-                    and any(setting.tools.prover.attempt(premises, given, edge, e).proved for e in (0, 2))
-                    and setting.search(solved, link).point
-                ):
-                    return Outcome("unproved", flaw="only at an edge", culprit=edge.statement)
-    return None
-
-
-def met_only_if_square(
-    setting: Setting, narrower: Setting, needed: Claims, solved: tuple[Node, ...]
-) -> Outcome | None:
-    """XᵀX and XXᵀ both have inverses only if X is square."""
-    statements = every_node(claim.statement for claim in needed)
-    inverted = families(*(node for node in statements if getattr(node, "function", "") == "det"))
-    shapes = dict.fromkeys(shape for name, shape in setting.tools.symbols.shapes.items() if name in inverted)
-    for rows, columns in shapes:
-        oblong = (*solved, relation(rows, "≠", columns))
-        if rows != columns and not narrower.search(oblong).point and setting.search(oblong).point:
-            return Outcome("unproved", flaw="only if square", culprit=relation(rows, "=", columns))
     return None
 
 
@@ -164,11 +132,11 @@ def no_index(setting: Setting, line: Node) -> Outcome | None:
     return None if met else Outcome("unproved", flaw="no index", culprit=line.guard)
 
 
-def not_for_all(refuted: Outcome, general: tuple[Node, ...]) -> Outcome | None:
+def not_for_all(outcome: Outcome, general: tuple[Node, ...]) -> Outcome | None:
     """Statements are compared point by point, so aμ = μ for all μ would differ from a = 1 at μ = 0."""
-    if not any(obligation.given for obligation in refuted.obligations):
+    if outcome.verdict != "wrong" or not any(obligation.given for obligation in outcome.obligations):
         return None
-    return Outcome("unproved", refuted.conditions, flaw="for all", culprit=general[0])
+    return Outcome("unproved", outcome.conditions, flaw="for all", culprit=general[0])
 
 
 def signs_swapped(setting: Setting, before: Node, line: Line, body: Node) -> Outcome | None:

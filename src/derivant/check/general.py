@@ -1,6 +1,6 @@
 """Assumptions about all values of a symbol, such as Φ(−z) = 1 − Φ(z) for all z."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
@@ -8,28 +8,31 @@ from itertools import islice, product
 from derivant.algebra.claims import Claim
 from derivant.check.setting import Hypothesis, Tools, Unreadable
 from derivant.check.statements import families, is_random
-from derivant.document.model import Part
+from derivant.document.model import Assumption, Part
 from derivant.document.unfold import TooLarge
 from derivant.notation.shapes import ShapeError, shape_of
 from derivant.notation.substitute import substitute
-from derivant.notation.tree import Apply, Name, Node, Symbol
+from derivant.notation.tree import Apply, Family, Name, Node, Symbol
 from derivant.notation.walk import every_node, moments, sign_choices
 
 _MAX_INSTANCES = 16
+_USUALLY_WHOLE = frozenset(Family(Name(letter)) for letter in "ijkmn")
 
 
-def for_all(hypothesis: Hypothesis, general: Sequence[Node], part: Part, tools: Tools) -> Hypothesis:
+def for_all(hypothesis: Hypothesis, assumption: Assumption, part: Part, tools: Tools) -> Hypothesis:
     """With its instances at the arguments that the steps give its functions.
 
     The evaluator can confirm only those, so no step is refuted under it.
     """
     said, symbols = families(*hypothesis.holds), tools.symbols
-    letters = [node for node in general if isinstance(node, Symbol) and node.family in said]
+    letters = [node for node in assumption.general if isinstance(node, Symbol) and node.family in said]
     if not letters:
         return hypothesis
     (statement,) = hypothesis.holds
-    special = symbols.counts | symbols.integers | symbols.random
+    others = families(*(other.statement for other in part.assumptions if not other.general))
+    special = symbols.counts | symbols.integers | symbols.random | _USUALLY_WHOLE | others
     real = [s for s in letters if not (s.indices or s.family in special or symbols.is_shaped(s.family))]
+    real *= not assumption.is_narrowed
     applied = {node.name for node in every_node([statement]) if isinstance(node, Apply)}
     values = [
         value

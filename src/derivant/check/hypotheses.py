@@ -28,7 +28,7 @@ def hypotheses_of(part: Part, tools: Tools, used: Sequence[CheckedPart]) -> tupl
     roots = [relation(node.base, "≥", tree.ZERO) for node in part.solve_for if isinstance(node, tree.Pow)]
     assumptions = (*part.assumptions, *(Assumption(root, Text(to_unicode(root))) for root in roots))
     found = [_assumed(a, tools) for a in assumptions]
-    found = [for_all(h, a.general, part, tools) for h, a in zip(found, assumptions, strict=True)]
+    found = [for_all(h, a, part, tools) for h, a in zip(found, assumptions, strict=True)]
     for other in used:
         found += (_with_functions(hypothesis, part, tools) for hypothesis in _inherited(other, part))
         found += _links_to_definitions(part, other, tools)

@@ -39,7 +39,7 @@ FLAWS = {
     ),
     "only if square": (
         "",
-        "the inverses up to this line were found to exist together only where {culprit}; "
+        "the inverses up to this line exist together only where {culprit}; "
         "check the order of their factors, or declare square matrices with one size",
     ),
     "base not positive": (

@@ -32,6 +32,8 @@ class Assumption:
     statement: Node
     source: Text
     general: tuple[Node, ...] = ()  # as in `Line`
+    # Words follow its `for all x`, and may narrow it.
+    is_narrowed: bool = False
 
 
 @dataclass(frozen=True)

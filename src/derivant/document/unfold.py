@@ -101,14 +101,14 @@ class Unfolder:
         if type(node) is Symbol or type(node) is Apply:
             if definition := self._definition(node):
                 return Named(node, self._body(node, definition, depth), node.span)
-            if isinstance(node, Symbol) and node.indices and self._is_in_defined_matrix(node.family, depth):
-                return self._element(
-                    Element((Symbol(node.name, (), node.span), *node.indices), node.span), depth
-                )
+            if isinstance(node, Symbol) and node.indices and (whole := self._picked_from(node, depth)):
+                return self._entry(node, whole, depth)
         elif type(node) is Element:
             return self._element(node, depth)
         elif isinstance(node, Pow):
             return self._even_power(node, depth)
+        elif isinstance(node, Derivative | At) and self._varies_an_entry(node, depth):
+            return Unsupported("", "only an entry of a plain, declared vector or matrix can be varied")
         elif isinstance(node, Derivative) and varied_symbol(node).family in self._definitions:
             return self._by_defined_name(node, depth)
         elif isinstance(node, Series) and node.index.family in self._definitions:
@@ -121,6 +121,23 @@ class Unfolder:
             values = [self._unfold(value, depth + 1) for value in node.values]
             return node.rebuilt([inner._unfold(node.body, depth + 1), *values])
         return node if isinstance(node, Named) else None
+
+    def _picked_from(self, entry: Symbol, depth: int) -> Symbol | None:
+        """The xᵢ of xᵢⱼ, if that is a vector, and the H of Hᵢⱼ, if that is defined to be a matrix."""
+        shapes = self._symbols.shapes
+        for rank in range(1, len(entry.indices)) if shapes and entry.family not in shapes else ():
+            if Family(entry.name, rank) in shapes:
+                return Symbol(entry.name, entry.indices[:rank], entry.span)
+        return Symbol(entry.name, (), entry.span) if self._is_in_defined_matrix(entry.family, depth) else None
+
+    def _entry(self, entry: Symbol, whole: Symbol, depth: int) -> Node | None:
+        found = self._element(Element((whole, *entry.indices[len(whole.indices) :]), entry.span), depth)
+        is_a_label = type(found) is Unsupported and all(type(index) is Number for index in entry.indices)
+        return None if is_a_label else found
+
+    def _varies_an_entry(self, node: Derivative | At, depth: int) -> bool:
+        varied = node.variables if isinstance(node, At) else (varied_symbol(node),)
+        return any(symbol.indices and self._picked_from(symbol, depth) for symbol in varied)
 
     def _element(self, node: Element, depth: int) -> Node:
         unfolded = Element(tuple(self._unfold(child, depth + 1) for child in node.args), node.span)

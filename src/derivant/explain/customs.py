@@ -52,6 +52,7 @@ _CUSTOMS = {
     "u": [([r"\hat{u}_i"], _RESIDUAL)],
     "q": [(["q"], "1 - p")],
     "δ": [([r"\delta_{ij}"], r"\mathbf{1}\{i = j\}")],
+    "I": [(["I_{ij}"], r"\mathbf{1}\{i = j\}")],
     "C": [(["C(n, k)"], r"\binom{n}{k}")],
     "B": [(["B(a, b)"], r"\frac{\Gamma(a) \Gamma(b)}{\Gamma(a + b)}")],
 }

@@ -58,6 +58,8 @@ class Means:
             raise Misread(use.span, message, "say which under `define`")
         family = Family(data, ranks[0])
         kept = self._kept(use, family)
+        if Family(data, 1) in shaped and family.rank == len(kept) + 1:  # x̄ⱼ is an entry of the mean vector.
+            kept = list(range(1, family.rank))
         limits = [self._length(use, family, place, sources) for place in range(family.rank)]
         if is_grand and any(at_entry(pair, _LETTERS[: family.rank]) != pair for pair in limits):
             message = (

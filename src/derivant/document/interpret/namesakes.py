@@ -13,12 +13,28 @@ from derivant.notation.reading.offsets import split
 from derivant.notation.reading.ranges import Ranges
 from derivant.notation.reading.scope import Scope
 from derivant.notation.symbols import Symbols
-from derivant.notation.tree import STATEMENTS, Add, Family, Name, Neg, Node, Number, Relation, Span, Symbol
-from derivant.notation.walk import conjuncts
+from derivant.notation.tree import (
+    STATEMENTS,
+    Add,
+    Family,
+    Identity,
+    Name,
+    Neg,
+    Node,
+    Number,
+    Relation,
+    Span,
+    Symbol,
+)
+from derivant.notation.walk import conjuncts, walk
 
 # Where it stands, what is amiss, and the cure.
 type Clash = tuple[Text, Span | None, str, str]
 
+_COEFFICIENTS = frozenset("abcdkwxyzαβ")
+_ENTRIES_OF_I = frozenset(
+    [Family(Name("I"), 2), *(Family(Name("I", (), label)) for label in ("11", "12", "21", "22"))]
+)
 _SQUARED = r"(?:\^\{?2\}?)?(?:\\left)?"
 _LONE = re.compile(r"\((?:\\[A-Za-z]+|[^\W\d_])(?:_\w)?(?:\\right)?\)")
 _BRACKET, _LONE_BRACKET = re.compile(_SQUARED + r"\("), re.compile(_SQUARED + _LONE.pattern)
@@ -45,7 +61,11 @@ def factors_as_functions(formulas: Sequence[Formula], scope: Scope, symbols: Sym
     for text, _, uses in (formula for formula in formulas if _LONE.search(formula.text.value)):
         for symbol in uses.symbols:
             call = symbol.span and not symbol.indices and _LONE_BRACKET.match(text.value, symbol.span[1])
-            if not call or symbol.family in {*scope.known, *scope.defined, *symbols.counts}:
+            if (
+                not call
+                or symbol.name.base in _COEFFICIENTS
+                or symbol.family in {*scope.known, *scope.defined, *symbols.counts}
+            ):
                 continue
             places = [(f.text, s.span) for f in formulas for s in f.uses.symbols if s == symbol]
             if places[1:] and all(span and _BRACKET.match(other.value, span[1]) for other, span in places):
@@ -90,7 +110,8 @@ def without_a_shape(
     for text, _, uses in formulas:
         for member, symbol in uses.families.items():
             letter = member.name.base.removeprefix("Δ")
-            if letter in letters and symbols.whole(member) not in settled:
+            is_entry = any(Family(member.name, rank) in symbols.shapes for rank in range(member.rank))
+            if letter in letters and not is_entry and member not in settled:
                 settled.add(member)
                 message = (
                     f"`{_quoted(text, symbol)}` has no shape, but another `{letter}` is declared with one"
@@ -99,6 +120,18 @@ def without_a_shape(
                     "list it under `declare`: as a `vector` or `matrix`, or as a `constant` if it is a number"
                 )
                 yield text, symbol.span, message, cure
+
+
+def entries_of_identity(formulas: Sequence[Formula], scope: Scope) -> Iterator[Clash]:
+    """Iᵢⱼ is also an indicator, or an entry of the information."""
+    unsettled = _ENTRIES_OF_I.difference(scope.known, scope.defined)
+    for text, _, uses in formulas if scope.vocabulary.has_matrices else ():
+        symbol = next((found for member, found in uses.families.items() if member in unsettled), None)
+        if symbol and any(type(node) is Identity for other in formulas for node in walk(other.line.body)):
+            message = f"`{_quoted(text, symbol)}` could be an entry of the identity `I`, or a name of its own"
+            cure = r"write `\mathbf{1}\{i = j\}`, or list it under `declare` as a `constant`"
+            yield text, symbol.span, message, cure
+            return
 
 
 def _is_within(index: Node, reader: Reader, data: Family, place: int) -> bool:

@@ -45,7 +45,7 @@ from derivant.notation.tree import (
 )
 from derivant.notation.walk import conjuncts, walk
 
-_SOME_CASES = re.compile(r"\b(otherwise|even|odd)\b")
+_NO_PLAIN_FACT = re.compile(r"\b(otherwise|even|odd)\W*$|set\{.*\{=\}|stackrel")
 _uses_of_mean = lru_cache(maxsize=256)(Uses)
 
 
@@ -98,6 +98,7 @@ class PartReader:
             *namesakes.functions_as_factors(formulas, self.scope),
             *namesakes.factors_as_functions(formulas, self.scope, symbols),
             *namesakes.without_a_shape(formulas, symbols, self.scope, self.definitions),
+            *namesakes.entries_of_identity(formulas, self.scope),
             *namesakes.named_entries(self.reader, section.sees, formulas, self.definitions),
             *namesakes.index_of_two_lengths(self.read[assumed:], self.reader.ranges),
             *namesakes.shifted_labels(self.read[assumed:own], stating, self.definitions, bodies),
@@ -194,12 +195,13 @@ class PartReader:
 
     def _ranges_of_elements(self, symbols: Symbols) -> dict[Name, Range]:
         """The j of (Xᵀy)ⱼ runs as far as that vector does, unless other data has a claim on it."""
-        entries = (*formula.uses.open_entries for formula in self.read)
-        claimed = letters_in(*e.indices for e in entries if Family(e.name) not in self.definitions)
-        placed = {member.name for formula in self.read for member in formula.uses.placed}
-        if not (letters := placed & symbols.ranges.keys() - claimed):
+        letters = {
+            member.name for formula in self.read for member in formula.uses.placed
+        } & symbols.ranges.keys()
+        if not letters:
             return {}
         lines = Unfolder(self.definitions, symbols)(And(tuple(formula.line.body for formula in self.read)))
+        letters -= letters_in(*entry.indices for entry in Uses(lines).open_entries)
         sizes = {letter: sizes_picked_from(Symbol(letter), lines, symbols) for letter in letters}
         return {letter: (ONE, found.pop()) for letter, found in sizes.items() if len(found) == 1}
 
@@ -301,11 +303,11 @@ class PartReader:
             elif line and (line.opener or not isinstance(line.body, STATEMENTS)):
                 cure = "write one such as `a > 0`; kinds of symbols belong under `declare`"
                 self.problems.add(text, None, "this assumption states nothing", cure)
-            elif line and line.proviso and _SOME_CASES.search(text.value):
-                cure = r"write it with signs, as in `\text{ for } i \neq j`, or remove it"
-                self.problems.add(text, None, "the condition in words at the end of this is not read", cure)
+            elif line and line.proviso and _NO_PLAIN_FACT.search(line.proviso):
+                cure = r"say it with plain signs, as in `E[X] = E[Y]` or `\text{ for } i \neq j`"
+                self.problems.add(text, None, f"“{line.proviso}” changes the meaning, and is not read", cure)
             elif line:
-                yield section, Assumption(line.body, text, line.general)
+                yield section, Assumption(line.body, text, line.general, _ends_in_words(text, line.general))
 
     def _system(self, texts: Sequence[Text]) -> Line | None:
         """One line, or several as a system. None if any of them was refused."""
@@ -395,3 +397,8 @@ def _moved(node: Node, offset: int) -> Node:
         return node
     span = node.span and (node.span[0] + offset, node.span[1] + offset)
     return node.rebuilt([_moved(child, offset) for child in node.children]).placed(span)
+
+
+def _ends_in_words(text: Text, general: Sequence[Node]) -> bool:
+    last = general[-1].span if general else None
+    return last is not None and any(map(str.isalnum, text.value[last[1] :]))

@@ -131,6 +131,7 @@ class Scopes:
             matrices,
             frozenset(variables),
             numbered | self.facts.layered,
+            _from_zero((*self.facts.subscripted, *(d.head.name for _, d in definitions)) if matrices else ()),
             self.is_one_to_n,
             not any(self.facts.laws) or self._has_one_law(view),
             {},
@@ -181,6 +182,10 @@ class Scopes:
         if all(line.opener not in (None, "⇒", "⇔") or line.body.children[:1] == (left,) for line in later):
             return [(name, right)]
         return []
+
+
+def _from_zero(names: Sequence[Written]) -> frozenset[str]:
+    return frozenset(name.name.base for name in names if "0" in (name.name.label[:1], name.name.label[1:]))
 
 
 def _variables_of(function: Name, facts: Facts) -> tuple[Node, ...]:

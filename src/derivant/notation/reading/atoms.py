@@ -66,7 +66,7 @@ class Atoms(Cursor, ABC):
             kind, text, length = words.spelling(self)
             if kind == "name":
                 name = names.lettered(self, text, length)
-                if text in ("Σ", "Π"):
+                if text in ("Σ", "Π") and set(name.name.label) <= set("ijk"):
                     self._refuse_letter_for_sign(name)
                 return name
             if kind != "function":

@@ -1,5 +1,6 @@
 """A factor: an atom with its arguments, powers, primes and factorials."""
 
+import re
 from abc import ABC
 from functools import lru_cache
 from typing import cast
@@ -22,6 +23,7 @@ from derivant.notation.reading.tokens import Token
 from derivant.notation.tree import Call, Name, Neg, Node, Number, PlusMinus, Pow, number
 
 _E, _T, _SMALL_T, _TOP, _GAMMA = map(Name, "ETt⊤Γ")
+_ORDERS = frozenset(map(Name, "Oo𝒪"))
 _POSTFIX = frozenset("^_!'⊤") | {"mark"}
 _AFTER_NAME = _POSTFIX | {"(", "{"}
 
@@ -116,11 +118,20 @@ class Factors(Atoms, ABC):
             return self._raised_name(name, start)
         if not (self._is_bracket() or name.name == _E):
             return names.noted(self, name)
+        self._refuse_order_of_magnitude(name)
         if known := self._known_function(name):
             self.move_to(self.position - 1)
             return operators.function(self, known, 1)
         is_applied = self._is_bracket() and self._is_function(name)
         return self.applied(name, 0) if is_applied else names.noted(self, name)
+
+    def _refuse_order_of_magnitude(self, name: Written) -> None:
+        """O(t²) is no number: it does not cancel against itself."""
+        known = self.vocabulary
+        is_usual = name.stem in _ORDERS and name.name.label in ("", "p", "P")
+        if is_usual and name.name not in known.named | known.functions | known.values:
+            self.facts.guesses.add(name.name)
+            raise Unchecked("orders of magnitude")
 
     def _is_expectation_under_a_law(self, name: Written) -> bool:
         """As in `E_θ(X)` and `E_θ X`. The expected count in `E_i(1 - p_i)` is a factor."""
@@ -252,7 +263,11 @@ class Factors(Atoms, ABC):
                     span, self.written(span), f"{stem}^{{{power}_{below}}}", f"{stem}_{below}^{power}"
                 )
             stem, name = self.written(name.span), names.suffixed(self, name)
-            if exponent == number(-1) and len(name.pieces) == 2 and self.vocabulary.has_matrices:
+            if (
+                exponent == number(-1)
+                and re.fullmatch("[ijk]{2}", name.name.label)
+                and self.vocabulary.has_matrices
+            ):
                 span, below = self.since(start), f"_{{{name.name.label}}}"
                 raise two_readings(span, self.written(span), f"({stem}^{{-1}}){below}", f"1/{stem}{below}")
         if self.token.text == "(":

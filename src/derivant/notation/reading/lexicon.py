@@ -74,16 +74,19 @@ KEYWORDS = {"or": "or", "and": "and", "for": "for", "forall": "for"}
 # In a remark, these open a condition on the line, and those a reason that runs to its end.
 CONDITION_WORDS = "for|if|when|whenever|where|provided|assuming|with|given"
 PROVISO = re.compile(
-    r"\b(if|when|whenever|provided|assuming|otherwise|up to|ignoring)\b.{0,60}"
+    r"\b(if|when|whenever|provided|assuming|otherwise)\b.{0,60}"
     r"|\b(for|where|with)\b.{0,80}\b(even|odd|integer|positive|(non)?negative|(non)?zero)\b.{0,60}"
+    r"|\b(up to|ignoring)\b.{0,30}\b(constant|term|factor)s?\b"
 )
-# Equal but for a constant or a remainder, or in distribution.
+LEADS_TO_CONDITION = re.compile(
+    rf"(?P<all>∀|forall|\bfor\b.*\b(all|every|each|any)\b)|\b({CONDITION_WORDS})\b", re.IGNORECASE
+)
+# Equal but for a constant, or in distribution.
 LOOSE_EQUALITY = re.compile(
-    r"\+\s*(?:\\[a-z]+\{\s*)?const(?:ant)?\.?\}?"
-    r"|[oO](?<![A-Za-z][oO])(?:_p)?(?:\\left)?\([^()]*\)"
-    r"|\\(?:overset|stackrel)\{[cd]\}\{=\}"
+    r"[-+]\s*(?:\\[a-z]+\{\s*)?const(?:ant)?\.?\}?|const(?:ant)?(?=\W{0,4}\+)"
+    r"|\\(?:overset|stackrel)\{(?:\\[a-z]+\{)?[cdD]\}*\{=\}"
 )
-DENIAL = re.compile(r"\bnot\W*$", re.IGNORECASE)
+DENIAL = re.compile(r"\W*not\W*", re.IGNORECASE)
 REASON_WORDS = "since|because|by|using|as|from"
 # Typed with no `\text`, these are passed over at the start of a line, and the others are refused.
 OPENING_WORDS = frozenset(["so", "thus", "hence", "then", "therefore"])

@@ -1,16 +1,18 @@
 """Notation that is checked in its plainest form alone. In any other it is recognised, and left unchecked."""
 
+import re
 from contextlib import suppress
 
 from derivant.notation.reading import names
 from derivant.notation.reading.cursor import Cursor
 from derivant.notation.reading.drafts import Word, Written, letter_of, places
-from derivant.notation.reading.faults import Misread, Unchecked
+from derivant.notation.reading.faults import Misread, Unchecked, two_readings
 from derivant.notation.reading.lexicon import AT_TIMES_CHECKED, SUMMARIES, UNCHECKED_FUNCTIONS
 from derivant.notation.reading.tokens import Token
 from derivant.notation.symbols import ONES
 from derivant.notation.tree import TWO, Call, Element, Name, Node, Pow, Relation, Shorthand
 
+_INVERSE_OR_TRANSPOSE = re.compile(r"\^\{?\s*(?:-1|T|\\top|\\mathrm\{T\})\}?|['ᵀ]|⁻¹")
 ON_BRACKETS = "subscripts on brackets, other than those of an entry of a vector or matrix,"
 _ONES = "vectors of ones without declared matrices, and indicators of anything but `a = b`,"
 
@@ -54,9 +56,16 @@ def subscripted_norm(p: Cursor, node: Node, start: int) -> Node:
 
 def element(p: Cursor, matrix: Node, start: int) -> Node:
     """Its subscript comes next. Whether it is a matrix shows once its definitions are unfolded."""
+    end = p.token.start
     indices = names.suffixed(p, Written(Name(""))).pieces if p.vocabulary.has_matrices else ()
     if len(indices) not in (1, 2) or any(isinstance(index, Word) for index in indices):
         raise Unchecked(ON_BRACKETS)
+    if mark := _INVERSE_OR_TRANSPOSE.match(p.text, p.token.start):
+        whole, below = p.written(matrix.span), p.text[end : p.token.start]
+        span = (start, mark.end())
+        raise two_readings(
+            span, p.written(span), f"(({whole}){mark[0]}){below}", f"(({whole}){below}){mark[0]}"
+        )
     return Element((matrix, *places(indices)), p.since(start))
 
 

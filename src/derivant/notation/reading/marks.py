@@ -54,7 +54,7 @@ class Marks(Sums, ABC):
 
     def _is_entry(self, node: Node) -> bool:
         matrices = self.scope.matrices
-        return type(node) is Symbol and node.family not in matrices and bool(matrices.get(Family(node.name)))
+        return type(node) is Symbol and node.family not in matrices and Family(node.name) in matrices
 
     def marked(self, node: Marked) -> Node:
         (written,), mark, span = node.args, node.mark, node.span
@@ -66,7 +66,7 @@ class Marks(Sums, ABC):
                 return self.name(primed)
         base = self.expression(written)
         is_entry = self._is_entry(base)
-        if is_entry and mark[0] != "'":
+        if is_entry and (mark[0] != "'" or base.children[1:]):
             cure = (
                 f"swap its indices; or, if `{self.written(written)}` is a vector, declare it with its index"
             )

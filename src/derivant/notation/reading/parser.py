@@ -61,7 +61,7 @@ class Parser(Expressions):
     def opener(self) -> Any:
         while self.token.kind == "remark" and self.token.text not in self.words:
             remark = self.advance()
-            if lexicon.DENIAL.search(remark.text):
+            if lexicon.DENIAL.fullmatch(remark.text):
                 raise Misread(
                     (remark.start, remark.end), "a denial in words is not read", "say it with signs"
                 )
@@ -266,16 +266,21 @@ class Parser(Expressions):
         return Name(rest[2 if rest[0].kind == "number" else 0].text) in subscripts & DEFAULT_INDICES
 
     def _guarded(self, statement: Node, start: int) -> Node:
+        done = self.peek(-1).end
         if not (self._keyword("for") or self._starts_guard()):
             return statement
         self.accept(",")
         opening = self.advance() if self.token.text == "(" and self._is_aside() else None
         guards: list[Node] = []
+        is_for_all = False
         while True:
             self._keyword("for")
             if self.token.run in ("all", "every", "each", "any"):
                 self.advance(len(self.token.run))
-            guards += self._guard()
+            if words := lexicon.LEADS_TO_CONDITION.search(self.text, done, self.token.start):
+                is_for_all = bool(words["all"])
+            guards += self._guard(is_for_all)
+            done = self.peek(-1).end
             if not (self._keyword("and") or self._keyword("for") or self.accept(",") or self.accept(":")):
                 break
         if opening:
@@ -290,8 +295,8 @@ class Parser(Expressions):
         guard = guards[0] if len(guards) == 1 else And(tuple(guards), span=self.since(start))
         return ForAll(statement, guard, span=self.since(start))
 
-    def _guard(self) -> list[Node]:
-        """A bare name is noted, and is no condition."""
+    def _guard(self, is_for_all: bool) -> list[Node]:
+        """A bare name is no condition."""
         if self.token.kind == "end":
             return []
         start = self.token.start
@@ -302,7 +307,7 @@ class Parser(Expressions):
                 raise Misread(guard.span, "this is no condition on an index", "move words to `why`")
             sides = guard.args if isinstance(guard, Relation) else (guard,)
             self.facts.general.update(filter(None, map(letter_of, sides)))
-            self.general += sides * isinstance(guard, Written)
+            self.general += sides * (is_for_all and isinstance(guard, Written))
             return [guard] * isinstance(guard, Relation)
         letter = self.argument()
         self.advance()

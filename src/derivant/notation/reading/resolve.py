@@ -50,13 +50,15 @@ from derivant.notation.tree import (
     Or,
     Pow,
     Relation,
-    Span,
     Symbol,
     Unsupported,
 )
 from derivant.notation.walk import conjuncts, free_symbols, map_children, sign_choices
 
 _E, _PI, _I = map(Name, "eπI")
+
+# Beside these, I₁₂ is a piece of an information matrix, and no identity of that size.
+_CORNERS = frozenset(Name("I", (), label) for label in ("11", "22"))
 
 
 class Reading(NamedTuple):
@@ -138,7 +140,9 @@ class _Resolver(Marks):
                     raise Unchecked("conditions on data after `for`")
                 if not any(symbol.name in free for symbol in symbols):
                     message = "this condition is not about an index of the line"
-                    cure = "give it a line of its own under `assume`; for an index, write i, j or k"
+                    cure = (
+                        "for an index, write i, j or k; otherwise assume what you need at the values in hand"
+                    )
                     raise Misread(piece.span or guard.span, message, cure)
             return ForAll(statement, guard, span=node.span)
         return self.expression(node)
@@ -202,10 +206,6 @@ class _Resolver(Marks):
     def symbol(self, node: Node) -> Symbol:
         """A name that is a variable, whatever else it might be taken for."""
         found = self._subscripted(node) if isinstance(node, Written) else self.expression(node)
-        if isinstance(found, Element):
-            raise Unchecked(
-                "derivatives by, and values for, entries of anything but a plain vector or matrix"
-            )
         if not isinstance(found, Symbol):
             raise Misread(node.span, "a symbol is needed here")
         return found
@@ -221,20 +221,22 @@ class _Resolver(Marks):
         name, pieces = self.subscripts.entry(node)
         is_square = len(node.pieces) == 1 or node.pieces[1:] == (DOT, *node.pieces[:1])
         is_sized = node.pieces and is_square and node.stem == _I and self._has_identity()
+        is_sized = is_sized and _CORNERS.isdisjoint(scope.vocabulary.values)
         if is_sized and letter_of(node.pieces[0]) not in self.subscripts.indices - {Name("k")}:
             return Identity(self.expression(node.pieces[0]), span=node.span)
         if not pieces and self._is_numbered_entry(node):
-            return Symbol(node.stem, places(node.pieces), node.span)
+            return Symbol(node.stem, tuple(map(self._index, places(node.pieces))), node.span)
         if not pieces:
             if node.style == "square" and not all(isinstance(piece, Number) for piece in node.pieces):
                 whole, stem = self.written(node), self.written(node).partition("[")[0]
                 raise two_readings(node.span, whole, f"{stem}_{{{name.label}}}", f"{stem} * ({name.label})")
             return Symbol(name, span=node.span)
         indices = tuple(map(self._index, pieces))
-        if len(indices) == 2 and name == _I and self._has_identity():
-            return Call("equal", indices, node.span)
-        if element := self._entry_of_data(name, indices, node.span):
-            return element
+        if scope.matrices and self._is_in_defined_matrix(Family(name, len(indices))):
+            if name.base in scope.from_zero:
+                raise Unchecked("entries that are numbered from 0")
+            if scope.defined[Family(name)]:
+                raise Unchecked("subscripts on the name of a function, as against on a bracket,")
         if len(indices) == 2 and indices[0] == indices[1]:
             diagonal = name._replace(label=name.label + DIAGONAL)
             if Family(diagonal, 1) in scope.defined:
@@ -244,13 +246,17 @@ class _Resolver(Marks):
             return Apply(name, (*indices, *map(self._variable, parameters)), span=node.span)
         return Symbol(name, indices, span=node.span)
 
+    def _is_in_defined_matrix(self, member: Family) -> bool:
+        scope, whole = self.scope, Family(member.name._replace(label="") if not member.rank else member.name)
+        is_free = member not in scope.known and member not in scope.defined
+        return is_free and whole in scope.matrices and whole in scope.defined
+
     def _is_numbered_entry(self, node: Written) -> bool:
-        """As H₁₂ is, if H is defined by matrices and nothing else gives H₁₂ a meaning."""
-        scope, whole = self.scope, Family(node.stem)
-        if not (node.pieces and whole in scope.matrices and whole in scope.defined):
+        """As H₁₂ and eₙ are, if matrices define H and e, and nothing else gives those a meaning."""
+        if not node.pieces or node.name.base in self.scope.from_zero:
             return False
-        is_free = Family(node.name) not in scope.known and Family(node.name) not in scope.defined
-        return is_free and all(isinstance(piece, Number) and piece.value for piece in node.pieces)
+        are_places = (type(p) is Number or letter_of(p) in self.subscripts.positions for p in node.pieces)
+        return self._is_in_defined_matrix(Family(node.name)) and all(are_places)
 
     def _index(self, piece: Node) -> Node:
         if type(piece) is Written and not piece.pieces:
@@ -262,7 +268,8 @@ class _Resolver(Marks):
         if scope.matrices.get(Family(name, count)):
             return
         needed = scope.matrices.get(Family(name))
-        if scope.matrices and count != needed:
+        is_in_data = any(scope.matrices.get(Family(name, rank)) == count - rank for rank in range(1, count))
+        if scope.matrices and count != needed and not is_in_data:
             self._refuse_entry_of_data(name, count)
         if needed is None and Family(name, count) not in scope.defined and not unbarred(name):
             needed = next((rank for other, rank in scope.defined if other == name and rank), None)
@@ -271,14 +278,6 @@ class _Resolver(Marks):
             kind = "declared" if scope.matrices.get(Family(name)) else "defined"
             message = f"`{self.written(node)}` has {count}, but that name is {kind} with {takes}"
             raise Misread(node.span, message, "use as many indices, or another name")
-
-    def _entry_of_data(self, name: Name, indices: tuple[Node, ...], span: Span | None) -> Element | None:
-        """xᵢⱼ is entry j of the vector xᵢ."""
-        matrices = self.scope.matrices
-        for rank in range(1, len(indices)) if matrices and Family(name, len(indices)) not in matrices else ():
-            if matrices.get(Family(name, rank)) == len(indices) - rank:
-                return Element((Symbol(name, indices[:rank], span), *indices[rank:]), span)
-        return None
 
     def element(self, node: Element) -> Node:
         return Element((self.expression(node.args[0]), *map(self._index, node.args[1:])), node.span)

@@ -251,6 +251,8 @@ class Scope(NamedTuple):
     variables: frozenset[Name]
     # Names with a letter in `^{(..)}`, for which that is never a power.
     numbered: frozenset[Name]
+    # In a file with matrices, the letters that somewhere have a 0 in their subscript, as β₀ does.
+    from_zero: frozenset[str]
     # Every range in the file is 1 to n, so limits that are left out need not wait for the other lines.
     is_one_to_n: bool
     # Every E, Var and Cov is under one distribution, so a subscript that names it says nothing.
