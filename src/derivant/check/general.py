@@ -28,11 +28,12 @@ def for_all(hypothesis: Hypothesis, assumption: Assumption, part: Part, tools: T
     letters = [node for node in assumption.general if isinstance(node, Symbol) and node.family in said]
     if not letters:
         return hypothesis
+    if assumption.is_narrowed:
+        return replace(hypothesis, known=False)
     (statement,) = hypothesis.holds
     others = families(*(other.statement for other in part.assumptions if not other.general))
     special = symbols.counts | symbols.integers | symbols.random | _USUALLY_WHOLE | others
     real = [s for s in letters if not (s.indices or s.family in special or symbols.is_shaped(s.family))]
-    real *= not assumption.is_narrowed
     applied = {node.name for node in every_node([statement]) if isinstance(node, Apply)}
     values = [
         value

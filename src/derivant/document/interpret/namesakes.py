@@ -61,11 +61,8 @@ def factors_as_functions(formulas: Sequence[Formula], scope: Scope, symbols: Sym
     for text, _, uses in (formula for formula in formulas if _LONE.search(formula.text.value)):
         for symbol in uses.symbols:
             call = symbol.span and not symbol.indices and _LONE_BRACKET.match(text.value, symbol.span[1])
-            if (
-                not call
-                or symbol.name.base in _COEFFICIENTS
-                or symbol.family in {*scope.known, *scope.defined, *symbols.counts}
-            ):
+            is_settled = any(symbol.family in names for names in (scope.known, scope.defined, symbols.counts))
+            if not call or is_settled or symbol.name.base in _COEFFICIENTS:
                 continue
             places = [(f.text, s.span) for f in formulas for s in f.uses.symbols if s == symbol]
             if places[1:] and all(span and _BRACKET.match(other.value, span[1]) for other, span in places):

@@ -307,8 +307,11 @@ class Parser(Expressions):
                 raise Misread(guard.span, "this is no condition on an index", "move words to `why`")
             sides = guard.args if isinstance(guard, Relation) else (guard,)
             self.facts.general.update(filter(None, map(letter_of, sides)))
-            self.general += sides * (is_for_all and isinstance(guard, Written))
-            return [guard] * isinstance(guard, Relation)
+            if isinstance(guard, Relation):
+                return [guard]
+            if is_for_all:
+                self.general += sides
+            return []
         letter = self.argument()
         self.advance()
         values = [self.factor()]
