@@ -183,7 +183,7 @@ def _jensen(context: Context, groups: list[Averages], atoms: frozenset[Atom]) ->
 
 
 def _has_exp_or_log(atoms: frozenset[Atom]) -> bool:
-    return any(isinstance(atom, Exp | Log) for atom in atoms)
+    return any(isinstance(atom, (Exp, Log)) for atom in atoms)
 
 
 NAMED = {"the Cauchy–Schwarz inequality": _cauchy_schwarz, "Jensen's inequality": _jensen}

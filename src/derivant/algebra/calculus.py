@@ -24,7 +24,7 @@ def moves_with(variable: Atom) -> Callable[[Atom], bool]:
     """Whether an atom is the variable, or another entry of the same data or matrix."""
 
     def test(atom: Atom) -> bool:
-        if not isinstance(atom, Value | Declared) or not isinstance(variable, Value | Declared):
+        if not isinstance(atom, (Value, Declared)) or not isinstance(variable, (Value, Declared)):
             return False
         kinds = {type(atom), type(variable)}
         return atom.tag == variable.tag or (kinds == {Value, Declared} and atom.tag.name == variable.tag.name)

@@ -145,7 +145,7 @@ def _statement(reader: Normaliser, node: Node) -> Formula:
     if isinstance(node, tree.Relation):
         sides = node.args
         return conjunction(_link(reader, sides[k], op, sides[k + 1]) for k, op in enumerate(node.operators))
-    if isinstance(node, tree.And | tree.Or):
+    if isinstance(node, (tree.And, tree.Or)):
         join = conjunction if isinstance(node, tree.And) else disjunction
         return join(_statement(reader, part) for part in node.args)
     raise OutOfReach(

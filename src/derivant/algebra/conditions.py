@@ -139,7 +139,7 @@ class Conditions:
         if isinstance(node, tree.Sum):
             return self._is_whole(node.body, (*scope, node))
         is_product = isinstance(node, tree.Pow) and isinstance(node.exponent, tree.Number)
-        if is_product or isinstance(node, tree.Add | tree.Mul | tree.Neg | tree.Named):
+        if is_product or isinstance(node, (tree.Add, tree.Mul, tree.Neg, tree.Named)):
             return all(self._is_whole(child, scope) for child in node.children)
         return _is_whole_number(node)
 

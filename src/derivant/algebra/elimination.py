@@ -141,7 +141,7 @@ def _solved(context: Context, fact: Formula, form: Form, buried: set[Atom]) -> R
     whole = form
     if is_matrix(form):
         letters = (
-            atom for atom in form.atoms if isinstance(atom, Letter) and not isinstance(atom, Unit | Basis)
+            atom for atom in form.atoms if isinstance(atom, Letter) and not isinstance(atom, (Unit, Basis))
         )
         atoms = [letter for letter in letters if letter.inside.issuperset(indices)]
     else:
@@ -227,7 +227,7 @@ def _rewriter(context: Context, rule: Rule) -> Change:
         return result if context.is_defined(result) else guarded(context, result)
 
     def under_sum(atom: Atom, _: Change) -> Form:
-        if isinstance(rule.lead.atom, Trace) and isinstance(atom, Word | Trace):
+        if isinstance(rule.lead.atom, Trace) and isinstance(atom, (Word, Trace)):
             # A sum took the lead apart, as uᵢᵀv in (Σuᵢuᵢᵀ)v.
             indices, term = flattened(context, atom.form, affected)
             if indices and (rewritten := rewrite(term)) != term:

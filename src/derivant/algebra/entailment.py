@@ -68,7 +68,7 @@ def _entails_one(context: Context, goal: Formula, cases: int) -> bool:
 
 
 def is_evident(context: Context, goal: Formula) -> bool:
-    if isinstance(goal, All | Either):
+    if isinstance(goal, (All, Either)):
         return (all if isinstance(goal, All) else any)(is_evident(context, part) for part in goal.parts)
     if not isinstance(goal, Literal):
         return False
@@ -168,7 +168,7 @@ def with_lemmas(context: Context, goal: Formula, inequalities: Iterable[str]) ->
 
 
 def _restated(context: Context, fact: Literal) -> list[Formula]:
-    if is_matrix(fact.form) or not any(isinstance(atom, Exp | Log | Root | Abs) for atom in fact.form.inside):
+    if is_matrix(fact.form) or not any(isinstance(atom, (Exp, Log, Root, Abs)) for atom in fact.form.inside):
         return []
     outer, core = context.known.core(fact.form)
     return [

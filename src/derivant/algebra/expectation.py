@@ -116,7 +116,7 @@ def _sources(form: Form) -> set[Atom]:
 
 
 def _unit(context: Context, source: Atom, independence: Independence) -> int | None:
-    assert isinstance(source, Value | Declared)
+    assert isinstance(source, (Value, Declared))
     names = (source.tag, context.symbols.whole(source.tag))
     return next((k for name in names for k, unit in enumerate(independence.units) if name in unit), None)
 
@@ -137,7 +137,7 @@ def _applicable(context: Context, term: Form) -> Iterator[Independence]:
 def _is_a_pair(term: Form) -> bool:
     pieces = (*(f.atom.parts if f.atom and type(f.atom) in (Word, Trace) else [f]) for f in _factors(term))
     random = [piece.atom for piece in pieces if piece.random]
-    return len(random) == 2 and all(isinstance(atom, Value | Declared) for atom in random)
+    return len(random) == 2 and all(isinstance(atom, (Value, Declared)) for atom in random)
 
 
 def _gaps(context: Context, first: Atom, second: Atom, independence: Independence) -> list[Form] | None:

@@ -341,7 +341,7 @@ def _may_stand_for(context: Context, value: Form, target: Atom, body: Node) -> b
         return False
     if isinstance(target, Value) and target.is_count and not context.shows(value, POSITIVE):
         return False
-    name = target.tag.name if isinstance(target, Value | matrices.Declared) else target.tag
+    name = target.tag.name if isinstance(target, (Value, matrices.Declared)) else target.tag
     if not any(symbol.name == name for moment in moments(body) for symbol in free_symbols(moment)):
         return True
     listed = (*unit for group in context.symbols.independence for unit in group.units)

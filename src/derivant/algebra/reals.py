@@ -67,7 +67,7 @@ def refute(context: Context, facts: Iterable[Formula], goal: Formula) -> bool | 
 
 
 def _is_scalar(formula: Formula) -> bool:
-    if isinstance(formula, All | Either):
+    if isinstance(formula, (All, Either)):
         return all(map(_is_scalar, formula.parts))
     return isinstance(formula, Literal) and not is_matrix(formula.form)
 
@@ -142,7 +142,7 @@ class _Writer:
             if formula.signs not in _OPERATORS:
                 return "true" if formula.signs else "false"
             return f"({_OPERATORS[formula.signs]} {self._cleared(formula)} 0.0)"
-        assert isinstance(formula, All | Either)
+        assert isinstance(formula, (All, Either))
         start = "and true" if isinstance(formula, All) else "or false"
         return f"({start} {' '.join(map(self.formula, formula.parts))})"
 

@@ -220,7 +220,7 @@ def _by_parts(context: Context, term: Form, index: Index) -> Form | None:
     """Σ iᵏ g(i), for g made of powers and factorials, from the differences of some iʲ g(i)."""
     rest = Form({tuple(atom for atom in term.monomial if atom is not index): 1})
     if term.below or not all(
-        atom.algebraic or isinstance(atom, Exp | Power | Factorial) for atom in rest.atoms
+        atom.algebraic or isinstance(atom, (Exp, Power, Factorial)) for atom in rest.atoms
     ):
         return None
     if any(isinstance(atom, Value) and index in atom.inside for atom in rest.inside):
@@ -287,7 +287,7 @@ def flattened(context: Context, term: Form, varies: Callable[[Atom], bool]) -> t
             own, inner = atom.opened(context)
             indices.extend(own)
             return inner
-        if isinstance(atom, Word | Trace) and not isinstance(atom, Letter):
+        if isinstance(atom, (Word, Trace)) and not isinstance(atom, Letter):
             return (
                 atom.rebuilt(context, opened) if any(isinstance(p.atom, Total) for p in atom.parts) else form
             )

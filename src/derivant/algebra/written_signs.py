@@ -15,7 +15,7 @@ from derivant.notation.tree import Node
 
 def as_written(reader: Normaliser, node: Node, found: list[Formula]) -> Signs:
     """The sign that the written form shows, as of Σ(xᵢ − x̄)². Those of its pieces are added to `found`."""
-    if isinstance(node, tree.Derivative | tree.At | tree.Product | tree.Symbol | tree.Number):
+    if isinstance(node, (tree.Derivative, tree.At, tree.Product, tree.Symbol, tree.Number)):
         signs = ANY
     elif isinstance(node, tree.Sum):
         signs = _of_sum(reader, node, found)
@@ -33,9 +33,9 @@ def as_written(reader: Normaliser, node: Node, found: list[Formula]) -> Signs:
             if is_matrix(form):
                 return ANY
             core = node.base if isinstance(node, tree.Pow) and isinstance(node.base, tree.Call) else node
-            if signs != ANY and (is_quadratic or isinstance(core, tree.Sum | tree.Call | tree.Add)):
+            if signs != ANY and (is_quadratic or isinstance(core, (tree.Sum, tree.Call, tree.Add))):
                 found.append(literal(form, signs))
-            is_product = isinstance(node, tree.Mul | tree.Div | tree.Pow | tree.Sum | tree.Named)
+            is_product = isinstance(node, (tree.Mul, tree.Div, tree.Pow, tree.Sum, tree.Named))
             if signs not in (NEGATIVE, POSITIVE) and len(form.terms) < (2 if is_product else 5):
                 signs &= reader.context.signs(form)
     return signs

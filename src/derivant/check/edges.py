@@ -62,7 +62,7 @@ def _orders(claim: Claim, symbols: Symbols) -> Iterator[tuple[Node, Node]]:
 
 
 def _factors(node: Node) -> Iterator[Node]:
-    if isinstance(node, Mul | Named | Neg | Div):
+    if isinstance(node, (Mul, Named, Neg, Div)):
         for child in node.children[: 1 if isinstance(node, Div) else None]:
             yield from _factors(child)
     else:

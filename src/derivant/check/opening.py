@@ -96,10 +96,10 @@ def _has_a_value_of_its_own(node: Node, tools: Tools) -> bool:
     named = tools.unfold(node)
     if isinstance(named, tree.Named) and isinstance(node, tree.Symbol):
         return not tools.definitions[node.family].is_mean
-    return isinstance(named, tree.Named | tree.Derivative | tree.At) or (
+    return isinstance(named, (tree.Named, tree.Derivative, tree.At)) or (
         type(node) is tree.Symbol and type(named) is tree.Element
     )
 
 
 def _is_plain_number(node: Node) -> bool:
-    return all(isinstance(piece, tree.Number | tree.Neg | tree.Div | tree.Matrix) for piece in walk(node))
+    return all(isinstance(piece, (tree.Number, tree.Neg, tree.Div, tree.Matrix)) for piece in walk(node))

@@ -118,7 +118,7 @@ def listed_roots(statement: Node) -> list[Node]:
             )
         )
 
-    if not isinstance(statement, Relation | tree.And | tree.Or):
+    if not isinstance(statement, (Relation, tree.And, tree.Or)):
         return []
     cases = alternatives(statement)
     return cases if all(gives_a_value(piece) for case in cases for piece in conjuncts(case)) else []
@@ -138,6 +138,6 @@ def has_random_place(root: Node, random: Set[Family]) -> bool:
         *node.children[not isinstance(node, tree.Symbol) :]
         for moment in moments(root)
         for node in walk(moment)
-        if isinstance(node, tree.Series | tree.Symbol | tree.Element)
+        if isinstance(node, (tree.Series, tree.Symbol, tree.Element))
     )
     return not random.isdisjoint(families(*places))

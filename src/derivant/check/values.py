@@ -38,7 +38,7 @@ def assumed_values(
     tools, symbols = setting.tools, setting.tools.symbols
     given = {symbol.name for symbol in values}
     others = [found for found in families(before) if found.name not in given]
-    defined = [symbol for symbol in values if isinstance(tools.unfold(symbol), tree.Named | tree.Element)]
+    defined = [symbol for symbol in values if isinstance(tools.unfold(symbol), (tree.Named, tree.Element))]
     needed = families(*defined, *(*symbols.shapes.get(symbols.whole(found), []) for found in others))
     tied = families(*(*symbols.ranges.get(name, []) for name, _ in others))
     tied |= families(*map(tools.prepared, defined))

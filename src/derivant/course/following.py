@@ -243,4 +243,4 @@ def left_end(node: Node) -> Node:
 
 
 def _special_in(root: Node) -> list[Node]:
-    return [node for node in walk(root) if isinstance(node, tree.Matrix | tree.PlusMinus)]
+    return [node for node in walk(root) if isinstance(node, (tree.Matrix, tree.PlusMinus))]

@@ -108,7 +108,7 @@ class Pace:
 
 
 def _is_explicit(piece: Node) -> bool:
-    return not isinstance(piece, Relation) or any(isinstance(side, Symbol | Pow) for side in piece.args)
+    return not isinstance(piece, Relation) or any(isinstance(side, (Symbol, Pow)) for side in piece.args)
 
 
 def _core(done: Done) -> Done:

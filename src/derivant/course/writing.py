@@ -34,7 +34,7 @@ def skeleton(node: Node) -> Hashable:
     """The same for lines that differ only in their numbers, powers and signs."""
     if isinstance(node, tree.Neg) or (isinstance(node, tree.Pow) and isinstance(node.exponent, tree.Number)):
         return skeleton(node.children[0])
-    if isinstance(node, tree.Number | tree.Symbol | tree.Named):
+    if isinstance(node, (tree.Number, tree.Symbol, tree.Named)):
         return "number" if isinstance(node, tree.Number) else node
     parts = frozenset(Counter(map(skeleton, _operands(node))).items())
     return getattr(node, "function", type(node).__name__), parts
@@ -43,7 +43,7 @@ def skeleton(node: Node) -> Hashable:
 def _operands(node: Node) -> Iterator[Node]:
     """Brackets that change nothing are left out."""
     for child in node.children:
-        is_idle = type(child) is type(node) and isinstance(node, tree.Add | tree.Mul)
+        is_idle = type(child) is type(node) and isinstance(node, (tree.Add, tree.Mul))
         yield from _operands(child) if is_idle else (child,)
 
 
@@ -57,7 +57,7 @@ def _tokens(node: Node) -> Bag:
         return _tokens(node.body)
     if isinstance(node, tree.Add):
         return tokens_in(_uncancelled(node.args))
-    if not isinstance(node, tree.Mul | tree.Div | tree.Neg):
+    if not isinstance(node, (tree.Mul, tree.Div, tree.Neg)):
         is_leaf = isinstance(node, tree.Symbol) or not node.children
         return Counter([node]) if is_leaf else tokens_in(node.children)
     size, factors = _factors(node)
@@ -69,7 +69,7 @@ def _factors(node: Node) -> tuple[Fraction, list[Node]]:
     """The size of a product's numbers, and the rest of it."""
     if isinstance(node, tree.Number):
         return node.value, []
-    if not isinstance(node, tree.Mul | tree.Div | tree.Neg):
+    if not isinstance(node, (tree.Mul, tree.Div, tree.Neg)):
         return Fraction(1), [node]
     size, factors = Fraction(1), []
     for k, (number, others) in enumerate(map(_factors, node.children)):

@@ -107,7 +107,7 @@ class Unfolder:
             return self._element(node, depth)
         elif isinstance(node, Pow):
             return self._even_power(node, depth)
-        elif isinstance(node, Derivative | At) and self._varies_an_entry(node, depth):
+        elif isinstance(node, (Derivative, At)) and self._varies_an_entry(node, depth):
             return Unsupported("", "only an entry of a plain, declared vector or matrix can be varied")
         elif isinstance(node, Derivative) and varied_symbol(node).family in self._definitions:
             return self._by_defined_name(node, depth)

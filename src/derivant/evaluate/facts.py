@@ -90,7 +90,7 @@ class Facts:
             return is_declared or (not node.indices and node.name in symbols.ranges)
         if isinstance(node, Series):
             return self.is_whole_by_form(node.body, {**bound, node.index.family: 0})
-        is_ring_operation = isinstance(node, Add | Mul | Neg | PlusMinus | Named) or (
+        is_ring_operation = isinstance(node, (Add, Mul, Neg, PlusMinus, Named)) or (
             isinstance(node, Pow) and isinstance(node.exponent, Number)
         )
         return is_ring_operation and all(self.is_whole_by_form(child, bound) for child in node.children)

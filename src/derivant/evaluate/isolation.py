@@ -40,7 +40,7 @@ class Isolation:
                 term = substitute(node.body, {node.index: number(self._unknown.indices[0])})
                 others = self._evaluation.value(Add((node, Neg(term))), self._bound)
                 return self.targets(term, target - others) if type(others) in NUMBERS else [(node, target)]
-            if isinstance(node, Mul | Div) and len(moving) > 1 and not sign(target):
+            if isinstance(node, (Mul, Div)) and len(moving) > 1 and not sign(target):
                 factors = [k for k in moving if isinstance(node, Mul) or k == 0]
                 return [*self.targets(node.children[k], 0) for k in factors]
             if len(moving) != 1:
@@ -56,7 +56,7 @@ class Isolation:
         return any(member.name == self._unknown.name for member in self._evaluation.facts.free(node))
 
     def _undone(self, node: Node, place: int, target: Value) -> list[Value]:
-        if not isinstance(node, Named | Neg | Add | Mul | Div | Pow | Call):
+        if not isinstance(node, (Named, Neg, Add, Mul, Div, Pow, Call)):
             raise Unknown
         others = [self._evaluation.value(c, self._bound) for k, c in enumerate(node.children) if k != place]
         if any(type(other) not in NUMBERS for other in others):

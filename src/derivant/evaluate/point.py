@@ -91,7 +91,7 @@ class Point:
     def _worked(self, tree: Node, bound: Bound, judge: Judge) -> str:
         if isinstance(tree, ForAll):
             return self._worked(tree.statement, bound, judge)
-        if isinstance(tree, And | Or):
+        if isinstance(tree, (And, Or)):
             word = " and " if isinstance(tree, And) else " or "
             return word.join(self._worked(part, bound, judge) for part in tree.args)
         if not isinstance(tree, Relation):

@@ -150,7 +150,7 @@ class Judge:
         if isinstance(node, Relation):
             sides = [self.evaluation.shared(side, bound) for side in node.args]
             return self._all([self._link(node, k, sides, bound) for k in range(len(sides) - 1)])
-        if isinstance(node, And | Or):
+        if isinstance(node, (And, Or)):
             parts = [self._judge(part, bound) for part in node.args]
             return self._all(parts) if isinstance(node, And) else self._any(parts)
         if isinstance(node, ForAll):

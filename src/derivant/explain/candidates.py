@@ -101,7 +101,7 @@ class Candidates:
     def _results(self, site: Site, new: Node) -> Iterator[Node]:
         """The tree with `new` at the site; then, since slips are repeated, wherever that part stands."""
         yield site.put(new)
-        if site.above and site.node.children and not isinstance(site.node, tree.Symbol | tree.Named):
+        if site.above and site.node.children and not isinstance(site.node, (tree.Symbol, tree.Named)):
             *_, root = site.ancestors
             if self._occurrences(root)[site.node] > 1:
                 yield replaced(root, {site.node: new}.get)
@@ -168,7 +168,7 @@ class Candidates:
             return
         for use in self._worked.uses:
             for site in self._new_sites if use.rule == "chain rule" else ():
-                if site.is_term and (site.is_side or isinstance(site.parent, tree.Add | tree.Sum)):
+                if site.is_term and (site.is_side or isinstance(site.parent, (tree.Add, tree.Sum))):
                     factors = site.node.args if isinstance(site.node, tree.Mul) else (site.node,)
                     mended = site.put(tree.Mul((*factors, use.slope)))
                     yield Candidate("", step.old, mended, True, fault=unsigned(site.node))

@@ -50,7 +50,7 @@ class Site(NamedTuple):
     @property
     def is_term(self) -> bool:
         """Whether it is a whole term, with its sign."""
-        return not is_statement(self.node) and not isinstance(self.parent, tree.Mul | tree.Neg)
+        return not is_statement(self.node) and not isinstance(self.parent, (tree.Mul, tree.Neg))
 
 
 def sites(root: Node) -> list[Site]:
@@ -58,9 +58,9 @@ def sites(root: Node) -> list[Site]:
     found = [Site(root, lambda node: node)]
     for site in found:
         children = site.node.children
-        if isinstance(site.node, Series | tree.Derivative | tree.At | tree.ForAll | tree.Element):
+        if isinstance(site.node, (Series, tree.Derivative, tree.At, tree.ForAll, tree.Element)):
             children = children[:1]
-        elif isinstance(site.node, Named | Symbol):
+        elif isinstance(site.node, (Named, Symbol)):
             continue
         found += (Site(child, _putter(site, k), site, k) for k, child in enumerate(children))
     return found
@@ -69,7 +69,7 @@ def sites(root: Node) -> list[Site]:
 def _putter(above: Site, place: int) -> Callable[[Node], Node]:
     def put(node: Node) -> Node:
         parent, children = above.node, list(above.node.children)
-        is_merged = isinstance(parent, tree.Add | tree.Mul) and type(node) is type(parent)
+        is_merged = isinstance(parent, (tree.Add, tree.Mul)) and type(node) is type(parent)
         if is_merged and type(children[place]) is not type(parent):
             children[place : place + 1] = node.children
         elif isinstance(parent, tree.Neg) and isinstance(node, tree.Neg):

@@ -91,9 +91,9 @@ def _missing(reader: Normaliser, old: Node, new: Node, step: Comparison) -> list
     else:
         return []
     nodes = [*written_nodes(line) for line in (new, old)]
-    spellings = [node for node in nodes if isinstance(node, tree.Call | tree.Apply | tree.Pow | tree.Mul)]
+    spellings = [node for node in nodes if isinstance(node, (tree.Call, tree.Apply, tree.Pow, tree.Mul))]
     spellings = [
-        node for node in spellings if isinstance(node, tree.Call | tree.Apply) or step.is_matrix(node)
+        node for node in spellings if isinstance(node, (tree.Call, tree.Apply)) or step.is_matrix(node)
     ]
     written = (
         written_out(reader, form, spellings) for form in sorted(forms, key=lambda f: len(f.terms)) if form

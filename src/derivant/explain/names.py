@@ -250,7 +250,7 @@ def _struck_out(pair: Pair, zeros: Collection[Node]) -> Pair:
             return tree.ZERO
         new = node if isinstance(node, Named) else map_children(node, strike)
         operands = new.children if isinstance(new, tree.Mul) else new.children[:1]
-        is_linear = isinstance(new, tree.Mul | tree.Neg | tree.Div | tree.Sum)
+        is_linear = isinstance(new, (tree.Mul, tree.Neg, tree.Div, tree.Sum))
         return tree.ZERO if is_linear and tree.ZERO in operands else new
 
     return strike(pair[0]), strike(pair[1])

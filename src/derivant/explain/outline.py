@@ -212,7 +212,7 @@ class Outliner:
             kind, children = "exp", children[1:]
         elif isinstance(node, tree.Apply):
             own = hash((node.name, node.primes))
-        elif isinstance(node, tree.Constant | tree.Relation):
+        elif isinstance(node, (tree.Constant, tree.Relation)):
             own = hash(node.name if isinstance(node, tree.Constant) else node.operators)
         parts = tuple([self._piece(child, outline) for child in children])
         depends = MATRIX if kind in ("matrix", "identity") else 0

@@ -78,11 +78,11 @@ def missing_brackets(step: Comparison) -> str:
 
 
 def _widened(node: Node) -> Iterator[Node]:
-    first, *rest = node.children if isinstance(node, Add | Mul | Div) else (node,)
+    first, *rest = node.children if isinstance(node, (Add, Mul, Div)) else (node,)
     if isinstance(node, Add) and isinstance(first, Derivative):
         if not _ends_in_a_bracket(first, first.body):
             yield first.rebuilt([plus(first.body, *rest), first.variable])
-    elif isinstance(node, Mul | Div) and isinstance(first, Call) and node.span and first.span:
+    elif isinstance(node, (Mul, Div)) and isinstance(first, Call) and node.span and first.span:
         inside = first.args[0]
         if node.span[0] == first.span[0] and not _ends_in_a_bracket(first, inside):
             yield around(first, times(inside, *rest) if isinstance(node, Mul) else Div(inside, rest[0]))
@@ -174,7 +174,7 @@ def _as_unknown(step: Comparison) -> str:
 def _as_constant(step: Comparison) -> str:
     """A derivative or a variance that is 0 for want of anything that varies."""
     for node in _nodes(step):
-        inside = families(node.children[0]) if isinstance(node, Derivative | Call) else set()
+        inside = families(node.children[0]) if isinstance(node, (Derivative, Call)) else set()
         if isinstance(node, Derivative) and inside:
             by = varied_symbol(node)
             if by.name not in {member.name for member in inside} and not step.in_new(node):

@@ -37,7 +37,7 @@ class Search:
         self.step = step
         nodes = [*step.old_nodes, *written_nodes(step.new)]
         self._size = len(nodes) + _CALL_NODES * sum(
-            isinstance(node, tree.Call | tree.Product) for node in nodes
+            isinstance(node, (tree.Call, tree.Product)) for node in nodes
         )
         self._candidates = Candidates(step, most_sites=_MAX_NODES // self._size // 2 + 1)
         self._nodes = self._proofs = self._failures = 0
@@ -109,7 +109,7 @@ class Search:
     @cached_property
     def _needs_real_algebra(self) -> bool:
         return self.step.operator not in (None, "=") or any(
-            isinstance(node, tree.Or | tree.PlusMinus | tree.Call)
+            isinstance(node, (tree.Or, tree.PlusMinus, tree.Call))
             or (isinstance(node, tree.Relation) and node.operators[0] != "=")
             for line in (self.step.old, self.step.new)
             for node in written_nodes(line)

@@ -112,7 +112,7 @@ def _losses(step: Comparison) -> Iterator[tuple[str, Node | None]]:
     if _is_equation(new):
         left, right = new.children
         has_two_signs = any(
-            isinstance(n, tree.Pow | tree.PlusMinus) or is_call(n, "abs") for n in step.old_nodes
+            isinstance(n, (tree.Pow, tree.PlusMinus)) or is_call(n, "abs") for n in step.old_nodes
         )
         if has_two_signs and right != ZERO:
             message = f"only one sign is kept: {to_unicode(left)} can also be {to_unicode(tree.Neg(right))}"

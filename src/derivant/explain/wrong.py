@@ -195,8 +195,8 @@ def _working(step: Comparison) -> Iterator[tuple[Node, str]]:
     for line, is_shared in ((step.old, step.in_new), (step.new, step.in_old)):
         for site in sites(line):
             node, bound = site.node, [series.index for series in site.series]
-            is_piece = isinstance(node, tree.Named | tree.Series | tree.Call | tree.Derivative)
-            is_varied = any(isinstance(above, tree.Derivative | tree.At) for above in site.ancestors)
+            is_piece = isinstance(node, (tree.Named, tree.Series, tree.Call, tree.Derivative))
+            is_varied = any(isinstance(above, (tree.Derivative, tree.At)) for above in site.ancestors)
             if is_piece and not (
                 site.is_side or is_varied or any(step.varies(node, index) for index in bound)
             ):

@@ -98,7 +98,7 @@ def plain_size(size: Node) -> Node:
 def _multiplied_out(size: Node) -> Counter[tuple[Node, ...]]:
     """How often each product of letters occurs."""
     counts: Counter[tuple[Node, ...]] = Counter()
-    if isinstance(size, Add | Named | Neg):
+    if isinstance(size, (Add, Named, Neg)):
         for child in size.children:
             (counts.subtract if isinstance(size, Neg) else counts.update)(_multiplied_out(child))
     elif isinstance(size, Mul) and len(every_node((size,))) < _LONGEST_PRODUCT:
@@ -149,7 +149,7 @@ class _Fitter:
         parts = [self.fit(child) for child in node.children]
         if isinstance(node, Call) and node.function == "abs" and _is_square_matrix(parts[0][1]):
             return Call("det", (parts[0][0],), span=node.span), _SCALAR
-        if isinstance(node, Add | Relation):
+        if isinstance(node, (Add, Relation)):
             shape = self._alike(node, parts, "added" if isinstance(node, Add) else "compared")
         elif isinstance(node, Mul):
             shape = self._product(node, parts)
@@ -236,7 +236,7 @@ def _no_product(
 
 def _result(node: Node, parts: Sequence[_Fit]) -> Shape | _Open:
     shapes = [shape for _, shape in parts]
-    if isinstance(node, Named | Neg | PlusMinus | Sum | At):
+    if isinstance(node, (Named, Neg, PlusMinus, Sum, At)):
         return shapes[0]
     if isinstance(node, Element):
         return _SCALAR

@@ -13,7 +13,7 @@ ONES = "𝟏"
 def called(node: Named) -> Symbol | Apply:
     """The use of a defined name, without the square that it may carry."""
     use = node.use.base if isinstance(node.use, Pow) else node.use
-    assert isinstance(use, Symbol | Apply)
+    assert isinstance(use, (Symbol, Apply))
     return use
 
 

@@ -387,7 +387,7 @@ def _equal_to_counts(assumptions: Iterable[Assumption], symbols: Symbols) -> set
 
 def _is_size(root: Node) -> bool:
     return all(
-        isinstance(node, Symbol | Add | Mul | Neg) or (isinstance(node, Number) and node.whole is not None)
+        isinstance(node, (Symbol, Add, Mul, Neg)) or (isinstance(node, Number) and node.whole is not None)
         for node in walk(root)
     ) and (split(root)[0] is not None or split(root)[1] > 0)
 

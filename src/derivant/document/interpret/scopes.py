@@ -158,7 +158,7 @@ class Scopes:
             if unbarred(mean.name)
         ]
         for name, body in bodies:
-            nodes = (node for node in walk(body) if isinstance(node, Written | Matrix))
+            nodes = (node for node in walk(body) if isinstance(node, (Written, Matrix)))
             uses.append(
                 (entry(name).family, {entry(n).family if isinstance(n, Written) else None for n in nodes})
             )

@@ -29,7 +29,7 @@ def entry_by_entry(site: Site, step: Comparison) -> Iterator[Node]:
     node = site.node
     matrix = node.args[0] if isinstance(node, Element) else None
     matrix = matrix.body if isinstance(matrix, Named) else matrix
-    if isinstance(matrix, Mul | Pow):
+    if isinstance(matrix, (Mul, Pow)):
         yield map_children(matrix, lambda part: around(node, part) if step.is_matrix(part) else part)
 
 
@@ -46,7 +46,7 @@ def swapped(site: Site, step: Comparison) -> Iterator[Edit]:
 
 def commuting(node: Node) -> Node | None:
     """For a line of sums, products and powers of matrices, the same line about plain numbers."""
-    if any(isinstance(piece, Call | Derivative | Matrix) for piece in walk(node)):
+    if any(isinstance(piece, (Call, Derivative, Matrix)) for piece in walk(node)):
         return None
 
     def plain(piece: Node) -> Node:

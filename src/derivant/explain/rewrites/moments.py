@@ -35,7 +35,7 @@ def _is_random(node: Node, step: Comparison) -> bool:
 def _split(node: Node, step: Comparison) -> tuple[Node, Node]:
     """The constant factor, without its sign, and the rest."""
     core = unsigned(node)
-    if isinstance(core, Named) and isinstance(core.body, Div | Mul):
+    if isinstance(core, Named) and isinstance(core.body, (Div, Mul)):
         return _split(core.body, step)
     if isinstance(core, Div) and not _is_random(core.denominator, step):
         constant, rest = _split(core.numerator, step)
@@ -65,7 +65,7 @@ def _spread(node: Node, step: Comparison, *, squares: bool, signs: bool, constan
 
 def means_plugged_in(site: Site, step: Comparison) -> Iterator[Node]:
     def mean(node: Node) -> Node | None:
-        return Call("E", (node,)) if isinstance(node, Symbol | Named) and _is_random(node, step) else None
+        return Call("E", (node,)) if isinstance(node, (Symbol, Named)) and _is_random(node, step) else None
 
     if is_call(site.node, "E") and mean(site.node.children[0]) is None:
         yield replaced(site.node.children[0], mean)
@@ -95,7 +95,7 @@ def not_squared(site: Site, step: Comparison) -> Iterator[Edit]:
 def squared(site: Site, step: Comparison) -> Iterator[Edit]:
     """A constant beside a variance, squared."""
     node = site.node
-    if isinstance(node, Mul | Div) and any(is_call(n, "Var") for n in step.old_nodes):
+    if isinstance(node, (Mul, Div)) and any(is_call(n, "Var") for n in step.old_nodes):
         for k, part in enumerate(node.children):
             beside = without(node.children, k)
             if not _is_random(part, step) and any(

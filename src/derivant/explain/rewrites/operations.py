@@ -37,7 +37,7 @@ def term_cancelled(site: Site, _: Comparison) -> Iterator[Edit]:
 def multiplied_for_added(site: Site, step: Comparison) -> Iterator[Node]:
     """x + x as x², and the reverse."""
     node = site.node
-    if isinstance(node, Add | Mul) and len(node.args) == 2 and not step.is_matrix(node):
+    if isinstance(node, (Add, Mul)) and len(node.args) == 2 and not step.is_matrix(node):
         first, second = node.args
         if isinstance(node, Add):
             yield Pow(first, TWO) if first == second else times(first, second)
@@ -49,7 +49,7 @@ def power_of_one_factor(site: Site, step: Comparison) -> Iterator[Edit]:
     """(ab)² as ab², and √(a/b) as √a/b."""
     node = site.node
     inside = node.children[0] if isinstance(node, Pow) or is_call(node, "sqrt") else None
-    if isinstance(inside, Mul | Div) and len(inside.children) <= _MAX_TERMS and not step.is_matrix(inside):
+    if isinstance(inside, (Mul, Div)) and len(inside.children) <= _MAX_TERMS and not step.is_matrix(inside):
         for spared, part in enumerate(inside.children):
             parts = [p if k == spared else around(node, p) for k, p in enumerate(inside.children)]
             yield Edit(inside.rebuilt(parts), detail=part)

@@ -225,9 +225,9 @@ def exponents_confused(site: Site, _: Comparison) -> Iterator[Node]:
         yield inner[1](plus(inner[0], node.exponent))
     if opening := exponential(node):
         operand, apply = opening
-        if isinstance(operand, Mul | Add) and len(operand.args) == 2:
+        if isinstance(operand, (Mul, Add)) and len(operand.args) == 2:
             yield apply(times(*operand.args) if isinstance(operand, Add) else plus(*operand.args))
-    if isinstance(node, Mul | Div) and len(node.children) == 2:
+    if isinstance(node, (Mul, Div)) and len(node.children) == 2:
         first, second = (exponential(part) or _numeric_power(part) for part in node.children)
         if first and second and first[1](ONE) == second[1](ONE):
             yield first[1](node.rebuilt([first[0], second[0]]))

@@ -88,7 +88,7 @@ def constant_repeated(site: Site, step: Comparison) -> Iterator[Edit]:
         opened = [n for n in opened if not (isinstance(n.body, Symbol) and step.varies(n.body, n.index))]
     for series in {length_of(n): n for n in opened}.values():
         count = length_of(series)
-        is_term = site.is_term and (site.is_side or isinstance(site.parent, Add | Series))
+        is_term = site.is_term and (site.is_side or isinstance(site.parent, (Add, Series)))
         is_factor = isinstance(series, Product) and isinstance(site.parent, Mul)
         # Under a logarithm or in an exponent, the factors of a product have become terms.
         if (is_term or is_factor) and not step.varies(node, series.index) and count not in factors_of(node):
@@ -118,7 +118,7 @@ def sum_as_mean(site: Site, step: Comparison) -> Iterator[Edit]:
     total = site.node
     if (
         isinstance(total, Sum)
-        and isinstance(total.body, Symbol | Named)
+        and isinstance(total.body, (Symbol, Named))
         and step.varies(total.body, total.index)
     ):
         mean = mean_of(total, step) or Div(total, length_of(total))
@@ -246,7 +246,7 @@ def pushed_in(site: Site, step: Comparison) -> Iterator[Edit]:
 
 def cancelled_across(site: Site, step: Comparison) -> Iterator[Edit]:
     """One varying factor struck out of every sum in a fraction or an equation."""
-    if not isinstance(site.node, Div | Relation):
+    if not isinstance(site.node, (Div, Relation)):
         return
     totals = [node for node in written_nodes(site.node) if isinstance(node, Sum)]
     choices = [dict(_varying_factors(total, step)) for total in totals]

@@ -84,7 +84,7 @@ def marks_restored(site: Site, step: Comparison) -> Iterator[Edit]:
 
 def roots_unnumbered(site: Site, step: Comparison) -> Iterator[Node]:
     """`x₁ = 2, x₂ = 3` as `x = 2 or x = 3`."""
-    cases = site.node.children if isinstance(site.node, And | Or) else ()
+    cases = site.node.children if isinstance(site.node, (And, Or)) else ()
     if cases and all(isinstance(case, Relation) and isinstance(case.args[0], Symbol) for case in cases):
         letters = {cast(Symbol, case.children[0]).name._replace(label="") for case in cases}
         if len(letters) == 1 and not any(step.in_old(case.children[0]) for case in cases):
@@ -94,7 +94,7 @@ def roots_unnumbered(site: Site, step: Comparison) -> Iterator[Node]:
 
 def or_for_and(site: Site, _: Comparison) -> Iterator[Node]:
     """Also of `−2 > x > 2`, which says both."""
-    if isinstance(site.node, And | Relation) and len(cases := conjuncts(site.node)) > 1:
+    if isinstance(site.node, (And, Relation)) and len(cases := conjuncts(site.node)) > 1:
         yield from () if is_worked_out(site.node) else [Or(tuple(cases))]
 
 

@@ -64,13 +64,13 @@ def _is_whole_term(site: Site) -> bool:
     is_held = parent is not None and (
         is_linear(parent) or is_call(parent, "transpose", "tr") or isinstance(parent, Div)
     )
-    is_marked = isinstance(site.node, Neg | Add) or isinstance(factors_of(site.node)[0], Number)
+    is_marked = isinstance(site.node, (Neg, Add)) or isinstance(factors_of(site.node)[0], Number)
     return site.is_term and site.node != ZERO and (is_marked or not is_held)
 
 
 def sign_flipped(site: Site, _: Comparison) -> Iterator[Edit]:
     node = site.node
-    if isinstance(site.parent, Div) and not isinstance(node, Neg | Add):
+    if isinstance(site.parent, Div) and not isinstance(node, (Neg, Add)):
         return
     if _is_whole_term(site) and not isinstance(node, PlusMinus):
         now = plus(*map(negated, node.args)) if isinstance(node, Add) else negated(node)
@@ -123,7 +123,7 @@ def term_dropped(site: Site, _: Comparison) -> Iterator[Edit]:
 
 def bracket_completed(site: Site, step: Comparison) -> Iterator[Edit]:
     """A bracket of the line before, copied without one of its terms."""
-    if site.above is None or step.in_old(site.above.node) or isinstance(site.parent, Add | Neg):
+    if site.above is None or step.in_old(site.above.node) or isinstance(site.parent, (Add, Neg)):
         return
     own = {term.sign * term.key for term in step.piece(site.node).terms}
     for old in dict.fromkeys(node for node in step.old_nodes if isinstance(node, Add)):
@@ -193,7 +193,7 @@ def factor_changed(site: Site, step: Comparison) -> Iterator[Edit]:
     node = site.node
     if (
         not _is_whole_term(site)
-        or isinstance(site.parent, Div | Pow)
+        or isinstance(site.parent, (Div, Pow))
         or (isinstance(node, Add) and not site.is_side)
     ):
         return
@@ -251,7 +251,7 @@ def factor_restored(site: Site, step: Comparison) -> Iterator[Edit]:
         constants = (
             part
             for whole in step.old_nodes
-            if isinstance(whole, Mul | Div)
+            if isinstance(whole, (Mul, Div))
             for part in (whole.args if isinstance(whole, Mul) else whole.children[1:])
             if _is_constant(part, step) and not isinstance(part, Number)
         )
@@ -286,7 +286,7 @@ def exponent_changed(site: Site, step: Comparison) -> Iterator[Node]:
         yield from (raised(node.base, option) for option in dict.fromkeys(options) if option != ZERO)
     elif is_call(node, "sqrt"):
         yield node.children[0]
-    elif isinstance(node, Symbol | Named | Add | Call) and not (isinstance(site.parent, Pow) or site.is_side):
+    elif isinstance(node, (Symbol, Named, Add, Call)) and not (isinstance(site.parent, Pow) or site.is_side):
         powers = [n.exponent for n in step.old_nodes if isinstance(n, Pow) and isinstance(n.exponent, Number)]
         yield from (Pow(node, exponent) for exponent in list(dict.fromkeys([TWO, *powers]))[:2])
 
@@ -331,7 +331,7 @@ def other_side_too(site: Site, step: Comparison) -> Iterator[Edit]:
     if (
         not isinstance(parent, Relation)
         or step.operator
-        or (site.place == 0 and isinstance(side, Symbol | Named) and len(parent.args) == 2)
+        or (site.place == 0 and isinstance(side, (Symbol, Named)) and len(parent.args) == 2)
     ):
         return
     for old in conjuncts(step.old):
@@ -374,7 +374,7 @@ def _operations(side: Node, was: Node, now: Node) -> Iterator[tuple[Node, str, N
                     yield new, f"was {'divided' if divides else 'multiplied'} by {{now}}", factor
         if source == Div(ONE, other) and side != ZERO:
             yield Div(ONE, side), "became {now}", now
-        if isinstance(source, Call | Pow) and any(node == other for node in written_nodes(source)):
+        if isinstance(source, (Call, Pow)) and any(node == other for node in written_nodes(source)):
             if not undoes:
                 yield around(source, side), "became {now}", now
             elif isinstance(source, Call) and source.function in _INVERSES:

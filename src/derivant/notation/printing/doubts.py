@@ -64,7 +64,7 @@ def ends_in_twin_sums(product: tree.Mul) -> bool:
     first, second = product.args[-2:]
     if not (isinstance(first, tree.Sum) and isinstance(second, tree.Sum) and first.index == second.index):
         return False
-    is_simple = not any(isinstance(n, tree.Series | tree.Derivative) for n in shown(first.body))
+    is_simple = not any(isinstance(n, (tree.Series, tree.Derivative)) for n in shown(first.body))
     return is_simple and first.index.name not in free_names(second)
 
 

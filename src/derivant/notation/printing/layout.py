@@ -238,7 +238,7 @@ class Layout:
             )
         head = spell.function(function)
         head = spell.scripts(head, self.piece(others[0]).text) if others else head
-        if not isinstance(arg, Symbol | tree.Constant):
+        if not isinstance(arg, (Symbol, tree.Constant)):
             return self._arguments(head, [arg], Binding.CALL)
         operand = self.piece(arg)
         closed = Piece(spell.applied(head, self._bracketed(operand).text, bracketed=True), Binding.CALL)
@@ -250,7 +250,7 @@ class Layout:
         if self.spell.stacked:
             return Piece(self.spell.root(radicand.text, degree), Binding.CALL, radicand.tall)
         closed = Piece(self.spell.root(self._bracketed(radicand).text, degree), Binding.CALL)
-        if degree or not isinstance(arg, Symbol | tree.Number | tree.Constant):
+        if degree or not isinstance(arg, (Symbol, tree.Number, tree.Constant)):
             return closed
         return Piece(self.spell.root(radicand.text), Binding.CALL, closed=closed)
 

@@ -33,7 +33,7 @@ class Sweep:
 
 
 def has_series(roots: Sequence[Node]) -> bool:
-    return any(isinstance(n, Series | Ranged | Mean) for root in roots if root.children for n in walk(root))
+    return any(isinstance(n, (Series, Ranged, Mean)) for root in roots if root.children for n in walk(root))
 
 
 class Bounds(ABC):

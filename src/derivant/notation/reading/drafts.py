@@ -287,7 +287,7 @@ _JOINERS: Mapping[str, str] = {"Add": "+", "Mul": "", "Div": "/", "Pow": "^"}
 
 
 def _spelt(node: Node) -> str:
-    if isinstance(node, Written | Symbol):
+    if isinstance(node, (Written, Symbol)):
         base, accents, label = node.name
         return base + "".join(_COMBINING.get(accent, accent) for accent in accents) + label
     if isinstance(node, Word):

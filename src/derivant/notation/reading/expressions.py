@@ -164,7 +164,7 @@ class Expressions(Factors, ABC):
     def _evaluated(self, factors: list[Node]) -> Node:
         body, is_grouped = factors[-1], self.peek(-1).kind in (")", "}")
         bar = self.advance()
-        if len(factors) > 1 and not (is_grouped or isinstance(body, Derivative | Ranged)):
+        if len(factors) > 1 and not (is_grouped or isinstance(body, (Derivative, Ranged))):
             raise Misread((bar.start, bar.end), "it is unclear what this bar covers", "put that in brackets")
         if not self.accept("_"):
             raise Unchecked("integrals")

@@ -46,8 +46,8 @@ class Marks(Sums, ABC):
     def _has_matrix(self, root: Node) -> bool:
         matrices = self.scope.matrices
         return self.scope.vocabulary.has_matrices and any(
-            isinstance(node, Matrix | Identity)
-            or (isinstance(node, Symbol | Apply) and Family(node.name) in matrices)
+            isinstance(node, (Matrix, Identity))
+            or (isinstance(node, (Symbol, Apply)) and Family(node.name) in matrices)
             or (isinstance(node, Symbol) and node.family in matrices)
             for node in walk(root)
         )

@@ -202,7 +202,7 @@ def _subscripted(p: Cursor, name: Written) -> Written:
     if token.kind == "letter" and token.run in lexicon.ACCENT_WORDS:
         p.advance(len(token.run))
         return with_accent(p, name, token.run)
-    if name.pieces and not isinstance(name.pieces[-1], Number | Word):
+    if name.pieces and not isinstance(name.pieces[-1], (Number, Word)):
         cure = "put all of it in one pair of braces, as in `x_{i,j}`"
         raise Misread((mark.start, mark.end), "this name has a second subscript", cure)
     if token.kind in ("{", "("):

@@ -149,7 +149,7 @@ def _arguments(p: Cursor, name: str, first: Token) -> list[Node]:
 def _may_be_raised_inside(name: str, head: str, opening: Token, arg: Node) -> bool:
     """Books write `E(X - μ)^2`, `\\log(1 - p)^n` and `tr(X'X)^{-1}` for a power inside the function."""
     if name == "E":
-        return isinstance(arg, Add | Ranged) if opening.text == "(" else _is_deviation(arg)
+        return isinstance(arg, (Add, Ranged)) if opening.text == "(" else _is_deviation(arg)
     return (name == "tr" or (name == "log" and head.startswith("\\"))) and not isinstance(
         arg, Written | Number
     )
@@ -180,7 +180,7 @@ def _unbracketed_argument(p: Cursor) -> Node:
         factor = p.factor()
         base = factor.base if isinstance(factor, Pow) else factor
         is_fraction = isinstance(base, Div) and p.tokens[position].kind == "frac"
-        if not (is_fraction or isinstance(base, Written | Number | Numbered | Marked | Mean)):
+        if not (is_fraction or isinstance(base, (Written, Number, Numbered, Marked, Mean))):
             p.take_back(position, factor)
             break
         factors.append(factor)

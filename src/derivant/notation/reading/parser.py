@@ -303,7 +303,7 @@ class Parser(Expressions):
         has_dots = any(self.tokens[k].kind == "dots" for k in self.level(self.position))
         if not (has_dots and self.peek().text == "="):
             guard = self.comparison()
-            if not isinstance(guard, Relation | Written):
+            if not isinstance(guard, (Relation, Written)):
                 raise Misread(guard.span, "this is no condition on an index", "move words to `why`")
             sides = guard.args if isinstance(guard, Relation) else (guard,)
             self.facts.general.update(filter(None, map(letter_of, sides)))

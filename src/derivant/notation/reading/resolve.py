@@ -123,7 +123,7 @@ class _Resolver(Marks):
             if node.operators == ("≠",) and len(choices := sign_choices(read)) > 1:
                 return And(tuple(choices), node.span)  # x ≠ ±2 rules out both
             return read
-        if isinstance(node, And | Or):
+        if isinstance(node, (And, Or)):
             return map_children(node, self.statement)
         if isinstance(node, ForAll):
             statement, guard = self.statement(node.statement), self.statement(node.guard)
