@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
@@ -49,10 +50,12 @@ class Line:
         if self._kept:
             cells = [equation.cell for equation in self._kept]
             misses = self._misses(values)
-            nudged = [self._misses({**values, cell: values[cell] + 1}) for cell in cells]
+            # A covariance has little room to move in.
+            nudges = {cell: Fraction(1, 64) if cell.role == "covariance" else 1 for cell in cells}
+            nudged = [self._misses({**values, cell: values[cell] + nudges[cell]}) for cell in cells]
             rows = [[*(column[k] - miss for column in nudged), -miss] for k, miss in enumerate(misses)]
             for cell, step in zip(cells, _solve(rows, self._here.budget), strict=True):
-                values[cell] = simplest(values[cell] + step)
+                values[cell] = simplest(values[cell] + step * nudges[cell])
                 if not admits(cell, values[cell], self._symbols):
                     raise Unknown
         if not admits(self.cell, value, self._symbols):

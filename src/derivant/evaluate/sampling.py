@@ -140,11 +140,11 @@ class Terrain:
     def laws(self) -> Sequence[Law]:
         """Given moments are met in the order of the file at turn 1, and in the opposite one at turn 2."""
         symbols = self.query.symbols
-        listed = {*unit for declared in symbols.independence for unit in declared.units}
+        alone = {unit[0] for declared in symbols.independence for unit in declared.units if not unit[1:]}
         has_covariance = any(
             getattr(node, "function", "") == "Cov" for node in every_node(self.query.assumed)
         )
-        has_moments = symbols.random - listed and self.summaries + has_covariance > 1
+        has_moments = symbols.random - alone and self.summaries + has_covariance > 1
         return (_LAWS[0], *[Law(linkage="moments", alike=False)] * 2, *_LAWS[1:]) if has_moments else _LAWS
 
     @property

@@ -149,7 +149,11 @@ class Judge:
     def _judge(self, node: Node, bound: Bound) -> Judgement:
         if isinstance(node, Relation):
             sides = [self.evaluation.shared(side, bound) for side in node.args]
-            return self._all([self._link(node, k, sides, bound) for k in range(len(sides) - 1)])
+            # Of a = b = 1, mending a = b first would be in vain.
+            last = len(sides) - 1
+            are_equal = node.operators.count("=") == last
+            pairs = [(k, last if are_equal else k + 1) for k in range(last)]
+            return self._all([self._link(node, *pair, sides, bound) for pair in pairs])
         if isinstance(node, (And, Or)):
             parts = [self._judge(part, bound) for part in node.args]
             return self._all(parts) if isinstance(node, And) else self._any(parts)
@@ -160,9 +164,9 @@ class Judge:
         self.evaluation.shared(node, bound)
         return Judgement(TRUE)
 
-    def _link(self, node: Relation, k: int, sides: Sequence[Value], bound: Bound) -> Judgement:
-        left, operator, right = node.args[k], node.operators[k], node.args[k + 1]
-        difference = sides[k] - sides[k + 1]
+    def _link(self, node: Relation, k: int, other: int, sides: Sequence[Value], bound: Bound) -> Judgement:
+        left, operator, right = node.args[k], node.operators[k], node.args[other]
+        difference = sides[k] - sides[other]
         is_matrix = type(difference) is grids.Grid
         if operator not in "=≠" and (is_matrix or self.facts.is_matrix(left) or self.facts.is_matrix(right)):
             raise Unknown

@@ -150,7 +150,7 @@ class World:
         law = self.law
         if (name, len(indices)) in self.symbols.counts:
             raise Unknown
-        if law.linkage == "moments" and self._is_unconstrained(name, indices):
+        if law.linkage == "moments" and not is_whole(Cell(name, indices), self.symbols):
             return self._with_moments(name, indices)
         own, common = self._sources(name, indices)
         rank = len(as_written((name, indices), self.symbols)[1])
@@ -167,9 +167,8 @@ class World:
             return value
         return value + Random({(Source(common, (1, 1)),): (-1, 1)}) * self.cell(Cell(name, shared, "loading"))
 
-    def _is_unconstrained(self, name: Name, indices: Indices) -> bool:
-        is_listed = any(self._unit(declared, name, indices) for declared in self.symbols.independence)
-        return not is_listed and not is_whole(Cell(name, indices), self.symbols)
+    def _units(self, name: Name, indices: Indices) -> list[tuple[Family, ...] | None]:
+        return [self._unit(declared, name, indices) for declared in self.symbols.independence]
 
     def _with_moments(self, name: Name, indices: Indices) -> Value:
         """A regression on the variables before it, and a residual: −1 or v, with mean 0 and so variance v."""
@@ -187,13 +186,18 @@ class World:
         return fitted + residual + self.cell(Cell(name, indices, "outcome"))
 
     def _before(self, name: Name, indices: Indices) -> list[Entry]:
-        symbols = self.symbols
-        plain = (m.name for m in sorted(symbols.random - symbols.shapes.keys()) if not m.rank)
-        found: list[Entry] = [(other, ()) for other in plain if indices or other < name]
-        found += (
-            (name, (*indices[:-1], k)) for k in range(1, min(indices[-1], _MOST_BEFORE) if indices else 0)
-        )
-        return [entry for entry in found if self._is_unconstrained(*entry)]
+        """Those that it may depend on. Of one that is listed as independent, those are in its own unit."""
+        symbols, units = self.symbols, self._units(name, indices)
+        numbers = [m for m in sorted(symbols.random) if not symbols.is_shaped(m)]
+        found: list[Entry]
+        if any(units):
+            own = owner(name, indices, symbols)
+            found = [(m.name, indices) for m in numbers if m.rank == own.rank and m < own and own in numbers]
+        else:
+            found = [(other, ()) for other, rank in numbers if not rank and (indices or other < name)]
+            earlier = range(1, min(indices[-1], _MOST_BEFORE)) if indices else ()
+            found += ((name, (*indices[:-1], k)) for k in earlier)
+        return [e for e in found if self._units(*e) == units and not is_whole(Cell(*e), symbols)]
 
     def _sources(self, name: Name, indices: Indices) -> tuple[Hashable, Hashable | None]:
         """The key of the entry's source, and that of its common term if it has one."""
