@@ -154,6 +154,7 @@ def _solved(context: Context, fact: Formula, form: Form, buried: set[Atom]) -> R
             slope, plain = coefficients[1], isinstance(atom, Value)
             cost = (
                 atom.algebraic,
+                isinstance(atom, Value) and context.symbols.is_listed(atom.tag),
                 not (plain and atom in buried),
                 len(slope.terms),
                 slope.number is None,

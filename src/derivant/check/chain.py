@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from derivant.algebra.claims import Claim
 from derivant.algebra.prover import Claims
 from derivant.check import flaws
 from derivant.check.edges import met_too_seldom
@@ -79,12 +80,26 @@ class Chain(NamedTuple):
             following = following._replace(slipped=ending[0], general=ending[1])
         return outcome, following
 
+    def with_enough_values(self, outcome: Outcome) -> tuple[Chain, Claims] | None:
+        """If a step failed at n = 1 although it speaks of x₂: the chain for n ≥ 2, and that condition."""
+        refuted = outcome.decision.open if outcome.decision else None
+        if refuted is None or outcome.point is None:
+            return None
+        sizes = tuple(map(Claim, flaws.too_few_values(self.base, refuted, outcome.point)))
+        if (
+            not sizes
+            or not (setting := (self.base if self.broken else self.setting).provided(sizes)).inhabited
+        ):
+            return None
+        return self._replace(setting=setting, base=setting if self.broken else self.base), sizes
+
     def _readings(self) -> list[Chain]:
         """From a wrong A = B = C its author goes on with two of the three. The slip is not to count twice."""
         said = self.result
-        if not self.slipped or self.of_expressions or self.broken or not is_worked_out(said):
+        if not self.slipped or self.of_expressions or self.broken or said is None:
             return [self]
-        readings = (said, _ends_of(said), *links(said)[::-1])
+        if len(readings := _two_of_the_sides(said)) == 1:
+            return [self]
         return [self._replace(result=r) for r in readings if not self.setting.excludes(r)] or [self]
 
     def _then(self, line: Line, at: Substitutions, role: Role) -> tuple[Outcome, Chain]:
@@ -239,6 +254,15 @@ class Chain(NamedTuple):
         elif is_statement(body) and line.opener not in COMPARISONS:
             outcome = flaws.hidden_claims(setting, body) or flaws.ruled_out(setting, body) or outcome
         return outcome._replace(conditions=needed), chain
+
+
+def _two_of_the_sides(said: Node) -> list[Node]:
+    """The statement whole, by its ends, and by each link from the last. A system is taken in one way."""
+    if isinstance(said, tree.And):
+        ways = [_two_of_the_sides(part) for part in said.args]
+        rows = range(max(map(len, ways)))
+        return [said.rebuilt([own[min(k, len(own) - 1)] for own in ways]) for k in rows]
+    return [said, _ends_of(said), *links(said)[::-1]] if is_worked_out(said) else [said]
 
 
 def _ends_of(said: Relation) -> Node:

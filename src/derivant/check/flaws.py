@@ -16,7 +16,7 @@ from derivant.notation.reading.folding import calculated
 from derivant.notation.reading.scope import unbarred
 from derivant.notation.substitute import substitute
 from derivant.notation.tree import Comparison, Family, Line, Node, Relation, relation
-from derivant.notation.walk import free_symbols, links, moments, walk
+from derivant.notation.walk import every_node, free_symbols, links, moments, walk
 
 _NEGATED: dict[Comparison, Comparison] = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}
 
@@ -107,6 +107,26 @@ def unrelated_means(setting: Setting, refuted: Obligation, at: Substitutions) ->
     return None
 
 
+def too_few_values(setting: Setting, refuted: Obligation, point: Point) -> list[Node]:
+    """The sizes that the point lacks, since x₂ is among the xᵢ of a sum only if that has two terms."""
+    lines = refuted.goal, *refuted.given
+    uppers = {
+        (entry.family, entry.indices.index(series.index)): series.upper
+        for series in every_node(lines)
+        if isinstance(series, tree.Series) and type(series.upper) is tree.Symbol
+        for entry in free_symbols(series.body)
+        if series.index in entry.indices and series.upper.family in setting.tools.symbols.counts
+    }
+    least: dict[Node, int] = {}
+    for entry in (*free_symbols(line) for line in lines):
+        for place, index in enumerate(entry.indices):
+            upper = uppers.get((entry.family, place))
+            if upper and not upper.children and type(index) is tree.Number and index.whole:
+                least[upper] = max(index.whole, least.get(upper, 1))
+    sizes = (relation(upper, "≥", tree.number(size)) for upper, size in least.items() if size > 1)
+    return [size for size in sizes if point.holds(size) is False]
+
+
 def unfit_value(relied_on: Setting, first: Node, at: Substitutions) -> Outcome | None:
     """The steps since the first line say nothing of a value that they took to be impossible."""
     tools = relied_on.tools
@@ -169,6 +189,7 @@ def hidden_claims(setting: Setting, statement: Node) -> Outcome | None:
         ]
         refuted = [decision for decision in failed if decision.verdict == "wrong"]
         if len(failed) > 1:
+            refuted.sort(key=lambda d: d.open is not None and tree.ZERO in d.open.goal.children)
             decision = refuted[0] if len(refuted) > 1 else next(d for d in failed if d.verdict == "unproved")
             return Outcome.of(decision, (decision.open,) if decision.open else ())
     return None

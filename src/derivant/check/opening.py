@@ -53,7 +53,7 @@ def definition_by(line: Relation) -> Definition | None:
     letters = tuple(child for child in head.children if isinstance(child, tree.Symbol) and not child.indices)
     if len(set(letters)) < len(head.children):
         return None
-    if isinstance(head, tree.Apply) and not head.primes:
+    if type(head) is tree.Apply and not head.primes:
         return Definition(tree.Symbol(head.name), body, letters, squared)
     return Definition(head, body, (), squared) if isinstance(head, tree.Symbol) else None
 

@@ -10,7 +10,13 @@ from derivant.check.flaws import Outcome, unrelated_means
 from derivant.check.goals import reaches, unsolved
 from derivant.check.hypotheses import UNUSABLE, consistent, handed_on, hypotheses_of
 from derivant.check.opening import Role, defines, definition_by, is_general, role_of_first
-from derivant.check.sample_size import IS_POSITIVE, asks_for_a_fraction, counts_nothing, with_real_n
+from derivant.check.sample_size import (
+    IS_POSITIVE,
+    asks_for_a_fraction,
+    asks_for_a_negative,
+    counts_nothing,
+    with_real_n,
+)
 from derivant.check.setting import Hypothesis, Setting, Tools, Unreadable
 from derivant.check.verdicts import PartReport, StepReport
 from derivant.check.wording import step_report
@@ -112,7 +118,7 @@ def opened(
         named[definition.head.family] = definition
         tools = tools.changed(more=named)
         role = role if part.steps[1:] else "claim"  # `z = 10/4 = 2.5` alone has a link to check
-    if is_free and N.family in named:
+    if is_free and (N.family in named or (role == "given" and asks_for_a_negative(part.steps, tools))):
         tools = with_real_n(tools)
     elif is_free and asks_for_a_fraction(part.steps, said, tools):
         tools, hypotheses = with_real_n(tools), tuple(dict.fromkeys((*hypotheses, IS_POSITIVE)))
@@ -122,9 +128,13 @@ def opened(
 
 def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -> CheckedStep:
     try:
-        outcome, following = (
-            (Outcome("blank"), None) if step.math is None else chain.then(step.math, step.at, role)
-        )
+        outcome, following = Outcome("blank"), None
+        if step.math is not None:
+            outcome, following = chain.then(step.math, step.at, role)
+            if roomier := chain.with_enough_values(outcome):
+                chain, sizes = roomier
+                outcome, following = chain.then(step.math, step.at, role)
+                outcome = outcome._replace(conditions=sizes + outcome.conditions)
     except ShapeError as error:
         outcome, following = _misfit(error), None
     except (Unreadable, TooLarge) as error:

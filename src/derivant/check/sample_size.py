@@ -27,11 +27,17 @@ def counts_nothing(trees: Iterable[Node], symbols: Symbols) -> bool:
     return not symbols.shapes and not any(map(has_a_range, every_node(trees)))
 
 
+def _ends_in_a_contradiction(steps: Sequence[Step]) -> bool:
+    """A part that ends in 0 = 1 is meant to show that no whole n will do."""
+    lines = [step.math.body for step in steps if step.math and is_statement(step.math.body)]
+    return bool(lines) and not families(lines[-1])
+
+
 def asks_for_a_fraction(steps: Sequence[Step], results: Sequence[Node], tools: Tools) -> bool:
     """Between equations that no whole n meets, any step would be proved."""
-    lines = [step.math.body for step in steps if step.math and is_statement(step.math.body)]
-    if lines and not families(lines[-1]):  # The part ends in 0 = 1, to show just that.
+    if _ends_in_a_contradiction(steps):
         return False
+    lines = [step.math.body for step in steps if step.math and is_statement(step.math.body)]
     values = [relation(symbol, "=", value) for step in steps for symbol, value in step.at]
     known = [tree.And((*results, *values))] if results else []
     return any(is_met_only_by_fractions(statement, tools) for statement in (*lines, *known))
@@ -45,6 +51,19 @@ def is_met_only_by_fractions(statement: Node, tools: Tools) -> bool:
         said = tools.prepared(statement)
         if Setting(tools).requiring(said).excludes(said):
             return Setting(with_real_n(tools), (IS_POSITIVE,)).search((said,)).point is not None
+    return False
+
+
+def asks_for_a_negative(steps: Sequence[Step], tools: Tools) -> bool:
+    """From a first line that no positive n meets, such as n + 5 < 2, anything like it would follow."""
+    first = steps[0].math.body if steps and steps[0].math else None
+    if first is None or not is_statement(first) or N not in every_node([first]):
+        return False
+    with suppress(*UNUSABLE):
+        real = with_real_n(tools)
+        said = real.prepared(first)
+        if Setting(real, (IS_POSITIVE,)).requiring(said).excludes(said):
+            return not _ends_in_a_contradiction(steps) and Setting(real).search((said,)).point is not None
     return False
 
 

@@ -138,6 +138,11 @@ class Setting(NamedTuple):
         new = tuple(claim for claim in self.tools.conditions_of(node) if claim not in self.conditions)
         return self._replace(conditions=self.conditions + new, defined=(*self.defined, node)) if new else self
 
+    def provided(self, claims: Claims) -> Setting:
+        """Narrowed to where conditions hold that no tree needs in order to be defined."""
+        needs = (*defined_only_if(claim.statement, claim.scope) for claim in claims)
+        return self._replace(conditions=self.conditions + claims, defined=(*self.defined, *needs)).witnessed()
+
     def admitting(self, node: Node) -> tuple[Setting, Claims]:
         """Narrowed likewise, and the conditions that plain sign reasoning does not already give."""
         narrower = self.requiring(node)

@@ -1,5 +1,7 @@
 """What can be told from trees without values, worked out once for a whole search."""
 
+from collections.abc import Sequence
+
 from derivant.evaluate.limits import Bound
 from derivant.notation.shapes import ShapeError, fit_shapes, shape_of
 from derivant.notation.substitute import FreeFamilies, varied_symbol
@@ -29,17 +31,39 @@ from derivant.notation.tree import (
     Unsupported,
     relation,
 )
-from derivant.notation.walk import sign_choices
+from derivant.notation.walk import conjuncts, sign_choices
 
 
 class Facts:
-    def __init__(self, symbols: Symbols) -> None:
+    def __init__(self, symbols: Symbols, assumed: Sequence[Node] = ()) -> None:
         self.symbols = symbols
         self.free = FreeFamilies()
+        # Assumptions such as yᵢ = μ + εᵢ, which no variable drawn by chance would meet.
+        self.models: dict[Family, tuple[Symbol, Node]] = {}
+        for link in (*conjuncts(statement) for statement in assumed) if symbols.random else ():
+            if isinstance(link, Relation) and link.operators == ("=",):
+                for head, body in (link.args, link.args[::-1]):
+                    if isinstance(head, Symbol) and self._can_be_computed(head, body):
+                        self.models[head.family] = head, body
         # Keyed by id, so each holds its node to keep that id in use.
         self._inputs: dict[int, tuple[Node, tuple[Family, ...]]] = {}
         self._matrices: dict[int, tuple[Node, bool]] = {}
         self._choices: dict[int, tuple[Node, list[Node]]] = {}
+
+    def _can_be_computed(self, head: Symbol, body: Node) -> bool:
+        symbols, member = self.symbols, head.family
+        is_bound = (
+            symbols.is_listed(member) or member in symbols.integers | symbols.counts | symbols.symmetric
+        )
+        letters = {i.name for i in head.indices if isinstance(i, Symbol)} & symbols.ranges.keys()
+        if member not in symbols.random or member in self.models or is_bound or len(letters) < member.rank:
+            return False
+        needed = list(self.free(body))
+        for other in needed:
+            if model := self.models.get(symbols.whole(other)):
+                needed += self.free(model[1]).difference(needed)
+        is_closed = all(m.rank or m.name in letters or m.name not in symbols.ranges for m in self.free(body))
+        return is_closed and all(other.name != head.name for other in needed)
 
     def inputs(self, node: Node) -> tuple[Family, ...]:
         """A matrix and its entries are bound together."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from math import perm
-from typing import Any
+from typing import Any, cast
 
 from derivant.evaluate import functions, grids
 from derivant.evaluate.facts import Facts
@@ -11,11 +11,11 @@ from derivant.evaluate.grids import Grid
 from derivant.evaluate.limits import MAX_BITS, Bound, Budget, Undefined, Unknown, Value
 from derivant.evaluate.reals import Real, bit_size, sign, simplest
 from derivant.evaluate.scalars import Dual, Random, covariance, expectation, pointwise, standing
-from derivant.evaluate.world import Indices, World
+from derivant.evaluate.world import Indices, World, owner
 from derivant.notation import tree
 from derivant.notation.substitute import varied_symbol
 from derivant.notation.symbols import ONES
-from derivant.notation.tree import ONE, ZERO, Family, Node, Symbol
+from derivant.notation.tree import ONE, ZERO, Family, Name, Node, Symbol
 
 type Reader = Callable[[Indices], Value]
 
@@ -88,15 +88,28 @@ class Evaluation:
             return self._shaped(node, bound)
         local = bound.get((name, len(node.indices)))  # type: ignore[call-overload]
         if not node.indices:
-            return self.world.entry(name, ()) if local is None else local
+            return self._entry(name, ()) if local is None else local
         indices = tuple([self.whole(index, bound) for index in node.indices])
-        return self.world.entry(name, indices) if local is None else local(indices)
+        return self._entry(name, indices) if local is None else local(indices)
 
     def _reader(self, member: Family, bound: Bound) -> Reader:
         if member.name.base == ONES:
             return lambda _: 1
         local: Reader | None = bound.get(self.facts.symbols.whole(member))
-        return local or (lambda indices: self.world.entry(member.name, indices))
+        return local or (lambda indices: self._entry(member.name, indices))
+
+    def _entry(self, name: Name, indices: Indices) -> Value:
+        world, models = self.world, self.facts.models
+        model = models.get(owner(name, indices, world.symbols)) if models else None
+        if model and (name, indices) not in world.entries:
+            head, body = model
+            letters = (cast(Symbol, letter).family for letter in head.indices)
+            value, place = (
+                self.value(body, dict(zip(letters, indices, strict=False))),
+                indices[len(head.indices) :],
+            )
+            world.entries[name, indices] = self._entries_of(head.family, value)(place) if place else value
+        return world.entry(name, indices)
 
     def _places(self, whole: Family, member: Indices = ()) -> list[list[Indices]]:
         """The indices of each entry of a declared matrix, after its own; those of a vector are single."""
@@ -212,14 +225,17 @@ class Evaluation:
         inner, key = dict(bound), node.index.family
         is_sum = type(node) is tree.Sum
         total = 0 if is_sum else 1
+        irrational = []  # added last, so that the other terms are added exactly and cheaply
         for inner[key] in range(lower, upper + 1):
             if inner[key] not in skipped:
                 term = self.value(node.body, inner)
                 if is_sum and type(term) is Random:  # Its tables are added, and the others left alone.
                     total += self._paid(term, 2)
+                elif is_sum and type(term) is Real:
+                    irrational.append(self._paid(term, 2))
                 else:
                     total = self._paid(total + term if is_sum else total * term, 2)
-        return total
+        return sum(irrational, total)
 
     def _call(self, node: tree.Call, bound: Bound) -> Value:
         return self._remembered(node, bound, self._function)

@@ -47,9 +47,8 @@ class Line:
 
     def at(self, value: Value) -> Values:
         values = {**self._values, self.cell: value}
-        if self._kept:
+        if self._kept and any(misses := self._misses(values)):
             cells = [equation.cell for equation in self._kept]
-            misses = self._misses(values)
             # A covariance has little room to move in.
             nudges = {cell: Fraction(1, 64) if cell.role == "covariance" else 1 for cell in cells}
             nudged = [self._misses({**values, cell: values[cell] + nudges[cell]}) for cell in cells]
@@ -64,7 +63,7 @@ class Line:
 
     def _misses(self, values: Values) -> list[Value]:
         evaluation = self._evaluate(values)
-        return [equation.gap.difference(evaluation) for equation in self._kept]
+        return [simplest(equation.gap.difference(evaluation)) for equation in self._kept]
 
     def _difference(self, gap: Gap) -> roots.Curve:
         if id(gap) not in self._curves:

@@ -13,7 +13,20 @@ from derivant.evaluate.reals import Real, bit_size, simplest
 from derivant.evaluate.roots import between
 from derivant.evaluate.statements import SIGNS
 from derivant.evaluate.world import Cell, Law, admits, is_count, is_whole
-from derivant.notation.tree import ONE, Call, Family, Matrix, Named, Neg, Node, Number, Relation, Sum, Symbol
+from derivant.notation.tree import (
+    ONE,
+    Call,
+    Family,
+    Matrix,
+    Name,
+    Named,
+    Neg,
+    Node,
+    Number,
+    Relation,
+    Sum,
+    Symbol,
+)
 from derivant.notation.walk import conjuncts, every_node
 
 _POSITIVE = (2, 3, 1, 5, 4, 7, 6)
@@ -61,7 +74,7 @@ class Terrain:
 
     def __init__(self, query: Query) -> None:
         self.query = query
-        self.facts = Facts(query.symbols)
+        self.facts = Facts(query.symbols, query.assumed)
         # Comparisons of one symbol with a number, as the signs that their difference may have.
         self._limits: dict[Family, list[tuple[Fraction, Sequence[int]]]] = {}
         self._allowed: dict[tuple[Family, bool, int], tuple[Sequence[Value], Sequence[Value]]] = {}
@@ -137,6 +150,13 @@ class Terrain:
         return count
 
     @cached_property
+    def summed(self) -> tuple[Name, ...]:
+        """The lists of real numbers whose sums the assumptions speak of."""
+        inside = every_node(node for node in every_node(self.query.assumed) if type(node) is Sum)
+        cells = (Cell(node.name, (1,)) for node in inside if type(node) is Symbol and len(node.indices) == 1)
+        return tuple(sorted({cell.name for cell in cells if not is_whole(cell, self.query.symbols)}))
+
+    @cached_property
     def laws(self) -> Sequence[Law]:
         """Given moments are met in the order of the file at turn 1, and in the opposite one at turn 2."""
         symbols = self.query.symbols
@@ -169,7 +189,8 @@ class Start:
         self.law = terrain.laws[turn % len(terrain.laws)]
         self._size = _SIZES[turn % len(_SIZES)]
         if turn % 3 == 1 and terrain.summaries > 1 and not terrain.query.symbols.random:
-            self.law, self._size = self.law._replace(is_centred=True), 4
+            self.law = self.law._replace(centred=terrain.summed)
+            self._size = max(4, 2 * len(terrain.summed))
         self._pool = pool or (terrain.far_pool if turn % 8 == 7 else _POOLS[turn % 8])
         self._drawn: dict[Cell, Value] = {}
 
@@ -192,10 +213,11 @@ class Start:
         symbols = self.terrain.query.symbols
         if is_count(cell, symbols):
             return self.terrain.within_limits(cell, self._sizes(cell))[0]
-        if cell.role in ("deviation", "covariance"):
+        if cell.role == "covariance":
             return 0
         if cell.role == "variance":
-            return 1 if self.turn == 1 else 100  # A large one leaves room for any covariance.
+            # A large one leaves room for any covariance.
+            return 1 if self.turn == 1 else 10**10 if self.law.centred else 100
         if cell.role == "factor" and cell.indices[-2] == cell.indices[-1]:
             return 1 + self.turn % 2
         if cell.role in ("outcome", "loading") and self.law.faces:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection, Hashable, Mapping
 from itertools import combinations, product
+from operator import mul
 from typing import Literal, NamedTuple
 
-from derivant.evaluate.functions import divide
+from derivant.evaluate.functions import divide, sqrt
 from derivant.evaluate.limits import Unknown, Value
 from derivant.evaluate.reals import RATIONALS, sign, simplest
 from derivant.evaluate.scalars import Random, Source, covariance, expectation
@@ -14,7 +15,7 @@ from derivant.notation.tree import ONE, Family, Name
 type Indices = tuple[int, ...]
 type Entry = tuple[Name, Indices]
 type Role = Literal[
-    "value", "outcome", "loading", "variance", "covariance", "factor", "coefficient", "centre", "deviation"
+    "value", "outcome", "loading", "variance", "covariance", "factor", "coefficient", "centre"
 ]
 
 
@@ -41,8 +42,8 @@ class Law(NamedTuple):
     alike: bool = True
     # The values to start from, where not any will do.
     faces: tuple[int, ...] = ()
-    # Data lies in two pairs about a centre, so that its sum and its spread can be set one by one.
-    is_centred: bool = False
+    # Data that lies in pairs about a centre, so that its sums, squares and products can be set one by one.
+    centred: tuple[Name, ...] = ()
 
 
 _MOST_BEFORE = 6  # entries of the same data that one is regressed on
@@ -96,6 +97,7 @@ class World:
         self.cells: dict[Cell, Value] = {}
         self.entries: dict[Entry, Value] = {}
         self._residuals: dict[Entry, Value] = {}
+        self._rows: dict[Name, list[Value]] = {}
 
     def cell(self, cell: Cell) -> Value:
         value = self._values.get(cell)
@@ -130,11 +132,26 @@ class World:
             indices = (*member, *sorted(place))
         if is_random:
             return self._random(name, indices)
-        if self.law.is_centred and len(indices) == 1 and not is_whole(Cell(name, indices), symbols):
-            pair, side = divmod(indices[0] + 1, 2)
-            deviation = self.cell(Cell(name, (pair,), "deviation")) if pair in (1, 2) else 0
+        if name in self.law.centred and len(indices) == 1:
+            pair, side = divmod(indices[0] - 1, 2)
+            deviations = self._deviations(name)
+            deviation = deviations[pair] if 0 <= pair < len(deviations) else 0
             return self.cell(Cell(name, (1,), "centre")) + (deviation if side else -deviation)
         return self.cell(Cell(name, indices))
+
+    def _deviations(self, name: Name) -> list[Value]:
+        """One for each pair: a row of the Cholesky factor of the data's squares and products."""
+        if name not in self._rows:
+            row: list[Value] = []
+            for k, other in enumerate(self.law.centred[: self.law.centred.index(name)]):
+                *shared, own = self._deviations(other)
+                wanted = self.cell(Cell(name, (1,), "covariance", k))
+                row.append(simplest(divide(wanted - sum(map(mul, row, shared, strict=True)), own)))
+            left = simplest(self.cell(Cell(name, (1,), "variance")) - sum(x * x for x in row))
+            if sign(left) < 0:
+                raise Unknown
+            self._rows[name] = [*row, sqrt(left)]
+        return self._rows[name]
 
     def _positive_definite(self, name: Name, member: Indices, i: int, j: int) -> Value:
         """An entry of LLᵀ, with L triangular and invertible."""
@@ -208,9 +225,10 @@ class World:
         if not places:
             if linkage != "joint":
                 return (name, indices), "common" if linkage == "common" else None
-            # What nothing restricts moves with the first of the independent variables.
-            first = next((*d.units for d in lists), None)
-            return (first, (1,) * first[0].rank) if first else "joint", None
+            # What nothing restricts moves with one of the independent variables, as the laws take turns.
+            units = [*d.units for d in lists]
+            one = units[(len(self.law.weights) - 2) % len(units)] if units else None
+            return (one, (1,) * one[0].rank) if one else "joint", None
         declared, unit = places[0]
         if any(other != unit for _, other in places):
             return (name, indices), None

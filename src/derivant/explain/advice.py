@@ -8,7 +8,7 @@ from derivant.algebra.claims import Claim
 from derivant.algebra.prover import FALSEHOOD
 from derivant.check.parts import CheckedPart, CheckedStep
 from derivant.check.setting import Hypothesis, Obligation, Setting
-from derivant.check.statements import families
+from derivant.check.statements import families, right_end
 from derivant.document.interpret.scopes import INHERITING_ACCENTS
 from derivant.explain.comparison import Comparison
 from derivant.explain.solutions import cancelled_matrix, is_about_equations, scale_between
@@ -104,6 +104,21 @@ def missing_arrow(checked: CheckedStep) -> str:
     return "if one direction is all you need, open the line with `\\implies`" * (outcome.verdict == "proved")
 
 
+def missing_equation(step: Comparison) -> str:
+    """A derivative is worked out, and then set to 0 as if that followed."""
+    chain, new = step.checked.chain, step.new
+    slope = chain.first.children[0] if isinstance(chain.first, tree.Relation) else chain.first
+    if chain.broken or not isinstance(slope, tree.Derivative) or right_end(new) != ZERO:
+        return ""
+    value = step.old if step.operator else new.children[0]
+    is_worked_out = step.operator == "=" or (
+        isinstance(new, tree.Relation) and new.operators == ("=",) and step.proves([Obligation(step.old)], 0)
+    )
+    if not is_worked_out or not step.proves([Obligation(relation(slope, "=", value))], 0):
+        return ""
+    return f"to find where it is 0, start from the equation `{to_latex(folded(slope))} = 0`"
+
+
 def missing_substitution(checked: CheckedStep) -> str:
     """The solution of an equation in λ is often called λ̂."""
     line = checked.step.math
@@ -142,6 +157,14 @@ def missing_same_moments(step: Comparison) -> str:
             mean, spread = (relation(tree.Call(f, (each,)), "=", tree.Call(f, (first,))) for f in _MOMENTS)
             return _first_that_helps(step, ([mean], [spread], [mean, spread]), 0)
     return ""
+
+
+def missing_sizes(step: Comparison) -> str:
+    """Unless a sum runs up to it, n₁ is any real number."""
+    counts = step.tools.symbols.counts
+    names = [m.name for m in sorted(families(step.old, step.new) - counts) if not m.rank]
+    sizes = [relation(tree.Symbol(name), ">", ZERO) for name in names if name.base in "nN" and name.label]
+    return _first_that_helps(step, [sizes], 2) if sizes else ""
 
 
 def missing_count(step: Comparison) -> str:

@@ -53,9 +53,11 @@ class Search:
         )
         # Two slips can have one value. The one that gives the line to the letter is the one that was made.
         ranked = sorted(islice(every, _MAX_NODES // self._size // 2), key=self._is_inexact)
-        if found := self._first(c for c in ranked if not self._is_far_fetched(c)):
+        # Almost any change may put a bound right, so only one that makes its sides equal is evidence.
+        is_bound = self.step.operator not in (None, "=")
+        if found := self._first((c for c in ranked if not self._is_far_fetched(c)), tight=is_bound):
             return self._diagnosis(self._unless_a_sign(found))
-        found = self._first(filter(self._is_far_fetched, ranked))
+        found = self._first(filter(self._is_far_fetched, ranked), tight=is_bound)
         is_omission = found and self._first(candidates.by_rules([OMISSION]), tight=True)
         return self._diagnosis(self._unless_a_sign(found)) if found and not is_omission else None
 
@@ -122,7 +124,8 @@ class Search:
             self._nodes += self._size
             if self._nodes > _MAX_NODES or self._proofs > _MAX_PROOFS:
                 break
-            if self.holds(found.old, found.new, found.operator, tight and not self._copies(found)):
+            is_tight = tight and not found.operator and not self._copies(found)
+            if self.holds(found.old, found.new, found.operator, is_tight):
                 return found
         return None
 

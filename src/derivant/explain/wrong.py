@@ -66,6 +66,8 @@ def _omissions(step: Comparison, earlier: Sequence[CheckedPart]) -> Iterator[tup
     yield "a name in this step has not been given its meaning", customs.missing_meaning(step)
     yield "a symbol in this derivative is taken for a constant", customs.assumption_as_definition(step)
     yield "a derivative or function here ends sooner than it is meant to", readings.missing_brackets(step)
+    yield "the derivative is right, but it is not 0 everywhere", advice.missing_equation(step)
+    yield "nothing says that these sizes are positive", advice.missing_sizes(step)
     yield "nothing says that these variables are identically distributed", advice.missing_same_moments(step)
 
 
@@ -134,6 +136,7 @@ def _with_difference(report: StepReport, search: Search) -> StepReport:
         is_plain = len(terms_of(missing)) <= 2 and (
             site.above is None or site.is_side or isinstance(site.node, tree.Add)
         )
+        is_plain &= not (isinstance(site.node, tree.Symbol) and site.node in walk(missing))
         # A difference as long as the line before says less than that line does.
         is_plain &= len(to_unicode(missing)) < len(to_unicode(step.old))
         if is_plain and not undoes and (text := _quoted(missing)) and search.holds(step.old, mended):

@@ -55,6 +55,12 @@ class Symbols:
         bare = Family(member.name)
         return bare if bare in self.shapes and member not in self.shapes else member
 
+    def is_listed(self, member: Family) -> bool:
+        """Whether it is declared independent of anything, or uncorrelated with it."""
+        return any(
+            self.whole(member) in unit or member in unit for d in self.independence for unit in d.units
+        )
+
     def is_shaped(self, member: Family) -> bool:
         """Whether it is a vector or a matrix, or an entry of one."""
         return member in self.shapes or Family(member.name) in self.shapes

@@ -340,7 +340,7 @@ class PartReader:
 
     def _substitutions(self, text: Text) -> Iterable[tuple[Symbol, Node]]:
         line = self.line(text)
-        for piece in conjuncts(line.body) if line else ():
+        for piece in _to_the_last_side(line.body) if line else ():
             if line and not line.opener and isinstance(piece, Relation) and piece.operators == ("=",):
                 left, right = piece.args
                 if isinstance(left, Symbol):
@@ -359,6 +359,15 @@ class PartReader:
             yield body
         elif line:
             self.problems.add(text, None, "`solve_for` takes names", r"write one such as `b` or `\sigma^2`")
+
+
+def _to_the_last_side(statement: Node) -> list[Node]:
+    """`a = b = 1` gives both the value 1. Put in at once, its links would leave a b."""
+    if isinstance(statement, And):
+        return [*_to_the_last_side(part) for part in statement.args]
+    if isinstance(statement, Relation) and set(statement.operators) == {"="}:
+        return [relation(side, "=", statement.args[-1]) for side in statement.args[:-1]]
+    return [statement]
 
 
 def _plain_entry(entry: Entry, span: Span | None) -> Symbol:

@@ -274,6 +274,9 @@ def number_changed(site: Site, step: Comparison) -> Iterator[Node]:
 def number_solved(site: Site, step: Comparison) -> Iterator[Node]:
     if isinstance(site.node, Number) and (factor := _solved_factor(site, step)) and factor > 0:
         is_decimal = site.node.whole is None
+        # Some fraction above or below the bar mends any other fraction.
+        if isinstance(site.parent, Div) and not is_decimal and (site.node.value * factor).denominator > 1:
+            return
         yield number(site.node.value * factor) if is_decimal else _scaled(site.node, factor)
 
 
