@@ -277,10 +277,17 @@ def test_earlier_steps_say_nothing_of_a_value_that_they_ruled_out(text):
         (r"steps: [\sum x_i, n \bar x, {math: 50, at: [\bar x = 5, n = 10]}]", "gpp"),
         ("assume: \\sum x_i = 50\nsteps: [\\bar x, {math: 5, at: n = 10}]", "gp"),
         ("define: q = 1 - p\nsteps: [q, {math: 0.7, at: [p = 0.3, q = 0.6]}]", "gu"),
+        ("steps: [a - b, {math: b, at: a = b = 0}]", "gw"),
+        ("steps: [a + b, {math: 2, at: a = b = 1}]", "gp"),
     ],
 )
 def test_values_are_put_in_together(text, verdicts):
     assert letters(text) == verdicts
+
+
+def test_a_slip_in_a_first_system_counts_once():
+    first = "['d/da (a^2 + b^2) = 2a = 0', 'd/db (a^2 + b^2) = 2b + 1 = 0']"
+    assert letters(f"steps: [{first}, [a = 0, b = -1/2]]") == "wp"
 
 
 def test_a_range_after_for_is_no_obstacle_to_a_goal():

@@ -155,8 +155,14 @@ def test_no_mistake_is_guessed(last):
     assert report.reason
 
 
-def test_a_line_that_need_only_follow_is_not_mended_by_any_weakening(last):
-    assert last("a^2 + b^2", r"\ge 5 + a b c").mistake is None
+@pytest.mark.parametrize(("before", "after"), [("a^2 + b^2", r"\ge 5 + a b c"), (r"\sum_i 1/i", r"\le 3")])
+def test_a_line_that_need_only_follow_is_not_mended_by_any_weakening(last, before, after):
+    assert last(before, after).mistake is None
+
+
+def test_a_wrong_derivative_is_blamed_wherever_the_0_stands(reports):
+    first, _ = reports("- 0 = d/dt (2t + 1)^2 = 2(2t + 1)\n- t = -1/2")
+    assert first.mistake.kind == "chain-rule"
 
 
 @pytest.mark.parametrize(
@@ -203,6 +209,9 @@ def test_a_line_that_need_only_follow_is_not_mended_by_any_weakening(last):
         ("", "t^2 = -1", r"t = \pm i", "√−1"),
         ("", r"\sqrt{2}", "1.414", "rounded"),
         ("", r"\sqrt{2}", "1.415", ""),
+        ("", "1 - 0.95^n", r"\le 0.99", ""),
+        ("", r"\frac{n_1}{n_1 + n_2}", r"\le 1", r"`assume: n_1 > 0 \land n_2 > 0`"),
+        ("", r"\frac{d}{dt} (t^2 - t) = 2t - 1", "2t - 1 = 0", "start from the equation"),
         ("", "t^2 = 5t", "t = 5", ""),
         (RANDOM, "E[X^2]", "(E[X])^2", ""),
     ],

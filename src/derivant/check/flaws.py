@@ -1,5 +1,6 @@
 """How a step turns out, and the flaws that comparing two lines where both are defined would miss."""
 
+import re
 from collections.abc import Set
 from typing import NamedTuple
 
@@ -14,11 +15,13 @@ from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.reading.folding import calculated
 from derivant.notation.reading.scope import unbarred
+from derivant.notation.shapes import shape_of
 from derivant.notation.substitute import substitute
 from derivant.notation.tree import Comparison, Family, Line, Node, Relation, relation
 from derivant.notation.walk import every_node, free_symbols, links, moments, walk
 
 _NEGATED: dict[Comparison, Comparison] = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}
+_PLACE = re.compile(r"[0-9]{1,2}|[a-z]{1,2}")
 
 
 class Outcome(NamedTuple):
@@ -104,6 +107,22 @@ def unrelated_means(setting: Setting, refuted: Obligation, at: Substitutions) ->
             is_listed = {Family(data._replace(label=label)) for label in "12"} <= used
             if has_groups or (is_listed and not refuted.given):
                 return Outcome("unproved", flaw="means without data", culprit=tree.Symbol(whole.name))
+    return None
+
+
+def unrelated_entries(setting: Setting, refuted: Obligation) -> Outcome | None:
+    """Beside a defined vector b, b₀ is a number of its own, though its author counts entries from 0."""
+    tools, lines = setting.tools, (refuted.goal, *refuted.given) if refuted.given else refuted.goal.children
+    told = families(*(*hypothesis.holds for hypothesis in setting.hypotheses))
+    for name, rank in sorted((families(lines[0]) ^ families(lines[-1])) - told) if tools.has_matrices else ():
+        whole = tree.Symbol(name._replace(label=""))
+        is_numbered = not rank and _PLACE.fullmatch(name.label) and Family(name) not in tools.symbols.shapes
+        if (
+            is_numbered
+            and whole.family in tools.definitions
+            and shape_of(tools.prepared(whole), tools.symbols)
+        ):
+            return Outcome("unproved", flaw="no entry", detail=to_unicode(whole), culprit=tree.Symbol(name))
     return None
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from derivant.check.chain import Chain
-from derivant.check.flaws import Outcome, unrelated_means
+from derivant.check.flaws import Outcome, unrelated_entries, unrelated_means
 from derivant.check.goals import reaches, unsolved
 from derivant.check.hypotheses import UNUSABLE, consistent, handed_on, hypotheses_of
 from derivant.check.opening import Role, defines, definition_by, is_general, role_of_first
@@ -142,7 +142,8 @@ def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -
     except Exception as error:
         outcome, following = Outcome("unproved", flaw="our fault", detail=repr(error)[:200]), None
     if outcome.verdict == "wrong" and outcome.decision and outcome.decision.open and not outcome.flaw:
-        outcome = unrelated_means(chain.setting, outcome.decision.open, step.at) or outcome
+        setting, refuted = chain.setting, outcome.decision.open
+        outcome = unrelated_means(setting, refuted, step.at) or unrelated_entries(setting, refuted) or outcome
     if outcome.verdict == "wrong" and step.math and step.math.proviso:
         outcome = Outcome("unproved", outcome.conditions, flaw="proviso", detail=step.math.proviso)
     if outcome.verdict == "given" and previous is not None and previous.flaw in _UNCHECKED:

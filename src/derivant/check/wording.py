@@ -59,6 +59,11 @@ FLAWS = {
         "this step may rest on what {culprit} is the mean of, and the file never writes that data; "
         "say it under `define`",
     ),
+    "no entry": (
+        "",
+        "{culprit} is read as a name of its own, and this step may rest on its being an entry of {detail}; "
+        "entries count from 1, with i, j and k for indices, so renumber it or say under `define` what it is",
+    ),
     "signs swapped": (
         "",
         "the two values agree only if the upper sign here goes with the lower sign of the line before; "

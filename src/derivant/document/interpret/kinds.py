@@ -106,7 +106,9 @@ class Uses:
                 if isinstance(node, Shorthand):
                     self.moments += [node] * (MEANINGS[node.name.base].takes == "random variables")
                 elif isinstance(node, ForAll):
-                    self.stated += _stated_ranges(node.guard)
+                    for letter, limits in _stated_ranges(node.guard):
+                        self.stated.append((letter, limits))
+                        self.in_upper_limits |= _outermost(Uses(limits[1]).symbols)
                 elif isinstance(node, Apply):
                     self.calls.append(node)
                 elif isinstance(node, Call) and node.function in ("E", "Var", "Cov"):

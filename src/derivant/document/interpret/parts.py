@@ -19,6 +19,7 @@ from derivant.notation.reading.heads import Head
 from derivant.notation.reading.offsets import split
 from derivant.notation.reading.ranges import Range
 from derivant.notation.reading.scope import Entry, letters_in, unbarred
+from derivant.notation.reading.sets import INFINITY
 from derivant.notation.shapes import plain_size, sizes_picked_from
 from derivant.notation.substitute import root_of
 from derivant.notation.symbols import Symbols
@@ -119,7 +120,7 @@ class PartReader:
                     suspects,
                     self.definitions,
                     bodies,
-                    self.scope.matrices,
+                    self.scope,
                     problems,
                 )
         symbols, assumptions = self._with_assumptions(symbols, stated, [*lines, *bodies.values()], assumed)
@@ -299,6 +300,8 @@ class PartReader:
             line = self.line(text, section)
             if line and isinstance(line.body, Unsupported):
                 cure = "say what you need of it as equations and inequalities, such as `E[X] = 0`"
+                if any(sign in text.value for sign in INFINITY):
+                    cure = "leave it out: every number and every moment is taken to be finite"
                 self.problems.add(text, None, f"this cannot be assumed: {line.body.reason}", cure)
             elif line and (line.opener or not isinstance(line.body, STATEMENTS)):
                 cure = "write one such as `a > 0`; kinds of symbols belong under `declare`"

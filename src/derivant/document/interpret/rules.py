@@ -1,7 +1,7 @@
 """What makes a file invalid although each of its lines can be read."""
 
 import re
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from derivant.document.interpret.kinds import Uses
@@ -85,14 +85,13 @@ def check_moments(
     suspects: set[Family],
     definitions: Definitions,
     bodies: Mapping[Family, Uses],
-    matrices: Container[Family],
+    scope: Scope,
     problems: Problems,
 ) -> None:
     """`settled` are the names known to be random or constant. Capitals and `suspects` must be among them."""
 
     def defining(name: Family) -> Family:
-        whole = Family(name.name)
-        return whole if name not in definitions and whole in definitions and whole in matrices else name
+        return Family(name.name) if name not in definitions and scope.is_in_defined_matrix(name) else name
 
     for moment in found.moments:
         operator = moment.function if isinstance(moment, Call) else moment.name.base

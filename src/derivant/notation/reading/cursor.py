@@ -196,7 +196,7 @@ _CURES = {
     ",": "write decimals with a point and no separators; if a name before the bracket is a function, "
     "list it under `declare: function`",
     ".": r"write a product with `\cdot` or `*`",
-    "dots": r"write the terms on both sides, as in `x_1 + \cdots + x_n`",
+    "dots": r"write the terms on both sides, as in `x_1 + \cdots + x_n`, or say it of `x_i`",
     "_": r"only a name takes a subscript; for a column of ones, write `\mathbf{1}_n`",
     "mark": "an accent goes directly after its letter",
     ":": "move words to `why`, and write a quotient with `/`",

@@ -82,6 +82,8 @@ class Parser(Expressions):
         kinds = {token.kind for token in self.tokens}
         if not kinds.isdisjoint(("remark", "reason")):
             self._drop_remarks()
+        if "unchecked" in kinds:
+            self._drop_bound_at_infinity()
         if self.vocabulary.functions and not kinds.isdisjoint(("|", "unchecked")):
             self._separate_arguments(self.vocabulary.functions)
         for token in self.tokens[self.position :] if "unchecked" in kinds else ():
@@ -124,6 +126,16 @@ class Parser(Expressions):
             )
             tokens[end:] = [replace(tokens[-1], start=tokens[max(0, end - 1)].end)]
             self.move_to(self.position)
+
+    def _drop_bound_at_infinity(self) -> None:
+        """The end of `Var(X) = σ² < ∞` goes without saying."""
+        *rest, sign, bound, end = self.tokens if self.tokens[2:] else self.tokens[-1:] * 3
+        if (
+            sign.text == "<"
+            and self.shown(bound) in sets.INFINITY
+            and any(t.kind == "relation" for t in rest)
+        ):
+            self.tokens[-3:] = [replace(end, start=rest[-1].end)]
 
     def _separate_arguments(self, functions: Container[Name]) -> None:
         """The bar of `L(θ | x)` is a comma, where L is a function that the file knows."""
@@ -314,7 +326,9 @@ class Parser(Expressions):
             return []
         letter = self.argument()
         self.advance()
-        values = [self.factor()]
+        ends = (self.tokens[k].kind for k in self.level(self.position))
+        has_commas = next((kind for kind in ends if kind in (",", "dots")), None) == ","
+        values = [self.terms() if has_commas else self.factor()]
         while self.accept(",") and self.token.kind != "dots":
             values.append(self.terms())
         steps = [getattr(value, "value", None) for value in values]

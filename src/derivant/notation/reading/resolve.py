@@ -231,8 +231,10 @@ class _Resolver(Marks):
                 whole, stem = self.written(node), self.written(node).partition("[")[0]
                 raise two_readings(node.span, whole, f"{stem}_{{{name.label}}}", f"{stem} * ({name.label})")
             return Symbol(name, span=node.span)
+        if scope.matrices.get(Family(name, 1)) and len(pieces) == 1 and len(places(pieces)) == 2:
+            raise Unchecked("two digits on a vector that has an index, as against the entry `(x_1)_2`,")
         indices = tuple(map(self._index, pieces))
-        if scope.matrices and self._is_in_defined_matrix(Family(name, len(indices))):
+        if scope.matrices and scope.is_in_defined_matrix(Family(name, len(indices))):
             if name.base in scope.from_zero:
                 raise Unchecked("entries that are numbered from 0")
             if scope.defined[Family(name)]:
@@ -246,17 +248,12 @@ class _Resolver(Marks):
             return Apply(name, (*indices, *map(self._variable, parameters)), span=node.span)
         return Symbol(name, indices, span=node.span)
 
-    def _is_in_defined_matrix(self, member: Family) -> bool:
-        scope, whole = self.scope, Family(member.name._replace(label="") if not member.rank else member.name)
-        is_free = member not in scope.known and member not in scope.defined
-        return is_free and whole in scope.matrices and whole in scope.defined
-
     def _is_numbered_entry(self, node: Written) -> bool:
         """As H₁₂ and eₙ are, if matrices define H and e, and nothing else gives those a meaning."""
         if not node.pieces or node.name.base in self.scope.from_zero:
             return False
         are_places = (type(p) is Number or letter_of(p) in self.subscripts.positions for p in node.pieces)
-        return self._is_in_defined_matrix(Family(node.name)) and all(are_places)
+        return self.scope.is_in_defined_matrix(Family(node.name)) and all(are_places)
 
     def _index(self, piece: Node) -> Node:
         if type(piece) is Written and not piece.pieces:
@@ -295,6 +292,8 @@ class _Resolver(Marks):
         if not pieces and Family(declared) in matrices:  # as `W^{(l)}` is, if l is no index
             return Symbol(declared, span=node.span)
         if written.stem not in self.scope.numbered and Family(name, len(pieces) + 1) not in matrices:
+            if written.pieces and Family(written.stem) in matrices:
+                raise Unchecked("entries with a number in brackets above them")
             return Pow(self.name(written), self.expression(above), span=node.span)
         self._refuse_entry_of_data(written.stem, len(written.pieces) + 1)
         if Family(name, len(pieces) + 1) in self.subscripts.data:

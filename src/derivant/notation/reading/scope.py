@@ -259,3 +259,9 @@ class Scope(NamedTuple):
     has_one_law: bool
     # The lexemes that have proved to be symbols.
     symbols: dict[str, Symbol]
+
+    def is_in_defined_matrix(self, member: Family) -> bool:
+        """Whether Hᵢⱼ, or H₁₂, can only be an entry of the H that matrices define."""
+        whole = Family(member.name if member.rank else member.name._replace(label=""))
+        is_free = member not in self.known and member not in self.defined
+        return is_free and whole in self.matrices and whole in self.defined

@@ -4,7 +4,7 @@ from derivant.notation.reading.cursor import Cursor
 from derivant.notation.reading.faults import Misread, Unchecked
 from derivant.notation.tree import And, Comparison, Node, Or, Relation, Span
 
-IN, _UNION, _INFINITY = (r"\in", "∈"), (r"\cup", "∪"), (r"\infty", "∞")
+IN, _UNION, INFINITY = (r"\in", "∈"), (r"\cup", "∪"), (r"\infty", "∞")
 
 
 def membership(p: Cursor) -> Node:
@@ -35,7 +35,7 @@ def _bracket(p: Cursor) -> list[tuple[Node | None, str]]:
     while not found or p.token.kind == ",":
         sign = p.advance().text
         is_signed = p.token.kind == ("+" if found else "-")
-        if sign != r"\{" and p.shown(p.peek(is_signed)) in _INFINITY and (found or is_signed):
+        if sign != r"\{" and p.shown(p.peek(is_signed)) in INFINITY and (found or is_signed):
             p.advance(1 + is_signed)
             found.append((None, sign))
         else:
