@@ -279,6 +279,14 @@ def test_earlier_steps_say_nothing_of_a_value_that_they_ruled_out(text):
         ("define: q = 1 - p\nsteps: [q, {math: 0.7, at: [p = 0.3, q = 0.6]}]", "gu"),
         ("steps: [a - b, {math: b, at: a = b = 0}]", "gw"),
         ("steps: [a + b, {math: 2, at: a = b = 1}]", "gp"),
+        ("steps: [2a, {math: 2b, at: a = b = 1}]", "gp"),
+        ("steps: [p q, {math: 0.21, at: [p = 0.3, q = 1 - p]}]", "gp"),
+        ("steps: [a - b, {math: 0, at: [a = b, b = a]}]", "gw"),
+        ("steps: [a^3, {math: a^2, at: a = 1}]", "gw"),
+        ("assume: a > 0\nsteps: ['|a|', {math: b, at: a = b}]", "gw"),
+        ("declare: {random: X}\nassume: E[X] = m\nsteps: ['E[X - c]', {math: 0, at: m = c}]", "gp"),
+        (r"steps: [(x_0 - \bar x) \sum x_i, {math: 0, at: x_0 = \bar x}]", "gp"),
+        ("define: M(t) = e^{2t}\nsteps: [M'(t) = M(t), {math: M'(0) = 1, at: t = 0}]", "wp"),
     ],
 )
 def test_values_are_put_in_together(text, verdicts):
@@ -288,6 +296,12 @@ def test_values_are_put_in_together(text, verdicts):
 def test_a_slip_in_a_first_system_counts_once():
     first = "['d/da (a^2 + b^2) = 2a = 0', 'd/db (a^2 + b^2) = 2b + 1 = 0']"
     assert letters(f"steps: [{first}, [a = 0, b = -1/2]]") == "wp"
+
+
+@pytest.mark.parametrize(("guard", "verdict"), [("", "invalid"), (" for i != j", "wrong")])
+def test_a_covariance_that_would_cover_the_variances_needs_its_for(guard, verdict):
+    keys = f"declare: {{random: X_i}}\nassume: ['Var(X_i) = v', 'Cov(X_i, X_j) = 0{guard}']\n"
+    assert derivant.verify_text(keys + r"steps: [Var(\bar X), v]").verdict == verdict
 
 
 def test_a_range_after_for_is_no_obstacle_to_a_goal():

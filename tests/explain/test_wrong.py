@@ -160,6 +160,14 @@ def test_a_line_that_need_only_follow_is_not_mended_by_any_weakening(last, befor
     assert last(before, after).mistake is None
 
 
+def test_a_line_that_follows_only_from_the_first_is_told_so(last):
+    assert "follows from the first line" in last("x + y = 3, x - y = 1", "=> x = 2", "=> y = 1").reason
+
+
+def test_a_wrong_answer_is_mended_by_a_number(last):
+    assert to_unicode(last("n p = 10", "n = 3.5", keys="assume: p = 0.4\n").mended) == "n = 25"
+
+
 def test_a_wrong_derivative_is_blamed_wherever_the_0_stands(reports):
     first, _ = reports("- 0 = d/dt (2t + 1)^2 = 2(2t + 1)\n- t = -1/2")
     assert first.mistake.kind == "chain-rule"
@@ -212,6 +220,8 @@ def test_a_wrong_derivative_is_blamed_wherever_the_0_stands(reports):
         ("", "1 - 0.95^n", r"\le 0.99", ""),
         ("", r"\frac{n_1}{n_1 + n_2}", r"\le 1", r"`assume: n_1 > 0 \land n_2 > 0`"),
         ("", r"\frac{d}{dt} (t^2 - t) = 2t - 1", "2t - 1 = 0", "start from the equation"),
+        ("", r"\frac{d}{dt} (t^2 - t) = 2t - 1", "t = 1/2", "start from the equation"),
+        ("declare: {random: X_i}\nassume: Cov(X_i, X_j) = 1 for i != j\n", "Cov(X_1, X_2)", "0", ""),
         ("", "t^2 = 5t", "t = 5", ""),
         (RANDOM, "E[X^2]", "(E[X])^2", ""),
     ],

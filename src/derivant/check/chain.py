@@ -1,8 +1,8 @@
 """One step of a chain: what it claims, where it is compared, and how that turns out."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from derivant.algebra.claims import Claim
 from derivant.algebra.prover import Claims
 from derivant.check import flaws
 from derivant.check.edges import met_too_seldom
@@ -22,9 +22,11 @@ from derivant.check.statements import (
     right_end,
     unguarded,
 )
+from derivant.check.vacuous import for_no_reason
 from derivant.check.values import (
     Substitutions,
     assumed_values,
+    assuming,
     changes_variables,
     recalled_values,
     with_values,
@@ -80,18 +82,17 @@ class Chain(NamedTuple):
             following = following._replace(slipped=ending[0], general=ending[1])
         return outcome, following
 
-    def with_enough_values(self, outcome: Outcome) -> tuple[Chain, Claims] | None:
-        """If a step failed at n = 1 although it speaks of x₂: the chain for n ≥ 2, and that condition."""
-        refuted = outcome.decision.open if outcome.decision else None
-        if refuted is None or outcome.point is None:
+    def assuming(self, statements: Sequence[Node]) -> Chain | None:
+        """With further assumptions from here on; None if there are none, or no point is found for them."""
+        if not statements:
             return None
-        sizes = tuple(map(Claim, flaws.too_few_values(self.base, refuted, outcome.point)))
-        if (
-            not sizes
-            or not (setting := (self.base if self.broken else self.setting).provided(sizes)).inhabited
-        ):
-            return None
-        return self._replace(setting=setting, base=setting if self.broken else self.base), sizes
+        setting = self.base if self.broken else self.setting
+        setting = setting._replace(hypotheses=(*setting.hypotheses, *map(assuming, statements))).witnessed()
+        return (
+            self._replace(setting=setting, base=setting if self.broken else self.base)
+            if setting.inhabited
+            else None
+        )
 
     def _readings(self) -> list[Chain]:
         """From a wrong A = B = C its author goes on with two of the three. The slip is not to count twice."""
@@ -122,6 +123,8 @@ class Chain(NamedTuple):
         if outcome.verdict == "proved" and (doubt := met_too_seldom(chain.setting, narrower, more, solved)):
             afresh = chain.setting._replace(conditions=(), defined=()).admitting(following.newest(body))[0]
             outcome, following = doubt, following._replace(setting=afresh)
+        if solving and outcome.decision and outcome.verdict == "proved":
+            outcome = for_no_reason(narrower, obligations, outcome.decision.effort) or outcome
         if at and outcome.verdict == "proved":
             outcome = self._unfit(chain.put) or flaws.no_index(narrower, chain.before) or outcome
         if outcome.decision and outcome.decision.used:

@@ -18,7 +18,7 @@ from derivant.notation.reading.scope import unbarred
 from derivant.notation.shapes import shape_of
 from derivant.notation.substitute import substitute
 from derivant.notation.tree import Comparison, Family, Line, Node, Relation, relation
-from derivant.notation.walk import every_node, free_symbols, links, moments, walk
+from derivant.notation.walk import free_symbols, links, moments, walk
 
 _NEGATED: dict[Comparison, Comparison] = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}
 _PLACE = re.compile(r"[0-9]{1,2}|[a-z]{1,2}")
@@ -104,7 +104,7 @@ def unrelated_means(setting: Setting, refuted: Obligation, at: Substitutions) ->
     for whole in sorted(used - told):
         if data := unbarred(whole.name):
             has_groups = any(part.name[:2] == whole.name[:2] and part.rank > whole.rank for part in summed)
-            is_listed = {Family(data._replace(label=label)) for label in "12"} <= used
+            is_listed = {Family(data._replace(label=label)) for label in "12"} <= used | told
             if has_groups or (is_listed and not refuted.given):
                 return Outcome("unproved", flaw="means without data", culprit=tree.Symbol(whole.name))
     return None
@@ -124,26 +124,6 @@ def unrelated_entries(setting: Setting, refuted: Obligation) -> Outcome | None:
         ):
             return Outcome("unproved", flaw="no entry", detail=to_unicode(whole), culprit=tree.Symbol(name))
     return None
-
-
-def too_few_values(setting: Setting, refuted: Obligation, point: Point) -> list[Node]:
-    """The sizes that the point lacks, since x₂ is among the xᵢ of a sum only if that has two terms."""
-    lines = refuted.goal, *refuted.given
-    uppers = {
-        (entry.family, entry.indices.index(series.index)): series.upper
-        for series in every_node(lines)
-        if isinstance(series, tree.Series) and type(series.upper) is tree.Symbol
-        for entry in free_symbols(series.body)
-        if series.index in entry.indices and series.upper.family in setting.tools.symbols.counts
-    }
-    least: dict[Node, int] = {}
-    for entry in (*free_symbols(line) for line in lines):
-        for place, index in enumerate(entry.indices):
-            upper = uppers.get((entry.family, place))
-            if upper and not upper.children and type(index) is tree.Number and index.whole:
-                least[upper] = max(index.whole, least.get(upper, 1))
-    sizes = (relation(upper, "≥", tree.number(size)) for upper, size in least.items() if size > 1)
-    return [size for size in sizes if point.holds(size) is False]
 
 
 def unfit_value(relied_on: Setting, first: Node, at: Substitutions) -> Outcome | None:

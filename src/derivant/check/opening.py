@@ -8,6 +8,7 @@ from derivant.check.statements import COMPARISONS, families, unguarded
 from derivant.document.model import Definition, Step
 from derivant.notation import tree
 from derivant.notation.shapes import shape_of
+from derivant.notation.substitute import substitute
 from derivant.notation.tree import Family, Node, Relation
 from derivant.notation.walk import sign_choices, walk
 
@@ -27,10 +28,7 @@ def role_of_first(steps: Sequence[Step], tools: Tools, hypotheses: Sequence[Hypo
     left, right = first.args[0], first.args[-1]
     later = [step.math for step in steps[1:] if step.math is not None]
     continued = bool(later) and all(line.opener in COMPARISONS for line in later)
-    repeated = bool(later) and all(
-        line.opener in COMPARISONS or (isinstance(line.body, Relation) and line.body.args[0] == left)
-        for line in later
-    )
+    repeated = bool(later) and _is_repeated(left, steps[1:])
     if is_new:
         continued |= repeated and isinstance(left, tree.Apply)
         is_matrix = tools.has_matrices and shape_of(tools.prepared(first.args[1]), tools.symbols) is not None
@@ -43,6 +41,20 @@ def role_of_first(steps: Sequence[Step], tools: Tools, hypotheses: Sequence[Hypo
         if repeated and _has_a_value_of_its_own(left, tools) and not _is_plain_number(right)
         else "given"
     )
+
+
+def _is_repeated(left: Node, steps: Sequence[Step]) -> bool:
+    """Whether each line continues the one before or has this left side, with the values so far put in."""
+    spellings = [left]
+    for step in steps:
+        if step.at and not any(symbol.indices for symbol, _ in step.at):
+            spellings.append(substitute(spellings[-1], dict(step.at)))
+        line = step.math
+        if line is None or line.opener in COMPARISONS:
+            continue
+        if not isinstance(line.body, Relation) or line.body.args[0] not in spellings:
+            return False
+    return True
 
 
 def definition_by(line: Relation) -> Definition | None:

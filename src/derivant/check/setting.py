@@ -60,6 +60,7 @@ class Decision(NamedTuple):
     tried: int = 0
     # The unsound results that the step would need, or that keep it from being refuted.
     blocked_by: tuple[Hypothesis, ...] = ()
+    effort: int = 0  # that the proof took
 
 
 class Tools:
@@ -137,11 +138,6 @@ class Setting(NamedTuple):
         """Narrowed to where the tree is defined, without asking whether any such point is left."""
         new = tuple(claim for claim in self.tools.conditions_of(node) if claim not in self.conditions)
         return self._replace(conditions=self.conditions + new, defined=(*self.defined, node)) if new else self
-
-    def provided(self, claims: Claims) -> Setting:
-        """Narrowed to where conditions hold that no tree needs in order to be defined."""
-        needs = (*defined_only_if(claim.statement, claim.scope) for claim in claims)
-        return self._replace(conditions=self.conditions + claims, defined=(*self.defined, *needs)).witnessed()
 
     def admitting(self, node: Node) -> tuple[Setting, Claims]:
         """Narrowed likewise, and the conditions that plain sign reasoning does not already give."""
@@ -230,7 +226,7 @@ class Setting(NamedTuple):
                 tried[k] = max(found.tried, tried.get(k, 0))
             if not pending:
                 verdict: Literal["proved", "unproved"] = "proved" if self.inhabited else "unproved"
-                return Decision(verdict, tuple(h for h in self.hypotheses if h in used))
+                return Decision(verdict, tuple(h for h in self.hypotheses if h in used), effort=proving)
         k, attempt = next(iter(pending.items()))
         unsound = tuple(hypothesis for hypothesis in self.hypotheses if not hypothesis.sound)
         needs_them = unsound and self.attempt(obligations[k], 3, self.hypotheses).proved

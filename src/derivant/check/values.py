@@ -54,7 +54,7 @@ def assumed_values(
             if symbol.family in needed:
                 raise Unreadable(f"{to_unicode(symbol)} cannot be given a value in terms of itself here")
         elif symbol.family in needed or not base.excludes(said):
-            yield symbol, _assuming(said)
+            yield symbol, assuming(said)
 
 
 def recalled_values(
@@ -62,22 +62,27 @@ def recalled_values(
 ) -> Iterator[Hypothesis]:
     """Those that the author cannot put in: the n of x̄ and of Σ, or the σ of an assumed Var(X) = σ²."""
     symbols, nodes = setting.tools.symbols, every_node(lines)
-    known = (*conjuncts(unguarded(holds)) for h in base.hypotheses for holds in h.holds)
-    equated = families(*(link for link in known if getattr(link, "operators", ()) == ("=",)))
+    in_equations = equated(base)
     unseen = families(
         *(node for node in nodes if isinstance(node, tree.Named)),
         *(node.upper for node in nodes if isinstance(node, tree.Series)),
         *(*symbols.shapes.get(symbols.whole(found), []) for found in families(*lines)),
     )
     for symbol, value in put:
-        is_needed = symbol.family in unseen or (symbol.family in equated and not families(value))
+        is_needed = symbol.family in unseen or (symbol.family in in_equations and not families(value))
         # To assume Y = X, or a = X, would take the spread from X.
         is_fixed = not any(is_random(side, symbols.random) for side in (symbol, value))
         if is_needed and is_fixed and symbol.name not in symbols.ranges:
             said = tree.relation(setting.tools.prepared(symbol), "=", value)
             if all(h.holds != (said,) for h in setting.hypotheses) and not base.excludes(said):
-                yield _assuming(said)
+                yield assuming(said)
 
 
-def _assuming(said: Node) -> Hypothesis:
+def equated(setting: Setting) -> set[tree.Family]:
+    """The names in assumed equations and in those of earlier results."""
+    known = (*conjuncts(unguarded(holds)) for h in setting.hypotheses for holds in h.holds)
+    return families(*(link for link in known if getattr(link, "operators", ()) == ("=",)))
+
+
+def assuming(said: Node) -> Hypothesis:
     return Hypothesis("assumption", to_unicode(said), (Claim(said),), (said,))

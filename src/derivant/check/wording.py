@@ -59,6 +59,14 @@ FLAWS = {
         "this step may rest on what {culprit} is the mean of, and the file never writes that data; "
         "say it under `define`",
     ),
+    "no solution": (
+        "",
+        "the solutions of the line before are all ruled out, and this step is not shown to hold for them",
+    ),
+    "no whole solution": (
+        "",
+        "no whole number meets the line before, and for other numbers this step is not shown to hold",
+    ),
     "no entry": (
         "",
         "{culprit} is read as a name of its own, and this step may rest on its being an entry of {detail}; "

@@ -235,7 +235,7 @@ class Evaluation:
                     irrational.append(self._paid(term, 2))
                 else:
                     total = self._paid(total + term if is_sum else total * term, 2)
-        return sum(irrational, total)
+        return simplest(sum(irrational, total)) if irrational else total
 
     def _call(self, node: tree.Call, bound: Bound) -> Value:
         return self._remembered(node, bound, self._function)

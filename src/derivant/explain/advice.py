@@ -8,7 +8,7 @@ from derivant.algebra.claims import Claim
 from derivant.algebra.prover import FALSEHOOD
 from derivant.check.parts import CheckedPart, CheckedStep
 from derivant.check.setting import Hypothesis, Obligation, Setting
-from derivant.check.statements import families, right_end
+from derivant.check.statements import families
 from derivant.document.interpret.scopes import INHERITING_ACCENTS
 from derivant.explain.comparison import Comparison
 from derivant.explain.solutions import cancelled_matrix, is_about_equations, scale_between
@@ -73,7 +73,11 @@ def _holds_with(
         return False
     # The addition must leave something to talk about: values that meet it, and the line before too.
     given = obligations[0].given if obligations else ()
-    if trial.attempt(Obligation(FALSEHOOD.statement, given), 0).proved or trial.search(given).point is None:
+    lines = (*trial.defined, *(o.goal for o in obligations))
+    if (
+        trial.attempt(Obligation(FALSEHOOD.statement, given), 0).proved
+        or trial._replace(defined=lines).search(given).point is None
+    ):
         return False
     chain = chain._replace(base=widened(chain.base), setting=widened(chain.setting))
     return chain.then(checked.step.math, checked.step.at, checked.role)[0].verdict == "proved"
@@ -108,15 +112,23 @@ def missing_equation(step: Comparison) -> str:
     """A derivative is worked out, and then set to 0 as if that followed."""
     chain, new = step.checked.chain, step.new
     slope = chain.first.children[0] if isinstance(chain.first, tree.Relation) else chain.first
-    if chain.broken or not isinstance(slope, tree.Derivative) or right_end(new) != ZERO:
+    inner = slope.body if isinstance(slope, tree.Named) else slope
+    if chain.broken or slope is None or not isinstance(inner, tree.Derivative):
         return ""
-    value = step.old if step.operator else new.children[0]
-    is_worked_out = step.operator == "=" or (
-        isinstance(new, tree.Relation) and new.operators == ("=",) and step.proves([Obligation(step.old)], 0)
-    )
-    if not is_worked_out or not step.proves([Obligation(relation(slope, "=", value))], 0):
+    if step.operator:
+        needs = [Obligation(relation(slope, "=", step.old)), Obligation(relation(new, step.operator, ZERO))]
+    else:
+        needs = [Obligation(step.old), *step.obligations(relation(slope, "=", ZERO), new, None, tight=True)]
+    words = f"to find where it is 0, start from the equation `{to_latex(folded(slope))} = 0`"
+    return words * (step.operator in (None, "=") and step.proves(needs, 0, new))
+
+
+def missing_premise(step: Comparison) -> str:
+    chain = step.checked.chain
+    if step.line.opener != "⇒" or step.operator or not chain.weakened or chain.first is None:
         return ""
-    return f"to find where it is 0, start from the equation `{to_latex(folded(slope))} = 0`"
+    words = "start a new part from the first line, or carry along in a system all that is still needed"
+    return words * step.implies(chain.first, step.new)
 
 
 def missing_substitution(checked: CheckedStep) -> str:

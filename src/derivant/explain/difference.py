@@ -6,10 +6,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from derivant.algebra.forms import Form
+from derivant.algebra.multiples import agree, gap
 from derivant.algebra.normal import Normaliser
 from derivant.explain.comparison import Comparison, Site, sites
 from derivant.explain.derivatives import worked
-from derivant.explain.forms import agree, ask, gap, written_out
+from derivant.explain.forms import ask, written_out
 from derivant.explain.outline import Piece
 from derivant.explain.trees import folded, plus, written_nodes
 from derivant.notation import tree

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from derivant.algebra.multiples import gap
 from derivant.check.parts import CheckedStep
 from derivant.check.verdicts import Move
 from derivant.explain import names
 from derivant.explain.declarations import declarations_used, inequality_used
 from derivant.explain.derivatives import worked
-from derivant.explain.forms import ask, gap
+from derivant.explain.forms import ask
 from derivant.explain.laws import laws_between, width
 from derivant.explain.names import Pair
 from derivant.explain.outline import MATRIX, Outline, Piece, outliner_of

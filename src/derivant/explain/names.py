@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple, cast
 
+from derivant.algebra.multiples import agree
 from derivant.algebra.normal import Normaliser
 from derivant.check.setting import Hypothesis
 from derivant.check.verdicts import Move
-from derivant.explain.forms import agree
 from derivant.explain.laws import width
 from derivant.explain.outline import MATRIX, RANDOM, Outline, Outliner, Piece
 from derivant.explain.trees import around, folded, length_of, replaced, times, written_nodes

@@ -51,10 +51,12 @@ class Search:
         every = chain(
             candidates.botched_derivatives(), candidates.by_rules(PARTICULAR), candidates.other_operators()
         )
-        # Two slips can have one value. The one that gives the line to the letter is the one that was made.
-        ranked = sorted(islice(every, _MAX_NODES // self._size // 2), key=self._is_inexact)
         # Almost any change may put a bound right, so only one that makes its sides equal is evidence.
         is_bound = self.step.operator not in (None, "=")
+        if is_bound and self.step.new == tree.ZERO:
+            every = chain(candidates.other_operators())
+        # Two slips can have one value. The one that gives the line to the letter is the one that was made.
+        ranked = sorted(islice(every, _MAX_NODES // self._size // 2), key=self._is_inexact)
         if found := self._first((c for c in ranked if not self._is_far_fetched(c)), tight=is_bound):
             return self._diagnosis(self._unless_a_sign(found))
         found = self._first(filter(self._is_far_fetched, ranked), tight=is_bound)

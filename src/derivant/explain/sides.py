@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple, cast
 
 from derivant.algebra.forms import Form
+from derivant.algebra.multiples import gap, quotient
 from derivant.algebra.normal import Normaliser
 from derivant.algebra.signs import NONZERO
 from derivant.check.verdicts import Move
-from derivant.explain.forms import gap, quotient, written_out
+from derivant.explain.forms import written_out
 from derivant.explain.outline import MATRIX, Outline, Piece
 from derivant.explain.trees import negated
 from derivant.notation import tree

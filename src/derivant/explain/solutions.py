@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from derivant.algebra.multiples import gap, quotient
 from derivant.algebra.normal import Normaliser
 from derivant.check.setting import Obligation
 from derivant.check.verdicts import Mistake
 from derivant.explain.comparison import Comparison
-from derivant.explain.forms import ask, gap, quotient, written_out
+from derivant.explain.forms import ask, written_out
 from derivant.explain.outline import MATRIX
 from derivant.explain.search import Diagnosis, Search
 from derivant.explain.sides import multipliers

@@ -17,6 +17,7 @@ from derivant.explain.solutions import is_about_equations, one_way_only, sign_un
 from derivant.explain.trees import folded, negated, plus, terms_of, written_nodes
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
+from derivant.notation.reading.drafts import N
 from derivant.notation.tree import Line, Node, Span
 from derivant.notation.walk import walk
 
@@ -36,6 +37,8 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
         doubt = readings.as_the_constant(*filter(None, [checked.outcome.culprit]))
         if checked.outcome.flaw == "shapes" and checked.outcome.culprit:
             doubt = readings.undeclared_shape(checked.outcome.culprit, checked.chain.setting.tools.symbols)
+        if checked.outcome.flaw == "ruled out" and N in walk(checked.following.before):
+            doubt = "n is a whole number; for the least sample size that will do, write an inequality"
         return replace(report, fault=_culprit(checked), advice=doubt)
     step = comparison_of(checked)
     if step is None:
@@ -67,6 +70,7 @@ def _omissions(step: Comparison, earlier: Sequence[CheckedPart]) -> Iterator[tup
     yield "a symbol in this derivative is taken for a constant", customs.assumption_as_definition(step)
     yield "a derivative or function here ends sooner than it is meant to", readings.missing_brackets(step)
     yield "the derivative is right, but it is not 0 everywhere", advice.missing_equation(step)
+    yield "this follows from the first line, but not from the line before", advice.missing_premise(step)
     yield "nothing says that these sizes are positive", advice.missing_sizes(step)
     yield "nothing says that these variables are identically distributed", advice.missing_same_moments(step)
 

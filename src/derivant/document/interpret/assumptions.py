@@ -1,6 +1,6 @@
 """An assumption with a free index is about every entry of its data, whichever letter it is written with."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from derivant.document.interpret.kinds import Uses, indices_among
 from derivant.notation.printing import to_unicode
@@ -9,7 +9,7 @@ from derivant.notation.reading.ranges import ONE_TO_N, Range, Ranges
 from derivant.notation.reading.scope import letters_in
 from derivant.notation.substitute import substitute
 from derivant.notation.symbols import Symbols
-from derivant.notation.tree import And, ForAll, Name, Node, Symbol
+from derivant.notation.tree import And, Call, ForAll, Mul, Name, Node, Number, Pow, Relation, Symbol
 from derivant.notation.walk import conjuncts
 
 _MOST_COPIES = 8
@@ -38,6 +38,34 @@ def restricted(statement: Node, restrictions: Sequence[Node], symbols: Symbols) 
         guards = list(dict.fromkeys((*conjuncts(statement.guard), *guards)))
         statement = statement.statement
     return ForAll(statement, And(tuple(guards)) if guards[1:] else guards[0], span)
+
+
+def pairs_without_a_guard(statements: Sequence[Node], symbols: Symbols) -> Iterator[tuple[int, Node]]:
+    """Beside Var(Xᵢ) = σ², Cov(Xᵢ, Xⱼ) = 0 is meant for i ≠ j, and as it stands makes σ = 0."""
+    products = [
+        (k, moment, entries)
+        for k, statement in enumerate(statements)
+        for link in conjuncts(statement)
+        if isinstance(link, Relation) and link.operators == ("=",)
+        for moment, value in (link.args, link.args[::-1])
+        if len(entries := _multiplied(moment)) == 2 and not Uses(value).moments
+        if entries[0] == entries[1] or not Uses(value).families.keys() & Uses(moment).placed
+    ]
+    squared = {first.family for _, _, (first, second) in products if first == second}
+    for k, moment, (first, second) in products:
+        are_letters = {*map(letter_of, first.indices + second.indices)} <= symbols.ranges.keys()
+        if first != second and first.family == second.family and first.family in squared and are_letters:
+            yield k, moment
+
+
+def _multiplied(moment: Node) -> Sequence[Symbol]:
+    """The entries that a second moment is the mean product of."""
+    match moment:
+        case Call("Var", (Symbol() as entry,)) | Call("E", (Pow(Symbol() as entry, Number(2)),)):
+            return entry, entry
+        case Call("Cov", (Symbol() as a, Symbol() as b)) | Call("E", (Mul((Symbol() as a, Symbol() as b)),)):
+            return a, b
+    return ()
 
 
 def for_every_entry(

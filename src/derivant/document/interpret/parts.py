@@ -6,7 +6,12 @@ from dataclasses import replace
 from functools import lru_cache
 
 from derivant.document.interpret import kinds, namesakes, rules
-from derivant.document.interpret.assumptions import for_every_entry, restricted, without_usual_range
+from derivant.document.interpret.assumptions import (
+    for_every_entry,
+    pairs_without_a_guard,
+    restricted,
+    without_usual_range,
+)
 from derivant.document.interpret.kinds import Uses
 from derivant.document.interpret.outline import Section, is_gap
 from derivant.document.interpret.reader import Formula, Reader
@@ -167,6 +172,9 @@ class PartReader:
             ranges |= letters
             if seen in (self.reader.top, self.section):
                 assumptions.append(replace(assumption, statement=statement))
+        for k, moment in pairs_without_a_guard([a.statement for a in assumptions], symbols):
+            message = "this also covers equal indices, of which another assumption already speaks"
+            self.problems.add(assumptions[k].source, moment.span, message, r"add `\text{ for } i \neq j`")
         added = (ranges[letter][1] for letter in ranges.keys() - symbols.ranges.keys())
         more = {Family(name) for name in letters_in(added)} | _equal_to_counts(assumptions, symbols)
         counts = symbols.counts | more - self.definitions.keys()

@@ -188,6 +188,12 @@ def _is_constant(node: Node, step: Comparison) -> bool:
     return not (step.free_indices(node) or step.is_matrix(node) or isinstance(node, Add))
 
 
+def _is_the_unknown(node: Node, step: Comparison) -> bool:
+    """Whether the line gives a number for it, as in n = 7.5. Then the number is at fault."""
+    sides = step.new.args if isinstance(step.new, Relation) else ()
+    return isinstance(node, Symbol) and node in sides and families(*sides) == {node.family}
+
+
 def factor_changed(site: Site, step: Comparison) -> Iterator[Edit]:
     """The term times whatever number makes the lines agree, or times one that is often lost."""
     node = site.node
@@ -195,6 +201,7 @@ def factor_changed(site: Site, step: Comparison) -> Iterator[Edit]:
         not _is_whole_term(site)
         or isinstance(site.parent, (Div, Pow))
         or (isinstance(node, Add) and not site.is_side)
+        or (site.is_side and _is_the_unknown(node, step))
     ):
         return
     # Some factor mends any plain number, and any term of an equation in one symbol. That is no evidence.
@@ -254,6 +261,7 @@ def factor_restored(site: Site, step: Comparison) -> Iterator[Edit]:
             if isinstance(whole, (Mul, Div))
             for part in (whole.args if isinstance(whole, Mul) else whole.children[1:])
             if _is_constant(part, step) and not isinstance(part, Number)
+            if not any(_is_the_unknown(symbol, step) for symbol in written_nodes(part))
         )
         for part in list(dict.fromkeys(constants))[:6]:
             for now in (multiplied(node, part), divided(node, part)):

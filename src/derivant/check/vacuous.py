@@ -1,0 +1,71 @@
+"""Steps from a line whose solutions are all ruled out. Anything follows from such a line, slips included."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derivant.algebra.multiples import agree, gap
+from derivant.algebra.normal import Normaliser
+from derivant.algebra.prover import FALSEHOOD
+from derivant.check.flaws import Outcome
+from derivant.check.setting import Obligation, Setting
+from derivant.check.statements import families
+from derivant.check.values import assuming
+from derivant.notation import tree
+from derivant.notation.tree import Node, Relation, relation
+from derivant.notation.walk import conjuncts, every_node
+
+
+def for_no_reason(setting: Setting, obligations: Sequence[Obligation], effort: int) -> Outcome | None:
+    """For a step that was proved with that effort, if it fails at the solutions that were left out."""
+    new, (old, *_) = obligations[0]
+    symbols = setting.tools.symbols
+    if not setting.sound and families(old).isdisjoint(symbols.counts | symbols.integers):
+        return None
+    if not _has_no_solution(setting, old, effort):
+        return None
+    if setting.tools.prover.reading((), lambda reader: _is_plain_algebra(reader, old, new)):
+        return None
+    wider = _with_real_numbers(setting, (old, new))
+    for trial, flaw in ((wider, "no whole solution"), (wider._replace(hypotheses=()), "no solution")):
+        trial = trial.requiring(old).requiring(new)
+        if trial.search((old,)).point:
+            return None if trial.decide(obligations).verdict == "proved" else Outcome("unproved", flaw=flaw)
+    return None
+
+
+def _has_no_solution(setting: Setting, line: Node, effort: int) -> bool:
+    """What the cheap methods prove from a contradiction, they prove by finding it."""
+    if not effort:
+        return setting.attempt(Obligation(FALSEHOOD.statement, (line,)), 0).proved
+    return setting.search((line,), effort=0).point is None and setting.rules_out(line)
+
+
+def _is_plain_algebra(reader: Normaliser, old: Node, new: Node) -> bool:
+    """Whether each comparison is a multiple of one before, or the contradiction has come into the open."""
+    links = conjuncts(new)
+    if any(isinstance(link, Relation) and gap(reader, link).number is not None for link in links):
+        return True
+    return all(any(link == other or agree(reader, other, link) for other in conjuncts(old)) for link in links)
+
+
+def _with_real_numbers(setting: Setting, lines: Sequence[Node]) -> Setting:
+    """If the lines count nothing, their integers may be any numbers, and their counts any positive ones."""
+    symbols = setting.tools.symbols
+
+    def counts_nothing(trees: Sequence[Node]) -> bool:
+        is_shaped = any(map(symbols.is_shaped, families(*trees)))
+        return not is_shaped and not any(
+            isinstance(node, tree.Series) or (isinstance(node, tree.Symbol) and node.indices)
+            for node in every_node(trees)
+        )
+
+    if not counts_nothing(lines):
+        return Setting(setting.tools, setting.sound)
+    freed = families(*lines) & (symbols.counts | symbols.integers)
+    tools = setting.tools.changed(
+        replace(symbols, counts=symbols.counts - freed, integers=symbols.integers - freed)
+    )
+    positive = (
+        assuming(relation(tree.Symbol(m.name), ">", tree.ZERO)) for m in sorted(freed & symbols.counts)
+    )
+    return Setting(tools, (*(h for h in setting.sound if counts_nothing(h.holds)), *positive))
