@@ -57,7 +57,7 @@ def is_met_only_by_fractions(statement: Node, tools: Tools) -> bool:
 def asks_for_a_negative(steps: Sequence[Step], tools: Tools) -> bool:
     """From a first line that no positive n meets, such as n + 5 < 2, anything like it would follow."""
     first = steps[0].math.body if steps and steps[0].math else None
-    if first is None or not is_statement(first) or N not in every_node([first]):
+    if first is None or not is_statement(first) or families(first) != {N.family}:
         return False
     with suppress(*UNUSABLE):
         real = with_real_n(tools)

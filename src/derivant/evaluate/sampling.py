@@ -103,6 +103,9 @@ class Terrain:
             or all((value > limit) - (value < limit) in signs for limit, signs in limits)
         )
 
+    def has_limits(self, cell: Cell) -> bool:
+        return Family(cell.name, len(cell.indices)) in self._limits
+
     def within_limits(self, cell: Cell, pool: Sequence[Value]) -> Sequence[Value]:
         member = Family(cell.name, len(cell.indices))
         if member not in self._limits and not is_whole(cell, self.query.symbols):
@@ -216,8 +219,11 @@ class Start:
         if cell.role == "covariance":
             return 0
         if cell.role == "variance":
+            if self.law.centred and self.terrain.has_limits(cell):
+                return 0
             # A large one leaves room for any covariance.
-            return 1 if self.turn == 1 else 10**10 if self.law.centred else 100
+            small, large = (10**4, 10**10) if self.law.centred else (1, 100)
+            return small if self.turn == 1 else large
         if cell.role == "factor" and cell.indices[-2] == cell.indices[-1]:
             return 1 + self.turn % 2
         if cell.role in ("outcome", "loading") and self.law.faces:

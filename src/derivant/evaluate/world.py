@@ -146,7 +146,8 @@ class World:
             for k, other in enumerate(self.law.centred[: self.law.centred.index(name)]):
                 *shared, own = self._deviations(other)
                 wanted = self.cell(Cell(name, (1,), "covariance", k))
-                row.append(simplest(divide(wanted - sum(map(mul, row, shared, strict=True)), own)))
+                lacking = simplest(wanted - sum(map(mul, row, shared, strict=True)))
+                row.append(lacking and simplest(divide(lacking, own)))
             left = simplest(self.cell(Cell(name, (1,), "variance")) - sum(x * x for x in row))
             if sign(left) < 0:
                 raise Unknown
