@@ -11,22 +11,22 @@ from derivant.check.setting import Obligation, Setting
 from derivant.check.statements import families
 from derivant.check.values import assuming
 from derivant.notation import tree
-from derivant.notation.tree import Node, Relation, relation
+from derivant.notation.symbols import Symbols
+from derivant.notation.tree import Family, Node, Relation, relation
 from derivant.notation.walk import conjuncts, every_node
 
 
 def for_no_reason(setting: Setting, obligations: Sequence[Obligation], effort: int) -> Outcome | None:
     """For a step that was proved with that effort, if it fails at the solutions that were left out."""
     new, (old, *_) = obligations[0]
-    symbols = setting.tools.symbols
-    if not setting.sound and families(old).isdisjoint(symbols.counts | symbols.integers):
-        return None
-    if not _has_no_solution(setting, old, effort):
+    freed = _loose_integers((old, new), setting.tools.symbols)
+    if not (setting.sound or freed) or not _has_no_solution(setting, old, effort):
         return None
     if setting.tools.prover.reading((), lambda reader: _is_plain_algebra(reader, old, new)):
         return None
-    wider = _with_real_numbers(setting, (old, new))
-    for trial, flaw in ((wider, "no whole solution"), (wider._replace(hypotheses=()), "no solution")):
+    wider = _with_real_numbers(setting, freed)
+    trials = {"no whole solution": wider} if freed else {}
+    for flaw, trial in (trials | {"no solution": wider._replace(hypotheses=())}).items():
         trial = trial.requiring(old).requiring(new)
         if trial.search((old,)).point:
             return None if trial.decide(obligations).verdict == "proved" else Outcome("unproved", flaw=flaw)
@@ -48,24 +48,26 @@ def _is_plain_algebra(reader: Normaliser, old: Node, new: Node) -> bool:
     return all(any(link == other or agree(reader, other, link) for other in conjuncts(old)) for link in links)
 
 
-def _with_real_numbers(setting: Setting, lines: Sequence[Node]) -> Setting:
-    """If the lines count nothing, their integers may be any numbers, and their counts any positive ones."""
+def _loose_integers(lines: Sequence[Node], symbols: Symbols) -> set[Family]:
+    """The integers and counts of lines that count nothing with them."""
+    return families(*lines) & (symbols.counts | symbols.integers) if _are_plain(lines, symbols) else set()
+
+
+def _are_plain(trees: Sequence[Node], symbols: Symbols) -> bool:
+    return not any(
+        isinstance(node, tree.Series)
+        or (type(node) is tree.Symbol and (node.indices or node.family in symbols.shapes))
+        for node in every_node(trees)
+    )
+
+
+def _with_real_numbers(setting: Setting, freed: set[Family]) -> Setting:
+    """The counts among them stay positive."""
     symbols = setting.tools.symbols
-
-    def counts_nothing(trees: Sequence[Node]) -> bool:
-        is_shaped = any(map(symbols.is_shaped, families(*trees)))
-        return not is_shaped and not any(
-            isinstance(node, tree.Series) or (isinstance(node, tree.Symbol) and node.indices)
-            for node in every_node(trees)
-        )
-
-    if not counts_nothing(lines):
-        return Setting(setting.tools, setting.sound)
-    freed = families(*lines) & (symbols.counts | symbols.integers)
     tools = setting.tools.changed(
         replace(symbols, counts=symbols.counts - freed, integers=symbols.integers - freed)
     )
     positive = (
         assuming(relation(tree.Symbol(m.name), ">", tree.ZERO)) for m in sorted(freed & symbols.counts)
     )
-    return Setting(tools, (*(h for h in setting.sound if counts_nothing(h.holds)), *positive))
+    return Setting(tools, (*(h for h in setting.sound if _are_plain(h.holds, symbols)), *positive))

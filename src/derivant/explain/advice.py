@@ -113,7 +113,12 @@ def missing_equation(step: Comparison) -> str:
     chain, new = step.checked.chain, step.new
     slope = chain.first.children[0] if isinstance(chain.first, tree.Relation) else chain.first
     inner = slope.body if isinstance(slope, tree.Named) else slope
-    if chain.broken or step.checked.step.at or slope is None or not isinstance(inner, tree.Derivative):
+    if (
+        chain.broken
+        or step.checked.step.at
+        or slope in (None, step.old)
+        or not isinstance(inner, tree.Derivative)
+    ):
         return ""
     if step.operator:
         needs = [Obligation(relation(slope, "=", step.old)), Obligation(relation(new, step.operator, ZERO))]
