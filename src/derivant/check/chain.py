@@ -1,6 +1,5 @@
 """One step of a chain: what it claims, where it is compared, and how that turns out."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from derivant.algebra.prover import Claims
@@ -26,7 +25,6 @@ from derivant.check.vacuous import for_no_reason
 from derivant.check.values import (
     Substitutions,
     assumed_values,
-    assuming,
     changes_variables,
     recalled_values,
     with_values,
@@ -81,18 +79,6 @@ class Chain(NamedTuple):
         if ending != (following.slipped, following.general):
             following = following._replace(slipped=ending[0], general=ending[1])
         return outcome, following
-
-    def assuming(self, statements: Sequence[Node]) -> Chain | None:
-        """With further assumptions from here on; None if there are none, or no point is found for them."""
-        if not statements:
-            return None
-        setting = self.base if self.broken else self.setting
-        setting = setting._replace(hypotheses=(*setting.hypotheses, *map(assuming, statements))).witnessed()
-        return (
-            self._replace(setting=setting, base=setting if self.broken else self.base)
-            if setting.inhabited
-            else None
-        )
 
     def _readings(self) -> list[Chain]:
         """From a wrong A = B = C its author goes on with two of the three. The slip is not to count twice."""

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from derivant.algebra.claims import Claim
 from derivant.check.chain import Chain
 from derivant.check.flaws import Outcome, unrelated_entries, unrelated_means
 from derivant.check.goals import reaches, unsolved
@@ -19,8 +18,7 @@ from derivant.check.sample_size import (
     with_real_n,
 )
 from derivant.check.setting import Hypothesis, Setting, Tools, Unreadable
-from derivant.check.unstated import least_sizes, values_out_of_reach
-from derivant.check.values import Substitutions
+from derivant.check.unstated import as_meant
 from derivant.check.verdicts import PartReport, StepReport
 from derivant.check.wording import step_report
 from derivant.document.model import Definition, Definitions, Derivation, Part, Step
@@ -30,7 +28,7 @@ from derivant.notation import tree
 from derivant.notation.reading.drafts import N
 from derivant.notation.shapes import ShapeError
 from derivant.notation.symbols import ONES
-from derivant.notation.tree import Line, Node, relation
+from derivant.notation.tree import Node, relation
 from derivant.notation.walk import every_node, free_symbols, walk
 
 # Flaws that leave the next line with nothing to be compared with, through no slip of the author.
@@ -133,7 +131,7 @@ def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -
     try:
         outcome, following = Outcome("blank"), None
         if step.math is not None:
-            chain, outcome, following = _as_meant(chain, step.math, step.at, role)
+            chain, outcome, following = as_meant(chain, step.math, step.at, role)
     except ShapeError as error:
         outcome, following = _misfit(error), None
     except (Unreadable, TooLarge) as error:
@@ -149,29 +147,6 @@ def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -
         outcome = outcome._replace(verdict="unproved", flaw="after unreadable")
     report = step_report(step, outcome, None if chain.broken else chain.before)
     return CheckedStep(step, chain, following or chain._replace(broken=True), role, outcome, report)
-
-
-def _as_meant(chain: Chain, line: Line, at: Substitutions, role: Role) -> tuple[Chain, Outcome, Chain]:
-    """The step, with what goes without saying if it needs that; and the chains before and after it."""
-    outcome, following = chain.then(line, at, role)
-    if outcome.decision is None or outcome.decision.open is None:
-        return chain, outcome, following
-    setting, point = chain.setting, outcome.point
-    if at and not chain.broken:
-        values = list(values_out_of_reach(at, chain.before, line.body, setting))
-        if (valued := chain.assuming(values)) and (again := valued.then(line, at, role))[
-            0
-        ].verdict == "proved":
-            return valued, *again
-    goal, given = outcome.decision.open
-    sizes = least_sizes((goal, *given, *filter(None, [following.first])), setting)
-    sizes = [size for size in sizes if point and point.holds(size) is False]
-    if roomier := chain.assuming(sizes):
-        outcome, narrower = roomier.then(line, at, role)
-        if outcome.verdict != "proved":
-            return roomier, outcome, following
-        return roomier, outcome._replace(conditions=(*map(Claim, sizes), *outcome.conditions)), narrower
-    return chain, outcome, following
 
 
 def _misfit(error: ShapeError) -> Outcome:

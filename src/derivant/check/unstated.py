@@ -2,18 +2,53 @@
 
 from collections.abc import Iterator, Sequence
 
+from derivant.algebra.claims import Claim
+from derivant.check.chain import Chain
+from derivant.check.flaws import Outcome
+from derivant.check.opening import Role
 from derivant.check.setting import Setting
 from derivant.check.statements import families, is_random
-from derivant.check.values import Substitutions, changes_variables, equated
+from derivant.check.values import Substitutions, assuming, changes_variables, equated
 from derivant.notation import tree
 from derivant.notation.reading.offsets import split
-from derivant.notation.tree import Family, Node, relation
+from derivant.notation.tree import Family, Line, Node, relation
 from derivant.notation.walk import every_node, free_symbols
 
 type _Axis = tuple[Family, int]
 
 
-def least_sizes(lines: Sequence[Node], setting: Setting) -> list[Node]:
+def as_meant(chain: Chain, line: Line, at: Substitutions, role: Role) -> tuple[Chain, Outcome, Chain]:
+    """The step, with what goes without saying if it needs that; and the chains before and after it."""
+    outcome, following = chain.then(line, at, role)
+    if outcome.decision is None or outcome.decision.open is None:
+        return chain, outcome, following
+    values = [] if chain.broken or not at else list(_out_of_reach(at, chain.before, line.body, chain.setting))
+    if valued := _assuming(chain, values):
+        again, after = valued.then(line, at, role)
+        if again.verdict == "proved":
+            return valued, again, after
+    goal, given = outcome.decision.open
+    sizes = _least_sizes((goal, *given, following.first or goal), chain.setting)
+    sizes = [size for size in sizes if outcome.point and outcome.point.holds(size) is False]
+    if roomier := _assuming(chain, sizes):
+        again, after = roomier.then(line, at, role)
+        if again.verdict != "proved":
+            return roomier, again, following
+        return roomier, again._replace(conditions=(*map(Claim, sizes), *again.conditions)), after
+    return chain, outcome, following
+
+
+def _assuming(chain: Chain, statements: Sequence[Node]) -> Chain | None:
+    """None if there are no statements, or no point is found that meets them."""
+    if not statements:
+        return None
+    setting = chain.base if chain.broken else chain.setting
+    setting = setting._replace(hypotheses=(*setting.hypotheses, *map(assuming, statements))).witnessed()
+    narrower = chain._replace(setting=setting, base=setting if chain.broken else chain.base)
+    return narrower if setting.inhabited else None
+
+
+def _least_sizes(lines: Sequence[Node], setting: Setting) -> list[Node]:
     """x₂ is among the xᵢ of a sum only if that has two terms, and so many it takes for xₙ not to be x₁."""
     counts = setting.tools.symbols.counts
     lengths: dict[_Axis, Node] = {
@@ -40,7 +75,7 @@ def _is_a_count(node: Node | None, counts: frozenset[Family]) -> bool:
     return type(node) is tree.Symbol and not node.indices and node.family in counts
 
 
-def values_out_of_reach(at: Substitutions, before: Node, line: Node, setting: Setting) -> Iterator[Node]:
+def _out_of_reach(at: Substitutions, before: Node, line: Node, setting: Setting) -> Iterator[Node]:
     """The equations of an `at` whose symbol also stands where the value was not put.
 
     That is in an assumed equation, in another value, in this line alone, or among the terms of a sum.
@@ -54,9 +89,6 @@ def values_out_of_reach(at: Substitutions, before: Node, line: Node, setting: Se
         said = tools.prepared(relation(symbol, "=", value))
         is_one_entry = symbol.indices and families(*symbol.indices) <= tools.symbols.counts
         is_missed = symbol not in old if symbol in new else symbol.family in elsewhere or is_one_entry
-        if (
-            is_missed
-            and not is_random(said, tools.symbols.random)
-            and symbol.name not in tools.symbols.ranges
-        ):
+        is_fixed = not is_random(said, tools.symbols.random) and symbol.name not in tools.symbols.ranges
+        if is_missed and is_fixed:
             yield said

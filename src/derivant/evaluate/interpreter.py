@@ -99,15 +99,14 @@ class Evaluation:
         return local or (lambda indices: self._entry(member.name, indices))
 
     def _entry(self, name: Name, indices: Indices) -> Value:
+        """A variable with a model is computed from it. The search still checks that assumption."""
         world, models = self.world, self.facts.models
         model = models.get(owner(name, indices, world.symbols)) if models else None
         if model and (name, indices) not in world.entries:
             head, body = model
             letters = (cast(Symbol, letter).family for letter in head.indices)
-            value, place = (
-                self.value(body, dict(zip(letters, indices, strict=False))),
-                indices[len(head.indices) :],
-            )
+            value = self.value(body, dict(zip(letters, indices, strict=False)))
+            place = indices[len(head.indices) :]
             world.entries[name, indices] = self._entries_of(head.family, value)(place) if place else value
         return world.entry(name, indices)
 

@@ -21,6 +21,7 @@ _MAX_NODES = 40_000
 _CALL_NODES = 20  # A logarithm or an expectation costs about as much as this many other nodes.
 _MAX_PROOFS = 16
 _MAX_HARD_FAILURES = 3
+_POLYNOMIAL = ("E", "Var", "Cov", "transpose", "tr")
 # Whatever was done to the line before, one of these can usually put it right in this line.
 _PLAIN_MENDS = ("sign", "factor", "dropped-term")
 
@@ -113,7 +114,8 @@ class Search:
     @cached_property
     def _needs_real_algebra(self) -> bool:
         return self.step.operator not in (None, "=") or any(
-            isinstance(node, (tree.Or, tree.PlusMinus, tree.Call))
+            isinstance(node, (tree.Or, tree.PlusMinus))
+            or (isinstance(node, tree.Call) and node.function not in _POLYNOMIAL)
             or (isinstance(node, tree.Relation) and node.operators[0] != "=")
             for line in (self.step.old, self.step.new)
             for node in written_nodes(line)
