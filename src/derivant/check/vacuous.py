@@ -20,9 +20,10 @@ def for_no_reason(setting: Setting, obligations: Sequence[Obligation], effort: i
     """For a step that was proved with that effort, if it fails at the solutions that were left out."""
     new, (old, *_) = obligations[0]
     freed = _loose_integers((old, new), setting.tools.symbols)
-    if not (setting.sound or freed) or not _has_no_solution(setting, old, effort):
+    if not (setting.sound or freed):
         return None
-    if setting.tools.prover.reading((), lambda reader: _is_plain_algebra(reader, old, new)):
+    is_plain = setting.tools.prover.reading((), lambda reader: _is_plain_algebra(reader, old, new))
+    if is_plain or not _has_no_solution(setting, old, effort):
         return None
     wider = _with_real_numbers(setting, freed)
     trials = {"no whole solution": wider} if freed else {}
