@@ -97,7 +97,7 @@ def _failing_term(setting: Setting, claim: Claim) -> Node | None:
 
 def unrelated_means(setting: Setting, refuted: Obligation, at: Substitutions) -> Outcome | None:
     """ȳ is tied to ȳᵢ, and to y₁ and y₂, by the data. Without that, values for them may be impossible."""
-    told = families(*(*hypothesis.holds for hypothesis in setting.hypotheses))
+    told = setting.told
     lines = refuted.goal, *refuted.given
     used = families(*lines, *(symbol for symbol, _ in at))
     summed = families(*(node for line in lines for node in walk(line) if isinstance(node, tree.Series)))
@@ -112,9 +112,11 @@ def unrelated_means(setting: Setting, refuted: Obligation, at: Substitutions) ->
 
 def unrelated_entries(setting: Setting, refuted: Obligation) -> Outcome | None:
     """Beside a defined vector b, b₀ is a number of its own, though its author counts entries from 0."""
-    tools, lines = setting.tools, (refuted.goal, *refuted.given) if refuted.given else refuted.goal.children
-    told = families(*(*hypothesis.holds for hypothesis in setting.hypotheses))
-    for name, rank in sorted((families(lines[0]) ^ families(lines[-1])) - told) if tools.has_matrices else ():
+    tools = setting.tools
+    if not tools.has_matrices:
+        return None
+    lines = (refuted.goal, *refuted.given) if refuted.given else refuted.goal.children
+    for name, rank in sorted((families(lines[0]) ^ families(lines[-1])) - setting.told):
         whole = tree.Symbol(name._replace(label=""))
         is_numbered = not rank and _PLACE.fullmatch(name.label) and Family(name) not in tools.symbols.shapes
         if (

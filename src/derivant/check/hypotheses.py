@@ -169,7 +169,7 @@ def handed_on(part: Part, chain: Chain, steps: Sequence[CheckedStep]) -> tuple[H
 def _stays_true(setting: Setting, at: Substitutions) -> bool:
     """Whether what was shown so far still holds with an index chosen, or a variable changed."""
     symbols = setting.tools.symbols
-    assumed = families(*(*hypothesis.holds for hypothesis in setting.hypotheses))
+    assumed = setting.told
     for symbol, value in at:
         if limits := symbols.ranges.get(symbol.name):
             within = Obligation(tree.Relation((limits[0], value, limits[1]), ("≤", "≤")))

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from derivant.algebra.claims import Claim
 from derivant.check.hypotheses import UNUSABLE
-from derivant.check.setting import Hypothesis, Setting, Tools
+from derivant.check.setting import Setting, Tools
 from derivant.check.statements import families, is_statement
+from derivant.check.values import assuming
 from derivant.document.model import Step
 from derivant.notation import tree
 from derivant.notation.reading.drafts import N
@@ -15,8 +15,7 @@ from derivant.notation.symbols import Symbols
 from derivant.notation.tree import Node, Relation, relation
 from derivant.notation.walk import every_node
 
-_POSITIVE = relation(N, ">", tree.ZERO)
-IS_POSITIVE = Hypothesis("assumption", "n > 0", (Claim(_POSITIVE),), (_POSITIVE,))
+IS_POSITIVE = assuming(relation(N, ">", tree.ZERO))
 
 
 def counts_nothing(trees: Iterable[Node], symbols: Symbols) -> bool:
@@ -27,17 +26,19 @@ def counts_nothing(trees: Iterable[Node], symbols: Symbols) -> bool:
     return not symbols.shapes and not any(map(has_a_range, every_node(trees)))
 
 
-def _ends_in_a_contradiction(steps: Sequence[Step]) -> bool:
+def _statements(steps: Sequence[Step]) -> list[Node]:
+    return [step.math.body for step in steps if step.math and is_statement(step.math.body)]
+
+
+def _ends_in_a_contradiction(lines: Sequence[Node]) -> bool:
     """A part that ends in 0 = 1 is meant to show that no whole n will do."""
-    lines = [step.math.body for step in steps if step.math and is_statement(step.math.body)]
     return bool(lines) and not families(lines[-1])
 
 
 def asks_for_a_fraction(steps: Sequence[Step], results: Sequence[Node], tools: Tools) -> bool:
     """Between equations that no whole n meets, any step would be proved."""
-    if _ends_in_a_contradiction(steps):
+    if _ends_in_a_contradiction(lines := _statements(steps)):
         return False
-    lines = [step.math.body for step in steps if step.math and is_statement(step.math.body)]
     values = [relation(symbol, "=", value) for step in steps for symbol, value in step.at]
     known = [tree.And((*results, *values))] if results else []
     return any(is_met_only_by_fractions(statement, tools) for statement in (*lines, *known))
@@ -59,11 +60,13 @@ def asks_for_a_negative(steps: Sequence[Step], tools: Tools) -> bool:
     first = steps[0].math.body if steps and steps[0].math else None
     if first is None or not is_statement(first) or families(first) != {N.family}:
         return False
+    if _ends_in_a_contradiction(_statements(steps)):
+        return False
     with suppress(*UNUSABLE):
         real = with_real_n(tools)
         said = real.prepared(first)
         if Setting(real, (IS_POSITIVE,)).requiring(said).excludes(said):
-            return not _ends_in_a_contradiction(steps) and Setting(real).search((said,)).point is not None
+            return Setting(real).search((said,)).point is not None
     return False
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from derivant.algebra.claims import Claim
 from derivant.algebra.conditions import Conditions
 from derivant.algebra.prover import FALSEHOOD, Attempt, Claims, Prover
-from derivant.check.statements import defined_only_if, for_both_signs, has_random_place
+from derivant.check.statements import defined_only_if, families, for_both_signs, has_random_place
 from derivant.document.model import Definitions
 from derivant.document.unfold import Unfolder
 from derivant.evaluate.search import Found, Point, Query, search
@@ -130,6 +130,11 @@ class Setting(NamedTuple):
     def sound(self) -> tuple[Hypothesis, ...]:
         return tuple(hypothesis for hypothesis in self.hypotheses if hypothesis.sound)
 
+    @property
+    def told(self) -> set[tree.Family]:
+        """The names that the hypotheses speak of."""
+        return families(*(*hypothesis.holds for hypothesis in self.hypotheses))
+
     def premises(self, hypotheses: Iterable[Hypothesis] | None = None) -> Claims:
         chosen = self.sound if hypotheses is None else hypotheses
         return (*(*hypothesis.claims for hypothesis in chosen), *self.conditions)
@@ -202,9 +207,9 @@ class Setting(NamedTuple):
         """Whether it is proved that the statements hold together at no point."""
         return any(self.attempt(Obligation(FALSEHOOD.statement, statements), e).proved for e in (0, 2))
 
-    def excludes(self, *statements: Node) -> bool:
+    def excludes(self, *statements: Node, effort: int = 1) -> bool:
         """The same where that is unlikely: one point at which they hold spares the prover its search."""
-        return self.search(statements).point is None and self.rules_out(*statements)
+        return self.search(statements, effort=effort).point is None and self.rules_out(*statements)
 
     def decide(self, obligations: Sequence[Obligation]) -> Decision:
         """The cheap methods of both engines come before the costly methods of either."""

@@ -27,9 +27,11 @@ def as_meant(chain: Chain, line: Line, at: Substitutions, role: Role) -> tuple[C
         again, after = valued.then(line, at, role)
         if again.verdict == "proved":
             return valued, again, after
+    if outcome.point is None:
+        return chain, outcome, following
     goal, given = outcome.decision.open
     sizes = _least_sizes((goal, *given, following.first or goal), chain.setting)
-    sizes = [size for size in sizes if outcome.point and outcome.point.holds(size) is False]
+    sizes = [size for size in sizes if outcome.point.holds(size) is False]
     if roomier := _assuming(chain, sizes):
         again, after = roomier.then(line, at, role)
         if again.verdict != "proved":

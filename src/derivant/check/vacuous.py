@@ -38,7 +38,7 @@ def _has_no_solution(setting: Setting, line: Node, effort: int) -> bool:
     """What the cheap methods prove from a contradiction, they prove by finding it."""
     if not effort:
         return setting.attempt(Obligation(FALSEHOOD.statement, (line,)), 0).proved
-    return setting.search((line,), effort=0).point is None and setting.rules_out(line)
+    return setting.excludes(line, effort=0)
 
 
 def _is_plain_algebra(reader: Normaliser, old: Node, new: Node) -> bool:

@@ -115,6 +115,7 @@ def missing_equation(step: Comparison) -> str:
     inner = slope.body if isinstance(slope, tree.Named) else slope
     if (
         chain.broken
+        or step.is_bound
         or step.checked.step.at
         or slope in (None, step.old)
         or not isinstance(inner, tree.Derivative)
@@ -125,7 +126,7 @@ def missing_equation(step: Comparison) -> str:
     else:
         needs = [Obligation(step.old), *step.obligations(relation(slope, "=", ZERO), new, None, tight=True)]
     words = f"to find where it is 0, start from the equation `{to_latex(folded(slope))} = 0`"
-    return words * (step.operator in (None, "=") and step.proves(needs, 0, new))
+    return words * step.proves(needs, 0, new)
 
 
 def missing_premise(step: Comparison) -> str:
@@ -158,7 +159,7 @@ def missing_assumption(step: Comparison) -> str:
     for symbols, words in _declarations(step):
         if _holds_with(step.checked, symbols=symbols, effort=0):
             return f"if it is so, add `{words}` under `declare`, and this step holds"
-    effort = 1 if is_about_equations(step) and step.operator in (None, "=") else 2
+    effort = 1 if is_about_equations(step) and not step.is_bound else 2
     return _first_that_helps(step, _assumptions(step), effort)
 
 

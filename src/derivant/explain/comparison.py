@@ -103,8 +103,9 @@ class Comparison:
         self.tools = self.setting.tools
         self.outline = outliner_of(self.tools)
         self._values: dict[tuple[Point, bool], object] = {}
+        self.is_bound = operator not in (None, "=")
         # Much follows from the line before, so a line that need only follow is mended by almost any change.
-        self.is_loose = self.line.opener == "⇒" or operator not in (None, "=")
+        self.is_loose = self.line.opener == "⇒" or self.is_bound
 
     @cached_property
     def written(self) -> Node:

@@ -249,7 +249,7 @@ def _as_outside(step: Comparison) -> str:
 def _as_exact(step: Comparison) -> str:
     """A decimal that is right to its last place."""
     point, old, new = step.checked.outcome.point, right_end(step.old), right_end(step.new)
-    for node in written_nodes(step.line.body) if step.operator in (None, "=") else ():
+    for node in () if step.is_bound else written_nodes(step.line.body):
         places = len(step.checked.report.text[slice(*node.span or (0, 0))].partition(".")[2])
         if isinstance(node, Number) and places > 1 and point and not step.in_old(node):
             half = Fraction(1, 2 * 10**places)

@@ -53,7 +53,7 @@ class Search:
             candidates.botched_derivatives(), candidates.by_rules(PARTICULAR), candidates.other_operators()
         )
         # Almost any change may put a bound right, so only one that makes its sides equal is evidence.
-        is_bound = self.step.operator not in (None, "=")
+        is_bound = self.step.is_bound
         if is_bound and self.step.new == tree.ZERO:
             every = chain(candidates.other_operators())
         # Two slips can have one value. The one that gives the line to the letter is the one that was made.
@@ -113,7 +113,7 @@ class Search:
 
     @cached_property
     def _needs_real_algebra(self) -> bool:
-        return self.step.operator not in (None, "=") or any(
+        return self.step.is_bound or any(
             isinstance(node, (tree.Or, tree.PlusMinus))
             or (isinstance(node, tree.Call) and node.function not in _POLYNOMIAL)
             or (isinstance(node, tree.Relation) and node.operators[0] != "=")
