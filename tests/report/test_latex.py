@@ -1,5 +1,5 @@
 import subprocess
-from dataclasses import replace
+from copy import replace
 from pathlib import Path
 
 import yaml

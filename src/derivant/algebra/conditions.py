@@ -1,6 +1,6 @@
 """What a tree needs in order to be defined, read off before anything cancels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 from derivant.algebra.claims import Claim, Scope
 from derivant.notation import tree
@@ -22,7 +22,7 @@ class Conditions:
         self._symbols = symbols
         self._evident = evident
         self._claims: dict[object, Claim] = {}
-        self._unconditional: dict[int, Node] = {}
+        self._unconditional: set[Hashable] = set()  # the keys of trees that need nothing, wherever they stand
 
     def of(self, node: Node) -> tuple[Claim, ...]:
         """The same condition is the same Claim, wherever it is met."""
@@ -49,33 +49,33 @@ class Conditions:
     ) -> None:
         """`moving` holds the variables of the derivatives that the nodes stand under."""
         for node in nodes:
-            if type(node) in _LEAVES:
-                continue
-            children = node.children
-            if type(node) in _TOTAL or self._is_polynomial(node):
-                self._visit(children, (*scope, node) if type(node) is tree.Sum else scope, moving, needs)
-            elif type(node) is tree.ForAll:
-                count = len(needs)
-                self._visit((node.statement,), scope, moving, needs)
-                needs[count:] = [(self._guarded(*need[:2], node.guard), *need[1:]) for need in needs[count:]]
-                self._visit((node.guard,), scope, moving, needs)
-            elif type(node) is tree.Named and not moving:
-                if id(node.body) not in self._unconditional:
-                    count = len(needs)
-                    self._visit(children, scope, moving, needs)
-                    if count == len(needs):
-                        self._unconditional[id(node.body)] = node.body
-            else:
-                within = moving
-                if isinstance(node, (tree.Series, tree.At)):
-                    self._visit(children[:1], (*scope, node), moving, needs)
-                    children = children[1:]
-                elif isinstance(node, tree.Derivative):
-                    within |= {symbol.name for symbol in free_symbols(node.variable)[:1]}
-                elif isinstance(node, tree.Pow) and _is_squared_norm(node):
-                    children = node.base.children
-                self._visit(children, scope, within, needs)
-                needs += [(statement, scope, node) for statement in self._own(node, scope, within)]
+            if type(node) in _TOTAL:
+                self._visit(node.children, scope, moving, needs)
+            elif type(node) not in _LEAVES and (moving or node.key not in self._unconditional):
+                if found := self._needs_of(node, scope, moving):
+                    needs += found
+                else:
+                    self._unconditional.add(node.key)
+
+    def _needs_of(self, node: Node, scope: Scope, moving: frozenset[Name]) -> list[_Need]:
+        needs: list[_Need] = []
+        children = node.children
+        if self._is_polynomial(node):
+            self._visit(children, (*scope, node) if type(node) is tree.Sum else scope, moving, needs)
+            return needs
+        if type(node) is tree.ForAll:
+            self._visit((node.statement,), scope, moving, needs)
+            needs = [(self._guarded(*need[:2], node.guard), *need[1:]) for need in needs]
+            children = (node.guard,)
+        elif isinstance(node, (tree.Series, tree.At)):
+            self._visit(children[:1], (*scope, node), moving, needs)
+            children = children[1:]
+        elif isinstance(node, tree.Derivative):
+            moving |= {symbol.name for symbol in free_symbols(node.variable)[:1]}
+        elif isinstance(node, tree.Pow) and _is_squared_norm(node):
+            children = node.base.children
+        self._visit(children, scope, moving, needs)
+        return needs + [(statement, scope, node) for statement in self._own(node, scope, moving)]
 
     def _guarded(self, statement: Node, scope: Scope, guard: Node) -> Node:
         """A line that is said for i ≠ j needs nothing of i = j."""

@@ -24,8 +24,8 @@ class Table:
         self.atoms: dict[Hashable, Atom] = {}
         self.numbers: Iterator[int] = count(1)
         self.forms: dict[Hashable, Form] = {}
-        # The forms of symbols, for each way in which indices are bound.
-        self.leaves: dict[Hashable, dict[Hashable, Form]] = defaultdict(dict)
+        # The forms of trees that needed no fact, for each way in which indices are bound.
+        self.trees: dict[Hashable, dict[Hashable, Form]] = defaultdict(dict)
         self.has_words = False
         # Counts the uses of facts, to tell which results hold in every context.
         self.consulted = 0

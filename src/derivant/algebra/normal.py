@@ -31,32 +31,33 @@ class TwoValued(OutOfReach):
 
 
 class Normaliser:
-    __slots__ = ("_symbols", "bound", "context", "role")
+    __slots__ = ("_known", "bound", "context", "role")
 
     def __init__(self, context: Context, bound: tuple[tuple[Name, Index], ...] = (), role: str = ARBITRARY):
         """A free index is one arbitrary index in a goal, and a pattern for every index in a hypothesis."""
         self.context, self.bound, self.role = context, bound, role
-        self._symbols = context.table.leaves[bound, role]
+        self._known = context.table.trees[bound, role]
 
     def under(self, context: Context) -> Normaliser:
         return Normaliser(context, self.bound, self.role)
 
     def form(self, node: Node) -> Form:
-        return _FORMS[type(node)](self, node)
+        if (form := self._known.get(node.key)) is None:
+            table = self.context.table
+            consulted = table.consulted
+            form = _FORMS[type(node)](self, node)
+            if table.consulted == consulted:
+                self._known[node.key] = form
+        return form
 
     def forms(self, nodes: Sequence[Node]) -> list[Form]:
-        found, symbols = [], self._symbols
-        for node in nodes:
-            known = symbols.get(node.key) if type(node) is tree.Symbol else None
-            found.append(_FORMS[type(node)](self, node) if known is None else known)
-        return found
+        known = self._known
+        return [known[key] if (key := node.key) in known else self.form(node) for node in nodes]
 
     def cached(self, node: Node) -> Form:
-        """Sums, defined names and whole sides recur from line to line."""
-        if type(node) is tree.Symbol:
-            return self._symbol(node)
-        rule = Normaliser._sum if type(node) is tree.Sum else _FORMS[type(node)]
-        return self.context.cached((node, id(self._symbols)), rule, self, node)
+        """Also keeps a form that rests on facts, for what recurs from line to line."""
+        form = self._known.get(node.key)
+        return self.context.cached((node.key, id(self._known)), self.form, node) if form is None else form
 
     def binding(self, series: tree.Series, role: object = "summed") -> tuple[Normaliser, Index]:
         lower, upper = self.forms((series.lower, series.upper))
@@ -125,14 +126,6 @@ class Normaliser:
         return (ONE, ONE) if shape is None else (self.form(shape[0]), self.form(shape[1]))
 
     def _symbol(self, node: tree.Symbol) -> Form:
-        if (form := self._symbols.get(node.key)) is None:
-            consulted = self.context.table.consulted
-            form = self._new_symbol(node)
-            if self.context.table.consulted == consulted:
-                self._symbols[node.key] = form
-        return form
-
-    def _new_symbol(self, node: tree.Symbol) -> Form:
         context, name, symbols = self.context, node.name, self.context.symbols
         if node.indices:
             if element := self._as_element(node):
@@ -360,7 +353,7 @@ _FORMS: dict[type[Node], Callable[[Normaliser, Any], Form]] = {
     tree.Call: Normaliser._call,
     tree.Apply: Normaliser._apply,
     tree.Shorthand: Normaliser._apply,
-    tree.Sum: Normaliser.cached,
+    tree.Sum: lambda self, node: self.context.cached(("Σ", node.key, id(self._known)), self._sum, node),
     tree.Product: Normaliser._series_product,
     tree.Derivative: Normaliser._derivative,
     tree.At: Normaliser._at,

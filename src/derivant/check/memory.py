@@ -1,7 +1,7 @@
 """Checks that are not made twice: for a file that is being edited, or for many that share their steps."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any
 
 from derivant.check.chain import Chain
@@ -43,7 +43,7 @@ class Memory:
             known = self._steps[key] = check_step(step, chain, role, previous)
         if known.step.source == step.source:
             return known
-        report = replace(known.report, place=step.source.math[0].place(), why=step.source.why)
+        report = known.report._replace(place=step.source.math[0].place(), why=step.source.why)
         return known._replace(step=step, report=report)
 
 

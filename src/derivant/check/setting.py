@@ -75,7 +75,7 @@ class Tools:
     ) -> None:
         """`kinds` are those of the part's nodes. Few parts have matrices or ±, and both cost passes.
 
-        A prover depends on the symbols alone, so an `earlier` one for the same symbols is kept.
+        Forms and conditions depend on the symbols alone, so `earlier` ones for the same symbols are kept.
         """
         self.symbols, self.definitions = symbols, definitions
         self.has_matrices = bool(symbols.shapes) or tree.Matrix in kinds
@@ -85,9 +85,12 @@ class Tools:
             symbols.integers, map(tree.Family, symbols.ranges)
         )
         self.unfold = Unfolder(definitions, symbols)
-        prover = earlier.prover if earlier and earlier.symbols == symbols else Prover(symbols)
-        self.prover: Prover = prover
-        self.conditions = Conditions(symbols, lambda claim: prover.attempt((), (), claim, 0).proved)
+        if earlier and earlier.symbols == symbols:
+            self.prover: Prover = earlier.prover
+            self.conditions: Conditions = earlier.conditions
+        else:
+            self.prover = prover = Prover(symbols)
+            self.conditions = Conditions(symbols, lambda claim: prover.attempt((), (), claim, 0).proved)
 
     def changed(self, symbols: Symbols | None = None, more: Definitions | None = None) -> Tools:
         """With other symbols, or further definitions."""

@@ -1,7 +1,7 @@
 """The report: immutable values that say how each step fared."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from derivant.document.source import Place, Problem
 from derivant.evaluate.display import Shown as Shown
@@ -28,8 +28,7 @@ class Mistake:
     message: str
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(NamedTuple):
     """One thing that a proof needed. `weight` is a rough measure of its work, and 0 for none."""
 
     kind: str
@@ -37,8 +36,7 @@ class Move:
     weight: float = 1
 
 
-@dataclass(frozen=True)
-class StepReport:
+class StepReport(NamedTuple):
     place: Place
     text: str
     math: Line | None
@@ -59,8 +57,7 @@ class StepReport:
     leap: str = ""
 
 
-@dataclass(frozen=True)
-class PartReport:
+class PartReport(NamedTuple):
     name: str
     steps: tuple[StepReport, ...]
     title: str = ""

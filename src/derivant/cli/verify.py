@@ -62,7 +62,7 @@ def _as_asked(report: Report, hints: bool, reveal: bool) -> Report:
     if "handout" in report.source:
         report = coached(report, reveal)
     parts = (
-        part if hints and not wording.is_shown(part) else replace(part, hints=()) for part in report.parts
+        part if hints and not wording.is_shown(part) else part._replace(hints=()) for part in report.parts
     )
     return replace(report, parts=tuple(parts))
 

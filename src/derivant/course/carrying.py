@@ -4,7 +4,6 @@ Unlike a wrong solution it cannot be assumed: that would say n = 1, and so excus
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from derivant.check.parts import CheckedStep, check_step
 from derivant.check.setting import Obligation, Setting
@@ -20,7 +19,7 @@ def excused(slip: CheckedStep, identities: Sequence[Relation]) -> CheckedStep | 
         return None
     setting = slip.following.setting
     for result, body in _readings(chain.result, setting.tools.prepared(line.body), identities, setting):
-        step = replace(slip.step, math=replace(line, body=body))
+        step = slip.step._replace(math=line._replace(body=body))
         again = check_step(step, chain._replace(result=result), "given", None)
         if again.outcome.verdict == "proved":
             return slip._replace(outcome=again.outcome, report=again.report)

@@ -45,7 +45,7 @@ class _Known:
         """To name a mistake costs far more than to find it, so that waits until the step is shown."""
         report = explained_step(self.checked)
         is_unchecked = report.verdict == "given"
-        return replace(report, reason="not checked: the line before has no value") if is_unchecked else report
+        return report._replace(reason="not checked: the line before has no value") if is_unchecked else report
 
     @cached_property
     def is_one_move(self) -> bool:
@@ -53,7 +53,7 @@ class _Known:
         if self.report.mended is None:
             return is_one_move(self.checked, self.report)
         meant = check_step(
-            replace(self.checked.step, math=self.report.mended), self.checked.chain, "given", None
+            self.checked.step._replace(math=self.report.mended), self.checked.chain, "given", None
         )
         return is_one_move(meant, explained_step(meant))
 
@@ -79,7 +79,7 @@ class Taken:
     def report(self) -> StepReport:
         texts, why = self.step.source.math, self.step.source.why
         text = "\n".join(text.value for text in texts)
-        return replace(self.known.report, place=texts[0].place(), text=text, math=self.step.math, why=why)
+        return self.known.report._replace(place=texts[0].place(), text=text, math=self.step.math, why=why)
 
 
 class Follower:
@@ -148,7 +148,7 @@ class Follower:
                 *self.part.steps,
                 *(Step(self.part.steps[0].source, Line(node, "=")) for node in special),
             )
-            part = replace(self.part, steps=steps, symbols=symbols, definitions=working.definitions)
+            part = self.part._replace(steps=steps, symbols=symbols, definitions=working.definitions)
             chain, role, _ = opened(part, used or self._used)
             self._starts[key] = check_step(steps[0], chain, role, None).following
         return self._starts[key]

@@ -42,11 +42,11 @@ def coached_part(
     for k, (plain, step) in enumerate(zip(checked.steps, report.steps, strict=True)):
         if k in leaps:
             # The moves of a leap are the outline of the solution.
-            step = replace(step if reveal else replace(step, moves=(), reason=""), leap=leaps[k])
+            step = (step if reveal else step._replace(moves=(), reason=""))._replace(leap=leaps[k])
         steps.append(
             step if reveal or step.verdict != "wrong" else _unmended(step, plain, source.handout == "mistake")
         )
-    return replace(report, steps=tuple(steps))
+    return report._replace(steps=tuple(steps))
 
 
 def _unmended(step: StepReport, plain: CheckedStep, is_the_task: bool) -> StepReport:
@@ -54,8 +54,7 @@ def _unmended(step: StepReport, plain: CheckedStep, is_the_task: bool) -> StepRe
     mistake = plain.report.mistake
     if step.mistake and not mistake and not is_the_task:
         mistake = Mistake(step.mistake.kind, "a slip of this kind would account for the line")
-    return replace(
-        step,
+    return step._replace(
         reason=plain.report.reason or "this line does not follow from the one before",
         mistake=mistake,
         mended=None,

@@ -1,7 +1,6 @@
 """Find-the-mistake exercises: one slip, and the later lines as they would follow from it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import combinations, islice
 from random import Random
@@ -103,7 +102,7 @@ def _after(chain: Chain, line: Line) -> Chain:
 def _has_one_slip(steps: Sequence[CheckedStep], lines: Sequence[Line]) -> bool:
     chain = steps[0].chain
     for k, (step, line) in enumerate(zip(steps, lines, strict=True)):
-        checked = check_step(replace(step.step, math=line), chain, "given", None)
+        checked = check_step(step.step._replace(math=line), chain, "given", None)
         if checked.outcome.verdict != ("proved" if k else "wrong") or checked.outcome.flaw:
             return False
         chain = checked.following

@@ -29,7 +29,7 @@ class Task:
     def __init__(self, model: Derivation, done: Mapping[str, CheckedPart], name: str, points: float) -> None:
         self.model, self.name, self.points = done[name], name, points
         part = self.model.part
-        self.part = part if part.goal or part.solve_for else replace(part, goal=_last_line(self.model))
+        self.part = part if part.goal or part.solve_for else part._replace(goal=_last_line(self.model))
         self.hidden = frozenset(k for k, step in enumerate(part.source.steps) if step.hide and k)
         self.last = len(part.steps) - 1
         self._derivation = model
@@ -80,15 +80,15 @@ class Task:
                 taken, route, credit = theirs, other, better
         first = self._first
         if len(working.steps) > len(taken):
-            first = replace(first, place=working.steps[0].source.math[0].place())
+            first = first._replace(place=working.steps[0].source.math[0].place())
         steps = (
-            replace(step.report, leap=leap_note(credit.leaps[k])) if k in credit.leaps else step.report
+            step.report._replace(leap=leap_note(credit.leaps[k])) if k in credit.leaps else step.report
             for k, step in enumerate(taken, 1)
         )
         ends = [step.checked.following for step in taken if not step.checked.following.broken]
         unfinished = self._follower.unfinished(ends[-1]) if ends else "the goal is not reached"
-        report = replace(
-            self.model.report, steps=(first, *steps), goal=self.part.goal, unfinished=unfinished, hints=()
+        report = self.model.report._replace(
+            steps=(first, *steps), goal=self.part.goal, unfinished=unfinished, hints=()
         )
         kind: ExerciseKind = "mistake" if slip is not None else "gaps" if has_gaps else "derive"
         marked = MarkedPart(

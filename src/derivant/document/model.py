@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from derivant.document.source import PartSource, Source, StepSource, Text
 from derivant.notation.symbols import Symbols
@@ -36,8 +37,7 @@ class Assumption:
     is_narrowed: bool = False
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     """Spans in `math` count through the texts of `source.math`, joined by one character."""
 
     source: StepSource
@@ -45,8 +45,7 @@ class Step:
     at: tuple[tuple[Symbol, Node], ...] = ()
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """Definitions and symbols include those of the file and of the parts it uses; assumptions, the file's."""
 
     source: PartSource

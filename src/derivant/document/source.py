@@ -1,6 +1,8 @@
 """A file's structure, with its mathematics still text."""
 
+from bisect import bisect
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 type ExerciseKind = Literal["derive", "gaps", "mistake"]
@@ -21,7 +23,7 @@ class Text:
     anchors: tuple[tuple[int, Place], ...] = ((0, Place(1, 1)),)
 
     def place(self, offset: int = 0) -> Place:
-        start, place = max(anchor for anchor in self.anchors if anchor[0] <= offset)
+        start, place = self.anchors[bisect(self.anchors, offset, key=itemgetter(0)) - 1]
         return Place(place.line, place.column + offset - start)
 
 

@@ -1,7 +1,8 @@
 """Replacing defined names by what they stand for."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
+from typing import Any
 
 from derivant.document.model import Definition, Definitions
 from derivant.notation.reading.marginal import ON_BRACKETS
@@ -46,8 +47,6 @@ class TooLarge(Exception):
 _TOO_DEEP = f"with its definitions written out, this is nested more than {MAX_DEPTH} deep"
 _TOO_LONG = f"with its definitions written out, this has more than {MAX_SIZE:,} symbols and operations"
 
-_MAY_BE_DEFINED = frozenset({Symbol, Apply, Shorthand, Pow, Derivative, Named, Sum, Product, At, Element})
-
 
 class Unfolder:
     """Wraps each use of a defined name in a `Named`. Equal uses share one body.
@@ -63,7 +62,8 @@ class Unfolder:
         self._lacking: dict[frozenset[Family], Unfolder] = {}
         self._free = FreeFamilies()
         self._names = {name for name, _ in definitions}
-        self._plain: set[Hashable] = set()  # the keys of symbols that have no defined name in them
+        self._plain: set[Hashable] = set()  # the keys of trees that have no defined name in them
+        self.origins: dict[Hashable, Node] = {}  # what each tree was unfolded from, by its key
         self._entries: dict[Family, bool] = {}  # whether each is in a defined matrix
         self._elements: set[Element] = set()  # met so far, here or in `_lacking`
         self._added = 0  # nodes that definitions have put into the tree in hand
@@ -73,54 +73,50 @@ class Unfolder:
         unfolded = self._unfold(tree, 0)
         if self._added > _SURELY_SMALL:
             self._measure(unfolded)
+        self.origins[unfolded.key] = tree
         return unfolded
 
     def _unfold(self, node: Node, depth: int) -> Node:
         if depth > MAX_DEPTH:
             raise TooLarge(_TOO_DEEP)
-        if type(node) in _MAY_BE_DEFINED and (found := self._defined(node, depth)) is not None:
+        if (rule := _RULES.get(type(node))) and (found := rule(self, node, depth)):
             return found
         plain, new, place = self._plain, None, -1
         for child in node.children:
             place += 1
-            if child.key in plain if type(child) is Symbol else not child.children:
-                continue
-            if (unfolded := self._unfold(child, depth + 1)) is not child:
+            if child.key not in plain and (unfolded := self._unfold(child, depth + 1)) is not child:
                 new = new or list(node.children)
                 new[place] = unfolded
         if new:
             return self._within_reach(node.rebuilt(new)) if self._elements else node.rebuilt(new)
-        if type(node) is Symbol:
-            plain.add(node.key)
+        plain.add(node.key)
         return node
 
-    def _defined(self, node: Node, depth: int) -> Node | None:
-        """What the node stands for, where that is more than unfolding its children."""
-        if type(node) is Shorthand:
-            return self._written_out(node, depth)
-        if type(node) is Symbol or type(node) is Apply:
-            if definition := self._definition(node):
-                return Named(node, self._body(node, definition, depth), node.span)
-            if isinstance(node, Symbol) and node.indices and (whole := self._picked_from(node, depth)):
-                return self._entry(node, whole, depth)
-        elif type(node) is Element:
-            return self._element(node, depth)
-        elif isinstance(node, Pow):
-            return self._even_power(node, depth)
-        elif isinstance(node, (Derivative, At)) and self._varies_an_entry(node, depth):
+    def _name(self, node: Symbol | Apply, depth: int) -> Node | None:
+        if node.name in self._names and (definition := self._definition(node)):
+            return Named(node, self._body(node, definition, depth), node.span)
+        if type(node) is Symbol and node.indices and (whole := self._picked_from(node, depth)):
+            return self._entry(node, whole, depth)
+        return None
+
+    def _series(self, node: Series, depth: int) -> Node | None:
+        """The k of Σₖ is not the defined k."""
+        if node.index.family not in self._definitions:
+            return None
+        index = _stand_in(node.index, self._free(node))
+        body = substitute(node.body, {node.index: index})
+        return self._unfold(type(node)(index, node.lower, node.upper, body, node.excluded, node.span), depth)
+
+    def _varying(self, node: Derivative | At, depth: int) -> Node | None:
+        varied = node.variables if isinstance(node, At) else (varied_symbol(node),)
+        if any(symbol.indices and self._picked_from(symbol, depth) for symbol in varied):
             return Unsupported("", "only an entry of a plain, declared vector or matrix can be varied")
-        elif isinstance(node, Derivative) and varied_symbol(node).family in self._definitions:
+        if (inner := self._without(varied)) is self:
+            return None
+        if isinstance(node, Derivative):
             return self._by_defined_name(node, depth)
-        elif isinstance(node, Series) and node.index.family in self._definitions:
-            index = _stand_in(node.index, self._free(node))  # The k of Σₖ is not the defined k.
-            body = substitute(node.body, {node.index: index})
-            return self._unfold(
-                type(node)(index, node.lower, node.upper, body, node.excluded, node.span), depth
-            )
-        elif isinstance(node, At) and (inner := self._without(node.variables)) is not self:
-            values = [self._unfold(value, depth + 1) for value in node.values]
-            return node.rebuilt([inner._unfold(node.body, depth + 1), *values])
-        return node if isinstance(node, Named) else None
+        values = [self._unfold(value, depth + 1) for value in node.values]
+        return node.rebuilt([inner._unfold(node.body, depth + 1), *values])
 
     def _picked_from(self, entry: Symbol, depth: int) -> Symbol | None:
         """The xᵢ of xᵢⱼ, if that is a vector, and the H of Hᵢⱼ, if that is defined to be a matrix."""
@@ -134,10 +130,6 @@ class Unfolder:
         found = self._element(Element((whole, *entry.indices[len(whole.indices) :]), entry.span), depth)
         is_a_label = type(found) is Unsupported and all(type(index) is Number for index in entry.indices)
         return None if is_a_label else found
-
-    def _varies_an_entry(self, node: Derivative | At, depth: int) -> bool:
-        varied = node.variables if isinstance(node, At) else (varied_symbol(node),)
-        return any(symbol.indices and self._picked_from(symbol, depth) for symbol in varied)
 
     def _element(self, node: Element, depth: int) -> Node:
         unfolded = Element(tuple(self._unfold(child, depth + 1) for child in node.args), node.span)
@@ -296,6 +288,21 @@ class Unfolder:
                 raise TooLarge(_TOO_LONG if size >= MAX_SIZE else _TOO_DEEP)
             extent = self._extents[id(node)] = (node, size + 1, depth + 1)
         return extent
+
+
+# What a node stands for, where that is more than unfolding its children.
+_RULES: dict[type[Node], Callable[[Unfolder, Any, int], Node | None]] = {
+    Symbol: Unfolder._name,
+    Apply: Unfolder._name,
+    Shorthand: Unfolder._written_out,
+    Element: Unfolder._element,
+    Pow: Unfolder._even_power,
+    Sum: Unfolder._series,
+    Product: Unfolder._series,
+    Derivative: Unfolder._varying,
+    At: Unfolder._varying,
+    Named: lambda _, node, depth: node,
+}
 
 
 def _stand_in(symbol: Symbol, taken: frozenset[Family]) -> Symbol:

@@ -1,7 +1,6 @@
 """Why a step holds, or which mistake was made."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from derivant.check.parts import CheckedPart, CheckedStep, check
 from derivant.check.verdicts import PartReport, StepReport
@@ -18,7 +17,7 @@ def explained(derivation: Derivation) -> tuple[PartReport, ...]:
 
 
 def explained_part(part: CheckedPart, earlier: Sequence[CheckedPart] = ()) -> PartReport:
-    return replace(part.report, steps=tuple(explained_step(step, earlier) for step in part.steps))
+    return part.report._replace(steps=tuple(explained_step(step, earlier) for step in part.steps))
 
 
 def explained_step(checked: CheckedStep, earlier: Sequence[CheckedPart] = ()) -> StepReport:
@@ -34,7 +33,7 @@ def elaborated(checked: CheckedStep, earlier: Sequence[CheckedPart] = ()) -> Ste
     report = checked.report
     if report.verdict == "proved":
         moves = moves_of(checked)
-        return replace(report, moves=moves, reason=reason_for(moves))
+        return report._replace(moves=moves, reason=reason_for(moves))
     if report.verdict == "wrong":
         return explained_wrong(checked, earlier)
     return report

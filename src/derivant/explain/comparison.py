@@ -213,7 +213,7 @@ class Comparison:
         )
 
     def piece(self, node: Node) -> Piece:
-        return self.outline(node).root
+        return self.outline.piece(node)
 
     def varies(self, node: Node, index: Symbol) -> bool:
         return bool(self.piece(node).depends & self.outline.bit(index.name))

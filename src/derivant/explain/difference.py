@@ -28,16 +28,29 @@ class Shortfall(NamedTuple):
 
 def aligned(step: Comparison, old: Node) -> list[tuple[Node, Site]]:
     """Parts of the two lines that stand in the same place and differ, each inside the one before."""
-    by_node = {id(site.node): site for site in sites(step.new)}
-    found = [(old, by_node[id(step.new)])]
+    every = sites(step.new)
+    found = [(old, every[0])]
     before, after = step.piece(old), step.piece(step.new)
     while before.kind == after.kind and before.parts:
         gone, come = _unmatched(before.parts, after.parts), _unmatched(after.parts, before.parts)
-        if len(gone) != 1 or len(come) != 1 or id(come[0].node) not in by_node:
+        if len(gone) != 1 or len(come) != 1 or not (site := _site_of(come[0], found[-1][1], every)):
             break
         before, after = gone[0], come[0]
-        found.append((before.node, by_node[id(after.node)]))
+        found.append((before.node, site))
     return found
+
+
+def _site_of(part: Piece, whole: Site, every: Sequence[Site]) -> Site | None:
+    """Where a part of the whole is written: as near its top as can be, and last if it is repeated."""
+    inside = (s for s in every[::-1] if s.node == part.node and any(a is whole.node for a in s.ancestors))
+    return min(
+        inside,
+        key=lambda site: (
+            sum(type(above) is not tree.Neg for above in site.ancestors),
+            (type(site.parent) is tree.Neg) != (part.sign < 0),
+        ),
+        default=None,
+    )
 
 
 def _unmatched(parts: Sequence[Piece], others: Sequence[Piece]) -> list[Piece]:
@@ -55,7 +68,8 @@ def smallest_change(step: Comparison) -> Node:
     old, site = aligned(step, step.old)[-1]
     before, after = step.piece(old), step.piece(site.node)
     come = _unmatched(after.parts, before.parts) if before.kind == after.kind else []
-    return come[0].node if len(come) == 1 and come[0].node.span else site.node
+    inner = _site_of(come[0], site, sites(step.new)) if len(come) == 1 else None
+    return inner.node if inner and inner.node.span else site.node
 
 
 def agree_as_written(step: Comparison, new: Node) -> bool:

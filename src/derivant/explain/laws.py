@@ -5,9 +5,10 @@ nestings are counted in what the two lines do not share, and each count that cha
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from math import comb
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from derivant.check.verdicts import Move
 from derivant.explain.outline import RANDOM, Outline, Outliner, Piece
@@ -85,7 +86,7 @@ _TABLE: list[tuple[str, Law]] = [
 ]
 _LAWS = [law for _, law in _TABLE]
 _ROW = {nesting: row for row, (nestings, _) in enumerate(_TABLE) for nesting in nestings.split(", ")}
-_LINEAR = ("sum", "E", "Var", "Cov", "product")
+_LINEAR = {"sum", "E", "Var", "Cov", "product"}
 _SPLITS = ("sum terms", "E terms")
 _ANY_CHANGE = {"tr mul", "det", "factorial", "binom", "gamma", *_TRIGONOMETRY}
 # What one move takes apart is not also taken apart by these laws.
@@ -97,7 +98,7 @@ _PART_OF = {
     "binomial": ("exponents", "factorial"),
     "norm": ("transpose-sum",),
 }
-_BRACKETING = ("mul", "div", "pow", "minus")
+_BRACKETING = {"mul", "div", "pow", "minus"}
 _MAX_POWER = 12
 _ALONE = (1, 0, 1), (1, 1, 0)  # the spread of a varying symbol, and of a constant
 
@@ -246,7 +247,7 @@ def _is_founded(nesting: str, having: _Side, lacking: _Side, outliner: Outliner)
         )
         return not lacking.counts[outer] or lacking.has(("mul", "div"), (outer,)) or is_scaled
     if nesting == "sum constant" and lacking.counts["sum"]:
-        counts = (outliner(count).root.key for count in _repeats(having.own, outliner))
+        counts = (outliner.piece(count).key for count in _repeats(having.own, outliner))
         return any(key in lacking.outline.pieces for key in counts)
     if nesting in ("sum index", "sum binom", "sum sum"):
         return not lacking.counts[nesting] and (
@@ -276,8 +277,12 @@ def _reaches(piece: Piece, mask: int) -> bool:
 
 def _repeats(pieces: Iterable[Piece], outliner: Outliner) -> list[tree.Node]:
     """The lengths of the sums that have a constant term."""
-    sums = [(piece.node, piece.parts[0]) for piece in pieces if isinstance(piece.node, tree.Sum)]
-    return [length_of(node) for node, body in sums if spread(body, outliner.bit(node.index.name))[1]]
+    sums = [(cast(tree.Sum, piece.node), piece.parts[0]) for piece in pieces if piece.kind == "sum"]
+    return [
+        length_of(node)
+        for node, body in sums
+        if "sum constant" in _linear_nestings("sum", body, outliner.bit(node.index.name))
+    ]
 
 
 def _census(pieces: Iterable[Piece], other: Outline, outliner: Outliner) -> Counts:
@@ -293,14 +298,16 @@ def _census(pieces: Iterable[Piece], other: Outline, outliner: Outliner) -> Coun
         elif kind == "log":
             for inner in _factors_inside(parts[0]):
                 found[f"log {inner.kind}"] += 1
-        for part in parts if kind in ("mul", "minus", "Cov") else parts[:1]:
+        operands = parts if kind in {"mul", "minus", "Cov"} else parts[:1]
+        for part in operands:
             # A bracket that the other line still has was not multiplied out.
             if part.parts and not (kind in _BRACKETING and part.key in other.pieces):
                 found[f"{kind} {part.kind}"] += 1
-            if kind in _LINEAR:
-                node = piece.node
-                varying = outliner.bit(node.index.name) if isinstance(node, tree.Series) else RANDOM
-                _count_linear(kind, part, varying, found)
+        if kind in _LINEAR:
+            varying = outliner.bit(piece.node.index.name) if isinstance(piece.node, tree.Series) else RANDOM
+            for part in operands:
+                for nesting, count in _linear_nestings(kind, part, varying).items():
+                    found[nesting] += count
     return found
 
 
@@ -312,15 +319,12 @@ def _factors_inside(piece: Piece) -> Iterator[Piece]:
             yield from _factors_inside(part)
 
 
-def _count_linear(operator: str, operand: Piece, varying: int, found: Counts) -> None:
+@lru_cache(maxsize=256)
+def _linear_nestings(operator: str, operand: Piece, varying: int) -> Mapping[str, int]:
     if operator == "product":
         factors = operand.parts if operand.kind in ("mul", "div") else (operand,)
-        found["product constant"] += any(not factor.depends & varying for factor in factors)
-        return
+        return {"product constant": any(not factor.depends & varying for factor in factors)}
     terms, constant, bare = spread(operand, varying)
-    found[f"{operator} terms"] += terms - 1 if constant < terms else 0
-    found[f"{operator} constant"] += constant
-    found[f"{operator} scaled"] += terms - constant - bare
     has_sum = has_index = has_binomial = False
     inside = [operand]
     for part in inside:
@@ -332,10 +336,14 @@ def _count_linear(operator: str, operand: Piece, varying: int, found: Counts) ->
             else:
                 has_sum |= part.kind == "sum"
                 has_binomial |= part.kind == "binom"
-    if operand.kind != "sum":
-        found[f"{operator} sum"] += has_sum
-    if operator == "sum":
-        found["sum binom" if has_binomial else "sum index"] += has_index or has_binomial
+    counts = {
+        "terms": terms - 1 if constant < terms else 0,
+        "constant": constant,
+        "scaled": terms - constant - bare,
+        "sum": has_sum and operand.kind != "sum",
+        "binom" if has_binomial else "index": operator == "sum" and (has_index or has_binomial),
+    }
+    return {f"{operator} {inner}": count for inner, count in counts.items() if count}
 
 
 def _range_moves(gone: list[Piece], come: list[Piece]) -> list[Move]:

@@ -1,6 +1,7 @@
 """What a proved step did, move by move."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from derivant.algebra.multiples import gap
 from derivant.check.parts import CheckedStep
@@ -96,10 +97,10 @@ class _Step:
         olds, news = conjuncts(old), conjuncts(new)
         if len(olds) == len(news) == 1:
             return self.compared((olds[0], news[0]))
-        kept = {self.outliner(link).root.key for link in olds}
+        kept = {self.outliner.piece(link).key for link in olds}
         moves = []
         for k, link in enumerate(news):
-            if self.outliner(link).root.key not in kept:
+            if self.outliner.piece(link).key not in kept:
                 sources = sorted(olds, key=lambda source: source is not olds[min(k, len(olds) - 1)])
                 source = next((s for s in sources if self.operation((s, link)) is not None), None)
                 moves += self.combined(olds, link) if source is None else self.compared((source, link))
@@ -128,10 +129,12 @@ class _Step:
         if type(pair[0]) is type(pair[1]) is tree.Element and pair[0].children[1:] == pair[1].children[1:]:
             return self.compared((pair[0].children[0], pair[1].children[0]))
         pair, moves = self.differentiated(pair)
-        lines = pair = names.substituted(pair, self.used, self.outliner)
+        pair = names.substituted(pair, self.used, self.outliner)
         found: names.Resolved | None = names.Resolved(pair, [], [])
         if self.outliner(pair[0]).named or self.outliner(pair[1]).named:
-            found = ask(self.setting, lambda reader: names.resolved(reader, lines, self.outliner), self.used)
+            written = {} if self.tools.has_matrices else self.tools.unfold.origins
+            resolving = partial(names.resolved, pair=pair, outliner=self.outliner, written=written)
+            found = ask(self.setting, resolving, self.used)
         pair, definitions, facts = found or names.by_the_look(pair, self.outliner)
         pair = names.substituted(pair, self.used, self.outliner) if definitions else pair
         moves = moves + definitions
@@ -149,7 +152,7 @@ class _Step:
         return moves + self.tidying(before, after, moves, done)
 
     def are_alike(self, pair: Pair) -> bool:
-        return self.outliner(pair[0]).root.is_like(self.outliner(pair[1]).root)
+        return self.outliner.piece(pair[0]).is_like(self.outliner.piece(pair[1]))
 
     def differentiated(self, pair: Pair) -> tuple[Pair, list[Move]]:
         """The lines with the derivatives that only one of them has worked out."""
@@ -232,7 +235,7 @@ class _Step:
             return [Move("matrix", "wrote the matrices by their entries")]
         if _is_renaming(before, after):
             return [Move("reorder", "renamed the index", 0)]
-        if sorted(before.leaves) != sorted(after.leaves):
+        if before.leaves != after.leaves:
             inverts = any(p.kind == "inverse" for outline in (before, after) for p in outline.pieces.values())
             return [
                 Move("inverse", "a matrix times its inverse is I")

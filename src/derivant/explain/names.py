@@ -1,6 +1,6 @@
 """The definitions, means and assumed equations that a step rests on."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, cast
 
@@ -109,7 +109,7 @@ def opened(pair: Pair, outliner: Outliner) -> tuple[Pair, list[Move]]:
 
 def _is_echoed(node: Named, before: Outline, after: Outline, outliner: Outliner) -> bool:
     """Whether the other line has a symbol that comes only from this name."""
-    own, other = (before, after) if outliner(node).root.key in before.pieces else (after, before)
+    own, other = (before, after) if outliner.piece(node).key in before.pieces else (after, before)
     return any(key in other.pieces and key not in own.pieces for key in outliner(node.body).leaves)
 
 
@@ -118,7 +118,7 @@ def substituted(pair: Pair, used: Sequence[Hypothesis], outliner: Outliner) -> P
     for link in (*conjuncts(holds) for hypothesis in used for holds in hypothesis.holds):
         if isinstance(link, tree.Relation) and link.operators == ("=",):
             for side, value in (link.args, link.args[::-1]):
-                own = outliner(side).root
+                own = outliner.piece(side)
                 found = [piece for line in pair if (piece := outliner(line).pieces.get(own.key))]
                 if len(found) == 1 and own.kind != "number" and own.sign > 0:
                     change = {found[0].node: value}.get
@@ -127,8 +127,18 @@ def substituted(pair: Pair, used: Sequence[Hypothesis], outliner: Outliner) -> P
     return pair
 
 
-def resolved(reader: Normaliser, pair: Pair, outliner: Outliner) -> Resolved:
-    """A name is needed if the lines differ in their normal forms while it is taken for a plain symbol."""
+def resolved(
+    reader: Normaliser, pair: Pair, outliner: Outliner, written: Mapping[Hashable, Node]
+) -> Resolved:
+    """A name is needed if the lines differ in their normal forms while it is taken for a plain symbol.
+
+    `written` has lines as they were before unfolding, which spares folding them again.
+    """
+
+    def plainly(pair: Pair) -> Pair:
+        old, new = (written.get(line.key) or folded(line, outliner.plain) for line in pair)
+        return old, new
+
     definitions: list[Move] = []
     for depth in range(_MAX_DEPTH):
         before, after = map(outliner, pair)
@@ -136,24 +146,25 @@ def resolved(reader: Normaliser, pair: Pair, outliner: Outliner) -> Resolved:
         if not lone and not _may_need_names(reader, before, after):
             break
         trial = _written_out(pair, lone) if lone else pair
-        if lone and outliner(trial[0]).root.is_like(outliner(trial[1]).root):
+        if lone and outliner.piece(trial[0]).is_like(outliner.piece(trial[1])):
             return Resolved(trial, [*definitions, *map(definition_move, lone)], [])
         pieces = before.named + after.named
         can_hide = (
             len(pieces) <= 2 * _MAX_NAMES and _can_hide(before, outliner) and _can_hide(after, outliner)
         )
-        if can_hide and _agree_plainly(reader, pair, outliner):
+        if can_hide and agree(reader, *plainly(pair)):
             break
         if not can_hide or not (depth or agree(reader, *pair)):
             return by_the_look(pair, outliner, definitions)
         zeros = _zero_sums(reader, before, after)
-        if zeros and _agree_plainly(reader, struck := _struck_out(pair, zeros), outliner):
+        if zeros and agree(reader, *plainly(struck := _struck_out(pair, zeros))):
             return Resolved(struck, definitions, [_zero_move(zero) for zero in zeros])
-        is_enough = lone and _agree_plainly(reader, trial, outliner)
-        needed = lone if is_enough else _needed(reader, pair, _names(pieces), outliner)
+        is_enough = lone and agree(reader, *plainly(trial))
+        needed = lone if is_enough else _means_in_gap(reader, plainly(pair), pieces, outliner)
+        needed = needed or _needed(reader, pair, _names(pieces), outliner)
         defined = [node for node in needed if summed_by(node) is None]
         if not defined:
-            return Resolved(pair, definitions, [_mean_move(mean, pair, outliner) for mean in needed])
+            return Resolved(pair, definitions, _mean_moves(needed, pair, outliner))
         definitions += map(definition_move, defined)
         pair = _written_out(pair, defined)
     return Resolved(pair, definitions, [])
@@ -162,9 +173,7 @@ def resolved(reader: Normaliser, pair: Pair, outliner: Outliner) -> Resolved:
 def _may_need_names(reader: Normaliser, before: Outline, after: Outline) -> bool:
     """Not if the lines have the same symbols and as many terms. Nor is a mean, if no sum or mean changes."""
     named = before.named + after.named
-    if not named or (
-        sorted(before.leaves) == sorted(after.leaves) and width(before.root, _SUM) == width(after.root, _SUM)
-    ):
+    if not named or (before.leaves == after.leaves and width(before.root, _SUM) == width(after.root, _SUM)):
         return False
     if not all(summed_by(piece.node) for piece in named):
         return True
@@ -185,10 +194,6 @@ def _can_hide(outline: Outline, outliner: Outliner) -> bool:
     return not outline.derivatives
 
 
-def _agree_plainly(reader: Normaliser, pair: Pair, outliner: Outliner) -> bool:
-    return agree(reader, *map(outliner.folded, pair))
-
-
 def by_the_look(pair: Pair, outliner: Outliner, definitions: Sequence[Move] = ()) -> Resolved:
     """Where the normal form cannot tell, a name that comes or goes with what it stands for was needed."""
     pair, moves = opened(pair, outliner)
@@ -197,24 +202,29 @@ def by_the_look(pair: Pair, outliner: Outliner, definitions: Sequence[Move] = ()
     random = [mean for mean, is_random in lone if is_random and summed_by(mean)]
     sums = {p.key for p in _unshared(before, after) if p.kind == "sum"}
     fixed = [
-        m for m, is_random in lone if not is_random and (t := summed_by(m)) and outliner(t).root.key in sums
+        m for m, is_random in lone if not is_random and (t := summed_by(m)) and outliner.piece(t).key in sums
     ]
     moves += map(definition_move, random)
-    facts = [_mean_move(mean, pair, outliner) for mean in fixed]
-    return Resolved(_written_out(pair, random), [*definitions, *moves], facts)
+    return Resolved(_written_out(pair, random), [*definitions, *moves], _mean_moves(fixed, pair, outliner))
+
+
+def _means_in_gap(reader: Normaliser, plain: Pair, named: Sequence[Piece], outliner: Outliner) -> list[Named]:
+    """Where all names are plain means, one is needed if the lines differ both in it and in its sum."""
+    means = {piece.key: cast(Named, piece.node) for piece in named}.values()
+    sums = [total for mean in means if not mean.use.children and (total := summed_by(mean))]
+    if isinstance(plain[0], tree.STATEMENTS) or len(sums) < len(means):
+        return []
+    gap = reader.cached(plain[0]) - reader.cached(plain[1])
+    left = () if gap.below else gap.atoms
+    return [
+        mean
+        for mean, total in zip(means, sums, strict=True)
+        if reader.form(outliner.plain(mean)).atom in left and reader.form(total).atom in left
+    ]
 
 
 def _needed(reader: Normaliser, pair: Pair, names: dict[Family, Named], outliner: Outliner) -> list[Named]:
     """The names that cannot be spared."""
-    if not isinstance(pair[0], tree.STATEMENTS) and all(
-        summed_by(node) and not node.use.children for node in names.values()
-    ):
-        # A mean is needed where the lines differ both in it and in its sum.
-        gap = reader.cached(outliner.folded(pair[0])) - reader.cached(outliner.folded(pair[1]))
-        left = () if gap.below else gap.atoms
-        sums = {node: reader.form(cast(tree.Sum, summed_by(node))) for node in names.values()}
-        if means := [n for n in sums if reader.form(outliner.plain(n)).atom in left and sums[n].atom in left]:
-            return means
     spared: set[Family] = set()
 
     def hidden(node: Node) -> Node:
@@ -261,17 +271,23 @@ def _zero_move(zero: Node) -> Move:
     return Move("zero-sum", f"{to_unicode(zero)} = 0", 1 if is_plain else 2)
 
 
-def _mean_move(mean: Named, pair: Pair, outliner: Outliner) -> Move:
+def _mean_moves(means: Sequence[Named], pair: Pair, outliner: Outliner) -> list[Move]:
     """One fact has two faces: the sum is n times the mean, and the deviations add up to 0."""
-    total = summed_by(mean)
-    if total is None or isinstance(total.body, tree.Sum):
-        return definition_move(mean)
     pieces = outliner(pair[0]).pieces | outliner(pair[1]).pieces
-    sums = [piece.node for piece in pieces.values() if piece.kind == "sum"]
-    as_multiple, as_zero = _faces(mean)
-    if outliner(length_of(total)).root.key in pieces or any(node.children[0] == total.body for node in sums):
-        return as_multiple
-    return as_zero if any(mean in written_nodes(node) for node in sums) else as_multiple
+
+    def move(mean: Named) -> Move:
+        total = summed_by(mean)
+        if total is None or isinstance(total.body, tree.Sum):
+            return definition_move(mean)
+        as_multiple, as_zero = _faces(mean)
+        if outliner.piece(length_of(total)).key in pieces:
+            return as_multiple
+        sums = [piece.node for piece in pieces.values() if piece.kind == "sum"]
+        if any(node.children[0] == total.body for node in sums):
+            return as_multiple
+        return as_zero if any(mean in written_nodes(node) for node in sums) else as_multiple
+
+    return list(map(move, means))
 
 
 @lru_cache(maxsize=256)

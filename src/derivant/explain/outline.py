@@ -1,60 +1,77 @@
 """A line's outline: its tree with the order of terms and factors forgotten, so two can be compared fast."""
 
-from collections.abc import Hashable
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property, lru_cache
 from itertools import filterfalse
-from operator import attrgetter
+from typing import Any
 from weakref import WeakKeyDictionary
 
+from derivant.algebra.prover import Prover
 from derivant.check.setting import Tools
-from derivant.explain.trees import folded
 from derivant.notation import tree
 from derivant.notation.substitute import FreeFamilies
 from derivant.notation.symbols import Symbols
-from derivant.notation.tree import Name, Node
+from derivant.notation.tree import Name, Node, key_of
 
 # What a piece can depend on, besides single names.
 RANDOM, MATRIX = 1, 2
-_MAX_KEPT = 4096
-_KEY = attrgetter("key")
+_MAX_KEPT = 20_000
 _ZERO, _ONE = hash(tree.ZERO), hash(tree.ONE)
 
 
 class Piece:
-    """Pieces with one key are the same but for their sign and the order of their terms and factors."""
+    """Pieces with one key are the same but for their sign and the order of their terms and factors.
 
-    __slots__ = ("depends", "key", "kind", "node", "parts", "sign")
+    Equal trees share one piece, so its `node` may come from any place where that is written.
+    """
 
-    def __init__(self, node: Node, kind: str, key: int, parts: tuple[Piece, ...], depends: int) -> None:
+    __slots__ = ("depends", "key", "kind", "node", "parts", "sign", "within")
+
+    def __init__(
+        self,
+        node: Node,
+        kind: str,
+        key: int,
+        depends: int,
+        parts: Sequence[Piece] = (),
+        within: Sequence[Piece] = (),
+        sign: int = 1,
+    ) -> None:
         self.node = node
         self.kind = kind
         self.key = key
-        self.parts = parts
         self.depends = depends
-        self.sign = 1
+        self.parts = parts
+        self.within = within  # at any depth, children first; indices and limits do not count
+        self.sign = sign
+
+    def signed(self, sign: int, within: Sequence[Piece]) -> Piece:
+        return Piece(self.node, self.kind, self.key, self.depends, self.parts, within, sign)
 
     def is_like(self, other: Piece) -> bool:
         return self.key == other.key and self.sign == other.sign
 
     @property
-    def terms(self) -> tuple[Piece, ...]:
+    def terms(self) -> Sequence[Piece]:
         return self.parts if self.kind == "add" else () if self.key == _ZERO else (self,)
 
 
 class Outline:
-    """`pieces` has one piece for each key, children first. `leaves` has every symbol and defined name."""
+    """`pieces` has one piece for each key, children first."""
 
-    __slots__ = ("_compared", "derivatives", "folded", "leaves", "named", "pieces", "root")
-
-    root: Piece
-
-    def __init__(self) -> None:
-        self.pieces: dict[int, Piece] = {}
-        self.leaves: list[int] = []
-        self.named: list[Piece] = []
-        self.derivatives: list[Piece] = []
-        self.folded: Node | None = None
+    def __init__(self, root: Piece) -> None:
+        self.root = root
+        self._every = every = (*root.within, root)
+        self.pieces: dict[int, Piece] = dict(zip(map(key_of, every), every, strict=True))
+        marked = [piece for piece in self.pieces.values() if piece.kind in {"named", "derivative"}]
+        self.named = [piece for piece in marked if piece.kind == "named"]
+        self.derivatives = [piece for piece in marked if piece.kind == "derivative"]
         self._compared: tuple[object, tuple[Piece, ...]] = None, ()
+
+    @cached_property
+    def leaves(self) -> list[int]:
+        """The key of each use of a symbol or a defined name, sorted."""
+        return sorted([piece.key for piece in self._every if piece.kind in {"symbol", "named"}])
 
     def lacking_in(self, other: Outline) -> tuple[Piece, ...]:
         shared = other.pieces
@@ -70,29 +87,14 @@ class Outliner:
         self._shapes = symbols.shapes
         self._shaped = {member.name for member in symbols.shapes}
         self._bits: dict[Name, int] = {}
-        self._kept: dict[int, tuple[Node, Outline]] = {}
-        self._leaves: dict[Hashable, tuple[int, int]] = {}  # their keys, and what they depend on
-        self._limits: dict[tuple[Node, ...], list[Piece]] = {}
-        # Indices and limits are no pieces of their line.
-        self._unlisted = Outline()
+        self._pieces: dict[Hashable, Piece] = {}
+        self._outlines: dict[Hashable, Outline] = {}
 
     def __call__(self, root: Node) -> Outline:
-        kept = self._kept.get(id(root))
-        if kept is None:
-            if len(self._kept) > _MAX_KEPT:
-                self._kept.clear()
-            outline = Outline()
-            outline.root = self._piece(root, outline)
-            outline.named = list({piece.key: piece for piece in outline.named}.values())
-            outline.derivatives = list({piece.key: piece for piece in outline.derivatives}.values())
-            kept = self._kept[id(root)] = root, outline
-        return kept[1]
+        return self._outlines.get(root.key) or self._outlines.setdefault(root.key, Outline(self.piece(root)))
 
-    def folded(self, root: Node) -> Node:
-        """With its names as plain symbols. It is the same tree each time, so its normal form is kept too."""
-        outline = self(root)
-        outline.folded = outline.folded or folded(root, self.plain)
-        return outline.folded
+    def piece(self, node: Node) -> Piece:
+        return self._pieces.get(node.key) or self._new(node)
 
     def plain(self, node: tree.Named) -> Node:
         """A symbol of which nothing is known. For a mean of vectors, that is one more of them."""
@@ -112,98 +114,76 @@ class Outliner:
             mask = self._bits[name] = 4 << len(self._bits) | kinds
         return mask
 
-    def _piece(self, node: Node, outline: Outline) -> Piece:
-        if type(node) is tree.Symbol:
-            key, depends = self._leaves.get(node.key) or self._symbol(node)
-            outline.leaves.append(key)
-            piece = outline.pieces[key] = Piece(node, "symbol", key, (), depends)
-            return piece
-        if type(node) is tree.Mul:
-            piece = self._product(node, outline)
-        elif type(node) is tree.Neg:
-            piece = self._piece(node.arg, outline)
-            piece.sign = -piece.sign if piece.key != _ZERO else 1
-            return piece
-        elif type(node) is tree.Named:
-            piece = self._named(node, outline)
-        elif type(node) is tree.Number:
-            piece = Piece(node, "number", hash(node), (), 0)
-        elif type(node) is tree.Add:
-            piece = self._addition(node, outline)
-        elif isinstance(node, tree.Series):
-            piece = self._series(node, outline)
-        else:
-            piece = self._other(node, outline)
-        outline.pieces[piece.key] = piece
+    def _new(self, node: Node) -> Piece:
+        if len(self._pieces) > _MAX_KEPT:
+            self._pieces.clear()
+            self._outlines.clear()
+        piece = self._pieces[node.key] = _RULES.get(type(node), Outliner._other)(self, node)
         return piece
 
-    def _named(self, node: tree.Named, outline: Outline) -> Piece:
-        spelling = node.use.key if type(node.use) is tree.Symbol else node.use, hash(node.body)
-        if (known := self._leaves.get(spelling)) is None:
-            depends = 0
-            for name in _free_names(node.body):
-                depends |= self._mask(name)
-            known = self._leaves[spelling] = hash(("named", spelling[0])), depends
-        piece = Piece(node, "named", known[0], (), known[1])
-        outline.leaves.append(piece.key)
-        outline.named.append(piece)
-        return piece
-
-    def _symbol(self, node: tree.Symbol) -> tuple[int, int]:
-        depends, keys = 0, []
-        for index in node.indices:
-            inner = self._piece(index, self._unlisted)
-            depends |= inner.depends
-            keys.append(inner.sign * inner.key)
-        return self._leaves.setdefault(node.key, (hash((node.name, *keys)), depends | self._mask(node.name)))
-
-    def _series(self, node: tree.Series, outline: Outline) -> Piece:
-        limits = node.children[1:]
-        if (known := self._limits.get(limits)) is None:
-            known = self._limits[limits] = [self._piece(limit, self._unlisted) for limit in limits]
-        kind = "sum" if type(node) is tree.Sum else "product"
-        parts, depends, keys = (self._piece(node.body, outline), *known), 0, []
-        for part in parts:
+    def _of_all(self, nodes: Sequence[Node]) -> tuple[list[Piece], list[Piece], int]:
+        """Their pieces; those with all the pieces within them; and what they depend on."""
+        parts, within, depends, known = [], list[Piece](), 0, self._pieces
+        for node in nodes:
+            parts.append(part := known.get(node.key) or self._new(node))
+            within += part.within
+            within.append(part)
             depends |= part.depends
-            keys.append(part.sign * part.key)
-        return Piece(node, kind, hash((kind, *keys)), parts, depends & ~self.bit(node.index.name))
+        return parts, within, depends
 
-    def _addition(self, node: tree.Add, outline: Outline) -> Piece:
-        parts: list[Piece] = []
+    def _negative(self, node: tree.Neg) -> Piece:
+        piece = self.piece(node.arg)
+        return piece if piece.key == _ZERO else piece.signed(-piece.sign, piece.within)
+
+    def _named(self, node: tree.Named) -> Piece:
         depends = 0
-        for arg in node.args:
-            part = self._piece(arg, outline)
-            depends |= part.depends
+        for name in _free_names(node.body):
+            depends |= self._mask(name)
+        return Piece(node, "named", hash(("named", node.use.key)), depends)
+
+    def _symbol(self, node: tree.Symbol) -> Piece:
+        indices, _, depends = self._of_all(node.indices)
+        key = hash((node.name, *[index.sign * index.key for index in indices]))
+        return Piece(node, "symbol", key, depends | self._mask(node.name))
+
+    def _series(self, node: tree.Series) -> Piece:
+        kind = "sum" if type(node) is tree.Sum else "product"
+        parts, _, depends = self._of_all(node.children)
+        key = hash((kind, *[part.sign * part.key for part in parts]))
+        return Piece(
+            node, kind, key, depends & ~self.bit(node.index.name), parts, (*parts[0].within, parts[0])
+        )
+
+    def _addition(self, node: tree.Add) -> Piece:
+        written, within, depends = self._of_all(node.args)
+        parts: list[Piece] = []
+        for part in written:
             if part.kind == "add" and part.sign > 0:
                 parts += part.parts
             elif part.key != _ZERO:
                 parts.append(part)
         if len(parts) < 2:
-            return parts[0] if parts else part
+            return _alone(parts[0] if parts else part, (parts[0] if parts else part).sign, within)
         key = hash(("add", *sorted([part.sign * part.key for part in parts])))
-        return Piece(node, "add", key, tuple(parts), depends)
+        return Piece(node, "add", key, depends, parts, within)
 
-    def _product(self, node: tree.Mul, outline: Outline) -> Piece:
+    def _product(self, node: tree.Mul) -> Piece:
+        written, within, depends = self._of_all(node.args)
         parts: list[Piece] = []
-        depends, sign = 0, 1
-        for arg in node.args:
-            part = self._piece(arg, outline)
-            depends |= part.depends
+        sign = 1
+        for part in written:
             sign *= part.sign
             if part.kind == "mul":
                 parts += part.parts
             elif part.key != _ONE:
                 parts.append(part)
         if len(parts) < 2:
-            piece = parts[0] if parts else part
-        else:
-            ordered = [part.key for part in parts if part.depends & MATRIX] if depends & MATRIX else ()
-            key = hash(("mul", *sorted(map(_KEY, parts)), *ordered))
-            piece = Piece(node, "mul", key, tuple(parts), depends)
-        piece.sign = sign
-        return piece
+            return _alone(parts[0] if parts else part, sign, within)
+        ordered = [part.key for part in parts if part.depends & MATRIX] if depends & MATRIX else ()
+        key = hash(("mul", *sorted(map(key_of, parts)), *ordered))
+        return Piece(node, "mul", key, depends, parts, within, sign)
 
-    def _other(self, node: Node, outline: Outline) -> Piece:
+    def _other(self, node: Node) -> Piece:
         children, own = node.children, None
         kind = type(node).__name__.lower()
         if isinstance(node, tree.Call):
@@ -214,27 +194,23 @@ class Outliner:
             own = hash((node.name, node.primes))
         elif isinstance(node, (tree.Constant, tree.Relation)):
             own = hash(node.name if isinstance(node, tree.Constant) else node.operators)
-        parts = tuple([self._piece(child, outline) for child in children])
-        depends = MATRIX if kind in ("matrix", "identity") else 0
-        for part in parts:
-            depends |= part.depends
-        if kind in ("E", "Var", "Cov"):
+        parts, within, depends = self._of_all(children)
+        if kind in ("matrix", "identity"):
+            depends |= MATRIX
+        elif kind in ("E", "Var", "Cov"):
             depends &= ~RANDOM
         elif kind in ("tr", "det", "norm", "element"):
             depends &= ~MATRIX
         elif kind == "pow" and depends & MATRIX and parts[1].sign < 0:
             kind = "inverse"
         if kind == "div":
-            piece = Piece(node, kind, hash((kind, parts[0].key, parts[1].key)), parts, depends)
-            piece.sign = parts[0].sign * parts[1].sign
-            return piece
+            top, bottom = parts
+            key = hash((kind, top.key, bottom.key))
+            return Piece(node, kind, key, depends, parts, within, top.sign * bottom.sign)
         keys = [part.sign * part.key for part in parts]
         if kind in ("and", "or"):
             keys.sort()
-        piece = Piece(node, kind, hash((kind, own or 0, *keys)), parts, depends)
-        if kind == "derivative":
-            outline.derivatives.append(piece)
-        return piece
+        return Piece(node, kind, hash((kind, own or 0, *keys)), depends, parts, within)
 
 
 @lru_cache(maxsize=256)
@@ -242,12 +218,24 @@ def _free_names(body: Node) -> frozenset[Name]:
     return frozenset(member.name for member in FreeFamilies()(body))
 
 
-_OUTLINERS: WeakKeyDictionary[Tools, Outliner] = WeakKeyDictionary()
+def _alone(piece: Piece, sign: int, within: Sequence[Piece]) -> Piece:
+    """What is left of a sum or product once its zeros or ones are passed over."""
+    return piece.signed(sign, [other for other in within if other is not piece])
+
+
+_RULES: dict[type[Node], Callable[[Outliner, Any], Piece]] = {
+    tree.Number: lambda _, node: Piece(node, "number", hash(node), 0),
+    tree.Symbol: Outliner._symbol,
+    tree.Named: Outliner._named,
+    tree.Neg: Outliner._negative,
+    tree.Add: Outliner._addition,
+    tree.Mul: Outliner._product,
+    tree.Sum: Outliner._series,
+    tree.Product: Outliner._series,
+}
+_OUTLINERS: WeakKeyDictionary[Prover, Outliner] = WeakKeyDictionary()
 
 
 def outliner_of(tools: Tools) -> Outliner:
-    """It lasts as long as the part's other caches, so a line is outlined once for both its steps."""
-    outliner = _OUTLINERS.get(tools)
-    if outliner is None:
-        outliner = _OUTLINERS[tools] = Outliner(tools.symbols)
-    return outliner
+    """Like the prover, it depends on the symbols alone, and so it lasts as long."""
+    return _OUTLINERS.get(tools.prover) or _OUTLINERS.setdefault(tools.prover, Outliner(tools.symbols))

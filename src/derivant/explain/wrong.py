@@ -39,16 +39,16 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
             doubt = readings.undeclared_shape(checked.outcome.culprit, checked.chain.setting.tools.symbols)
         if checked.outcome.flaw == "ruled out" and N in walk(checked.following.before):
             doubt = "n is a whole number; for the least sample size that will do, write an inequality"
-        return replace(report, fault=_culprit(checked), advice=doubt)
+        return report._replace(fault=_culprit(checked), advice=doubt)
     step = comparison_of(checked)
     if step is None:
         return report
     if example := report.counterexample:
-        report = replace(report, counterexample=replace(example, working=tuple(_working(step))))
-    report = replace(report, fault=_span_in(checked, smallest_change(step)))
+        report = report._replace(counterexample=replace(example, working=tuple(_working(step))))
+    report = report._replace(fault=_span_in(checked, smallest_change(step)))
     for reason, addition in _omissions(step, earlier):
         if addition:
-            return replace(report, reason=reason, advice=addition)
+            return report._replace(reason=reason, advice=addition)
     doubt = readings.unintended(step) or advice.missing_count(step)
     search = Search(step)
     with allowing(STEP_WORK):  # All the guesses together get what one proof does.
@@ -56,11 +56,11 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
     if found is None:
         missing = advice.missing_assumption(step) or doubt or _IF_GIVEN * (checked.role == "claim")
         missing = missing or customs.line_as_definition(step) or advice.missing_definition(step)
-        return _with_difference(replace(report, advice=missing), search)
-    report = replace(report, advice=_excuse(found.mistake.kind, step) or doubt)
+        return _with_difference(report._replace(advice=missing), search)
+    report = report._replace(advice=_excuse(found.mistake.kind, step) or doubt)
     mended = found.mended if found.mended and _stands(checked, found.mended) else None
     fault = _span_in(checked, found.fault) or report.fault
-    return replace(report, mistake=found.mistake, fault=fault, mended=mended)
+    return report._replace(mistake=found.mistake, fault=fault, mended=mended)
 
 
 def _omissions(step: Comparison, earlier: Sequence[CheckedPart]) -> Iterator[tuple[str, str]]:
@@ -146,7 +146,7 @@ def _with_difference(report: StepReport, search: Search) -> StepReport:
         if is_plain and not undoes and (text := _quoted(missing)) and search.holds(step.old, mended):
             where = "this line" if site.above is None else _quoted(site.node) or "the marked part"
             reason = f"to follow, {where} needs {text} added to it"
-            return replace(report, reason=reason, fault=_span_in(step.checked, site.node) or report.fault)
+            return report._replace(reason=reason, fault=_span_in(step.checked, site.node) or report.fault)
     old, site = aligned(step, step.old)[-1]
     was, now = _quoted(old), _quoted(site.node)
     if was and now and was != now and not isinstance(old, tree.STATEMENTS) and not step.is_loose:
@@ -156,7 +156,7 @@ def _with_difference(report: StepReport, search: Search) -> StepReport:
             if is_zero
             else f"{now} has taken the place of {was}, and they are not equal"
         )
-        return replace(report, reason=reason)
+        return report._replace(reason=reason)
     if step.operator:
         reason = (
             "the two sides are not equal" if step.operator == "=" else "the inequality does not always hold"
@@ -165,7 +165,7 @@ def _with_difference(report: StepReport, search: Search) -> StepReport:
         reason = "the line before can hold where this one does not"
     else:
         reason = "this line can hold where the one before does not"
-    return replace(report, reason=reason)
+    return report._replace(reason=reason)
 
 
 def _quoted(node: Node) -> str:

@@ -1,6 +1,6 @@
 """Mathematics as it was written. Nothing here simplifies: `x/x` stays a quotient."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from operator import attrgetter
@@ -10,6 +10,8 @@ type Span = tuple[int, int]
 type Comparison = Literal["=", "≠", "<", "≤", ">", "≥"]
 # Named, since a dataclass evaluates its annotations, and only type checkers can subscript `attrgetter`.
 type _Getter = attrgetter[tuple[Any, ...]]
+
+key_of = attrgetter("key")
 
 
 class Name(NamedTuple):
@@ -39,28 +41,24 @@ class Node:
 
     span: Span | None = field(compare=False, kw_only=True)
     children: tuple[Node, ...] = field(compare=False, init=False)
-    _hash: int | None = field(compare=False, init=False)
+    # All that it says, in plain tuples, which Python compares and hashes without a call to our code.
+    key: object = field(init=False)
     _content: ClassVar[_Getter]
 
     def __init_subclass__(cls) -> None:
         cls._content = attrgetter("__class__", *cls.__match_args__)
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (type(other) is type(self) and self._content(self) == self._content(other))
+        return type(other) is type(self) and self.key == other.key
 
     def __hash__(self) -> int:
-        if self._hash is None:
-            parts: list[object] = [type(self)]
-            for child in self.children:
-                parts.append(child._hash or child.__hash__())
-            self._hash = hash(tuple(parts) if self.children else self._content(self))
-        return self._hash
+        return hash(self.key)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(repr, self._content(self)[1:]))})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Leaves out the hash, which differs from one process to the next."""
+        """Leaves out the key, which follows from the rest."""
         return type(self), (*self._content(self)[1:], self.span)
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
@@ -85,14 +83,7 @@ class Number(Node):
         self.value = value
         ratio = value.as_integer_ratio()
         self.whole = ratio[0] if ratio[1] == 1 else None
-        self.children, self.span, self._hash = (), span, hash(ratio)
-
-    def __eq__(self, other: object) -> bool:
-        if type(other) is not Number or self.whole != other.whole:
-            return False
-        return self.whole is not None or self.value == other.value
-
-    __hash__ = Node.__hash__
+        self.children, self.span, self.key = (), span, ratio
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
@@ -101,7 +92,7 @@ class Constant(Node):
 
     def __init__(self, name: Literal["e", "π"], span: Span | None = None) -> None:
         self.name = name
-        self.children, self.span, self._hash = (), span, None
+        self.children, self.span, self.key = (), span, name
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
@@ -110,23 +101,13 @@ class Symbol(Node):
 
     name: Final[Name]
     indices: Final[tuple[Node, ...]]
-    # All that it says, in plain tuples. Most nodes are symbols, and these are compared without a call.
-    key: Hashable = field(init=False)
     family: Family = field(init=False)
 
     def __init__(self, name: Name, indices: tuple[Node, ...] = (), span: Span | None = None) -> None:
         self.name = name
         self.indices = indices
-        key: Hashable = name
-        for index in indices:
-            key = key, index.key if type(index) is Symbol else index
-        self.key, self.family = key, tuple.__new__(Family, (name, len(indices)))
-        self.children, self.span, self._hash = indices, span, hash(key)
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is Symbol and self.key == other.key
-
-    __hash__ = Node.__hash__
+        self.family = tuple.__new__(Family, (name, len(indices)))
+        self.children, self.span, self.key = indices, span, (name, *map(key_of, indices)) if indices else name
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Symbol(self.name, tuple(children), self.span)
@@ -136,7 +117,7 @@ class Symbol(Node):
         moved: Any = object.__new__(Symbol)
         moved.name, moved.key, moved.family = self.name, self.key, self.family
         moved.indices = moved.children = self.indices
-        moved.span, moved._hash = span, self._hash
+        moved.span = span
         return moved  # type: ignore[no-any-return]
 
 
@@ -146,7 +127,7 @@ class _Many(Node):
 
     def __init__(self, args: tuple[Node, ...], span: Span | None = None) -> None:
         self.args = args
-        self.children, self.span, self._hash = args, span, None
+        self.children, self.span, self.key = args, span, (type(self), *map(key_of, args))
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return type(self)(tuple(children), self.span)
@@ -158,7 +139,7 @@ class _One(Node):
 
     def __init__(self, arg: Node, span: Span | None = None) -> None:
         self.arg = arg
-        self.children, self.span, self._hash = (arg,), span, None
+        self.children, self.span, self.key = (arg,), span, (type(self), arg.key)
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return type(self)(children[0], self.span)
@@ -196,7 +177,11 @@ class Div(Node):
     def __init__(self, numerator: Node, denominator: Node, span: Span | None = None) -> None:
         self.numerator = numerator
         self.denominator = denominator
-        self.children, self.span, self._hash = (numerator, denominator), span, None
+        self.children, self.span, self.key = (
+            (numerator, denominator),
+            span,
+            (Div, numerator.key, denominator.key),
+        )
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Div(children[0], children[1], self.span)
@@ -212,7 +197,7 @@ class Pow(Node):
     def __init__(self, base: Node, exponent: Node, span: Span | None = None) -> None:
         self.base = base
         self.exponent = exponent
-        self.children, self.span, self._hash = (base, exponent), span, None
+        self.children, self.span, self.key = (base, exponent), span, (Pow, base.key, exponent.key)
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Pow(children[0], children[1], self.span)
@@ -239,7 +224,7 @@ class Call(Node):
     def __init__(self, function: Function, args: tuple[Node, ...], span: Span | None = None) -> None:
         self.function = function
         self.args = args
-        self.children, self.span, self._hash = args, span, None
+        self.children, self.span, self.key = args, span, (Call, function, *map(key_of, args))
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Call(self.function, tuple(children), self.span)
@@ -257,7 +242,7 @@ class Apply(Node):
         self.name = name
         self.args = args
         self.primes = primes
-        self.children, self.span, self._hash = args, span, None
+        self.children, self.span, self.key = args, span, (type(self), name, primes, *map(key_of, args))
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return type(self)(self.name, tuple(children), self.primes, self.span)
@@ -293,7 +278,8 @@ class Series(Node):
         self.upper = upper
         self.body = body
         self.excluded = excluded
-        self.children, self.span, self._hash = (body, lower, upper, *excluded), span, None
+        self.children, self.span = (body, lower, upper, *excluded), span
+        self.key = type(self), index.key, *map(key_of, self.children)
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         body, lower, upper, *excluded = children
@@ -322,7 +308,7 @@ class Derivative(Node):
     def __init__(self, body: Node, variable: Node, span: Span | None = None) -> None:
         self.body = body
         self.variable = variable
-        self.children, self.span, self._hash = (body, variable), span, None
+        self.children, self.span, self.key = (body, variable), span, (Derivative, body.key, variable.key)
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Derivative(children[0], children[1], self.span)
@@ -345,7 +331,11 @@ class At(Node):
         self.body = body
         self.variables = variables
         self.values = values
-        self.children, self.span, self._hash = (body, *values), span, None
+        self.children, self.span, self.key = (
+            (body, *values),
+            span,
+            (At, *map(key_of, (body, *variables, *values))),
+        )
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return At(children[0], self.variables, tuple(children[1:]), self.span)
@@ -361,7 +351,7 @@ class Named(Node):
     def __init__(self, use: Symbol | Apply | Pow, body: Node, span: Span | None = None) -> None:
         self.use = use
         self.body = body
-        self.children, self.span, self._hash = (body,), span, None
+        self.children, self.span, self.key = (body,), span, (Named, use.key, body.key)
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Named(self.use, children[0], self.span)
@@ -375,7 +365,7 @@ class Matrix(_Many):
 
     def __init__(self, args: tuple[Node, ...], columns: int, span: Span | None = None) -> None:
         _Many.__init__(self, args, span)
-        self.columns = columns
+        self.columns, self.key = columns, (self.key, columns)
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Matrix(tuple(children), self.columns, self.span)
@@ -395,7 +385,7 @@ class Identity(Node):
 
     def __init__(self, size: Node | None = None, span: Span | None = None) -> None:
         self.size = size
-        self.children, self.span, self._hash = (), span, None
+        self.children, self.span, self.key = (), span, (Identity, size and size.key)
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
@@ -408,7 +398,7 @@ class Unsupported(Node):
     def __init__(self, text: str, reason: str, span: Span | None = None) -> None:
         self.text = text
         self.reason = reason
-        self.children, self.span, self._hash = (), span, None
+        self.children, self.span, self.key = (), span, (Unsupported, text, reason)
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
@@ -421,7 +411,7 @@ class Relation(_Many):
         self, args: tuple[Node, ...], operators: tuple[Comparison, ...], span: Span | None = None
     ) -> None:
         _Many.__init__(self, args, span)
-        self.operators = operators
+        self.operators, self.key = operators, (self.key, operators)
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Relation(tuple(children), self.operators, self.span)
@@ -449,7 +439,7 @@ class ForAll(Node):
     def __init__(self, statement: Node, guard: Node, span: Span | None = None) -> None:
         self.statement = statement
         self.guard = guard
-        self.children, self.span, self._hash = (statement, guard), span, None
+        self.children, self.span, self.key = (statement, guard), span, (ForAll, statement.key, guard.key)
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return ForAll(children[0], children[1], self.span)
@@ -458,8 +448,7 @@ class ForAll(Node):
 STATEMENTS = (Relation, And, Or, ForAll)
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     """An expression or statement, and the sign that opens the line, if one does."""
 
     body: Node

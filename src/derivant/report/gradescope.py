@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from derivant.check.verdicts import Report, StepReport
@@ -53,7 +52,7 @@ def _tests(grade: Grade, name: str, is_open: bool) -> Iterator[dict[str, Any]]:
 
 def _feedback(part: MarkedPart, name: str, is_open: bool) -> str:
     steps = tuple(map(_unanswered, part.report.steps)) if is_open else part.report.steps
-    report = Report(name, "", parts=(replace(part.report, title="", name="", steps=steps, hints=()),))
+    report = Report(name, "", parts=(part.report._replace(title="", name="", steps=steps, hints=()),))
     return f"{part.summary}\n\n{terminal.render(report)}"
 
 
@@ -62,4 +61,4 @@ def _unanswered(step: StepReport) -> StepReport:
     if step.verdict != "wrong" and not step.leap:
         return step
     leap = step.leap and "this step does too much at once"
-    return replace(step, reason="", mistake=None, mended=None, advice="", leap=leap)
+    return step._replace(reason="", mistake=None, mended=None, advice="", leap=leap)

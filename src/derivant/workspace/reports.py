@@ -1,7 +1,6 @@
 """Explanations and coaching, each made once for as long as the checker's outcomes stay the same."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
 from typing import Any
 
 from derivant.check.parts import CheckedPart, CheckedStep
@@ -52,12 +51,12 @@ class Reporter:
         return self.kept.get(outcomes, ("progress", *_task(part)), lambda: progress(part))
 
     def _part(self, source: Source, part: CheckedPart, earlier: Sequence[CheckedPart]) -> PartReport:
-        report = replace(part.report, steps=tuple(self._step(step, earlier) for step in part.steps))
+        report = part.report._replace(steps=tuple(self._step(step, earlier) for step in part.steps))
         if source.handout is None:
             return report
         task = (source.handout, *_task(part))
         steps = self.kept.get(report.steps, task, lambda: coached_part(source, part, report).steps)
-        return replace(report, steps=steps)
+        return report._replace(steps=steps)
 
     def _step(self, step: CheckedStep, earlier: Sequence[CheckedPart]) -> StepReport:
         is_wrong = step.report.verdict == "wrong"
@@ -68,9 +67,9 @@ class Reporter:
         if is_wrong and not self.kept.has(outcomes, names):
             if not self._may_search:
                 self.has_put_off = True
-                return self.kept.get([step.outcome], "unexplained", lambda: replace(step.report, why=""))
+                return self.kept.get([step.outcome], "unexplained", lambda: step.report._replace(why=""))
             self._may_search = False
-        return self.kept.get(outcomes, names, lambda: replace(explained_step(step, earlier), why=""))
+        return self.kept.get(outcomes, names, lambda: explained_step(step, earlier)._replace(why=""))
 
 
 def _task(part: CheckedPart) -> tuple[Hashable, ...]:

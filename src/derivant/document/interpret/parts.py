@@ -132,7 +132,7 @@ class PartReader:
         for k, step in enumerate(steps):
             if step.math and type(step.math.body) is ForAll:
                 body = without_usual_range(step.math.body, symbols)
-                steps[k] = replace(step, math=replace(step.math, body=body))
+                steps[k] = step._replace(math=step.math._replace(body=body))
         return Part(
             source,
             section.name,

@@ -1,6 +1,5 @@
 """Takes every formula of a file from text to tree."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from derivant.document.interpret.drafting import SHAPED_KINDS, View, draft
@@ -73,7 +72,7 @@ class Reader:
         for key, (text, (line, its_sums, is_flat)) in readings.items():
             with problems.within(text):
                 if ranged and any(summed.is_unfinished for summed in its_sums):
-                    line = replace(line, body=self.ranges.filled(line.body, is_flat))
+                    line = line._replace(body=self.ranges.filled(line.body, is_flat))
                 self.formulas[key] = Formula(text, line, Uses(line.body))
         self.means = Means(
             subscripts, self.ranges, [formula.uses.symbols for formula in self.formulas.values()]

@@ -67,9 +67,8 @@ def piece(text: Text, start: int, end: int) -> Text:
         return text
     start += len(stretch) - len(stretch.lstrip())
     first, last = (bisect(text.anchors, at, key=itemgetter(0)) for at in (start, start + len(value)))
-    at, (line, column) = text.anchors[first - 1]
     later = ((at - start, place) for at, place in text.anchors[first:last])
-    return Text(value, ((0, Place(line, column + start - at)), *later))
+    return Text(value, ((0, text.place(start)), *later))
 
 
 def joined(texts: Sequence[Text], separator: str) -> Text:

@@ -1,5 +1,7 @@
 """Trees as Unicode, LaTeX and MathML. `layout` decides the brackets; the other modules only spell."""
 
+from functools import lru_cache
+
 from derivant.notation.printing.doubts import needs_limits
 from derivant.notation.printing.latex import Latex, escape_latex
 from derivant.notation.printing.layout import Layout
@@ -10,6 +12,7 @@ from derivant.notation.tree import Line, Node, Span
 __all__ = ["escape_latex", "needs_limits", "to_latex", "to_mathml", "to_unicode", "to_unicode_marked"]
 
 
+@lru_cache(maxsize=1024)
 def to_unicode(math: Node | Line, *, limits: bool = False) -> str:
     """Unless `limits` are asked for, a sum from 1 to n over its term's one index is a bare Σ."""
     return Layout(Unicode(), math, limits=limits).text()

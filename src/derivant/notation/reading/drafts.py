@@ -68,7 +68,7 @@ class Written(Node):
         self.pieces = pieces
         self.style = style
         self.lexeme = lexeme
-        self.children, self.span, self._hash = pieces, span, None
+        self.children, self.span, self.key = pieces, span, (Written, name, pieces, style)
 
     @property
     def stem(self) -> Name:
@@ -88,7 +88,7 @@ class Word(Node):
 
     def __init__(self, text: str, span: Span | None = None) -> None:
         self.text = text
-        self.children, self.span, self._hash = (), span, None
+        self.children, self.span, self.key = (), span, (Word, text)
 
 
 DOT = Word("·")
@@ -102,7 +102,7 @@ class Applied(_Many):
 
     def __init__(self, args: tuple[Node, ...], primes: int = 0, span: Span | None = None) -> None:
         _Many.__init__(self, args, span)
-        self.primes = primes
+        self.primes, self.key = primes, (self.key, primes)
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Applied(tuple(children), self.primes, self.span)
@@ -116,7 +116,7 @@ class Marked(_Many):
 
     def __init__(self, args: tuple[Node, ...], mark: str, span: Span | None = None) -> None:
         _Many.__init__(self, args, span)
-        self.mark = mark
+        self.mark, self.key = mark, (self.key, mark)
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Marked(tuple(children), self.mark, self.span)
@@ -150,7 +150,7 @@ class Limit(Node):
     def __init__(self, letter: Name, is_upper: bool, span: Span | None = None) -> None:
         self.letter = letter
         self.is_upper = is_upper
-        self.children, self.span, self._hash = (), span, None
+        self.children, self.span, self.key = (), span, (Limit, letter, is_upper)
 
 
 @dataclass(slots=True, init=False, repr=False, eq=False)
@@ -184,7 +184,8 @@ class Ranged(Node):
         self.above = above
         self.is_open = is_open
         self.is_bare = is_bare
-        self.children, self.span, self._hash = (body, *below, above) if above else (body, *below), span, None
+        self.children, self.span = (body, *below, above) if above else (body, *below), span
+        self.key = kind, body, below, above, is_open, is_bare
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         below, above = tuple(children[1 : 1 + len(self.below)]), self.above and children[-1]

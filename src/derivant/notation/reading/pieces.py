@@ -23,9 +23,10 @@ _USUAL_NAME = rf"""
     (?: _[A-Za-z0-9] | _\{{(?:[A-Za-z]{{1,2}}|[0-9])\}} | [ᵢⱼₖ₀-₉] )?
     (?! [A-Za-z0-9_ᵢ-ᵪⱼ₀-ₜ] | \.[0-9] | \{{, )
 """
+_COMMONEST = r"[][(){}^_]|[-+](?![/>])|\\sum(?![A-Za-z])"  # tried first, only for speed
 PIECES = re.compile(_PIECE, re.DOTALL)
 # A match with a group is a usual name.
-NAMES_OR_PIECES = re.compile(f"((?x:{_USUAL_NAME}))|{_PIECE}", re.DOTALL)
+NAMES_OR_PIECES = re.compile(rf"{_COMMONEST}|(?=\S)(?:((?x:{_USUAL_NAME}))|{_PIECE})", re.DOTALL)
 # The kind, text and run of the pieces that are always one token.
 SINGLE = {sign: (*meaning, "") for sign, meaning in SIGNS.items() if sign != "&"}
 SINGLE |= {letter: ("letter", letter, letter) for letter in ascii_letters}

@@ -97,12 +97,12 @@ def _shift(character: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _spelt_out(lexeme: str) -> list[tuple[str, str, int, int, int, str, str]]:
-    """The fields of its tokens."""
+def _spelt_out(lexeme: str) -> tuple[str, str, int, str, list[tuple[str, str, int, int, int, str]]]:
+    """The kind, text, length and run of its first token, and the fields of the others."""
     scanner = _Scanner(lexeme)
     scanner.scan(0, len(lexeme))
     first, *rest = scanner.tokens
-    return [astuple(token) for token in (replace(first, lexeme=lexeme), *rest)]
+    return first.kind, first.text, first.end, first.run, [astuple(token)[:-1] for token in rest]
 
 
 class _Scanner:
@@ -126,11 +126,10 @@ class _Scanner:
                 if found.lastindex:
                     if self.gap:
                         gap, self.gap, singles = self.gap, TIGHT, {} if self.side else SINGLE
-                    for kind, text, first, last, inner, run, lexeme in _spelt_out(found[0]):
-                        tokens.append(
-                            Token(kind, text, start + first, start + last, gap or inner, run, lexeme)
-                        )
-                        gap = TIGHT
+                    kind, text, length, run, rest = _spelt_out(lexeme := found[0])
+                    tokens.append(Token(kind, text, start, start + length, gap, run, lexeme))
+                    for kind, text, first, last, gap, run in rest:
+                        tokens.append(Token(kind, text, start + first, start + last, gap, run, ""))
                 elif (single := singles.get(found[0])) and (single[0] != "}" or self._closes_group(start)):
                     kind, text, run = single
                     tokens.append(Token(kind, text, start, stop, gap, run, ""))
