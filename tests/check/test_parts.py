@@ -380,3 +380,19 @@ def test_a_counterexample_shows_the_distribution_of_a_large_sample_once():
 def test_a_restriction_in_a_part_does_not_narrow_what_the_file_assumes():
     part = r"{assume: [i > 1, x_i > 0], steps: [%s, '> 0']}"
     assert letters(f"assume: w_i > 0\nparts:\n- {part % 'w_1'}\n- {part % 'x_1'}\n") == "gp gw"
+
+
+@pytest.mark.parametrize(
+    ("keys", "first", "second", "at", "verdicts"),
+    [
+        ("", "n p q", "n p_0 (1 - p_0)", "p = p_0, q = 1 - p", "gp"),
+        ("", "n p q", "n p_0^2", "p = p_0, q = 1 - p", "gw"),
+        ("", "a - 2b", "b - 2c", "a = b, b = c", "gp"),
+        ("", r"\pi (1 - \pi) / e", "4.8", r"\pi = 0.4, e = 0.05", "gp"),
+        ("", r"z_{\alpha/2} s", "2 z_{0.025}", r"\alpha = 0.05, s = 2", "gu"),
+        ("declare: {random: X}", "Var(X) = (b - a)^2/12", "Var(X) = 3", "a = 2, b = 8", "gp"),
+        (r"define: f(t) = \log t", "f''(t) = 1/t^2", r"f''(\hat t) = m^2", r"t = \hat t = 1/m", "wp"),
+    ],
+)
+def test_values_are_put_in_as_they_are_meant(keys, first, second, at, verdicts):
+    assert letters(f"{keys}\nsteps:\n- {first}\n- math: {second}\n  at: {at}\n") == verdicts

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+import derivant
 from benchmarks.mistakes import measure
 from derivant.check.parts import check, check_step
 from derivant.document.interpret import interpret
@@ -15,6 +16,7 @@ from derivant.notation.printing import to_unicode
 ROOT = Path(__file__).parents[2]
 RANDOM = "declare: {random: [X, Y]}\n"
 MATRICES = "declare:\n  matrix: {A: [n, n], B: [n, n]}\n  vector: {u: n, v: n}\n"
+SPREADS = r"assume: ['Var(X) = \sigma_X^2', 'Var(Y) = \sigma_Y^2', 'Corr(X, Y) = \rho']" "\n"
 WRONG_CASES = [
     pytest.param(case["file"], id=case["name"])
     for path in sorted((ROOT / "tests" / "cases").glob("*.yaml"))
@@ -222,6 +224,10 @@ def test_a_wrong_derivative_is_blamed_wherever_the_0_stands(reports):
         ("", r"\frac{d}{dt} (t^2 - t) = 2t - 1", "2t - 1 = 0", "start from the equation"),
         ("", r"\frac{d}{dt} (t^2 - t) = 2t - 1", "t = 1/2", "start from the equation"),
         ("declare: {random: X_i}\nassume: Cov(X_i, X_j) = 1 for i != j\n", "Cov(X_1, X_2)", "0", ""),
+        ("", "d/dt (t^2 e^t)", "d/dt(t^2) e^t + t^2 d/dt(e^t)", "outside the operator"),
+        ("", r"\prod t^{y_i} \times t^a", r"t^{a + \sum y_i}", "outside the operator"),
+        ("assume: f(x) = 2x\n", r"\sum f(x_i)", r"2 \sum x_i", "holds at that one x"),
+        (RANDOM + SPREADS, "Var(X + Y)", r"\sigma_X^2 + \sigma_Y^2 + 2\rho\sigma_X\sigma_Y", r"\sigma_X > 0"),
         ("", "t^2 = 5t", "t = 5", ""),
         (RANDOM, "E[X^2]", "(E[X])^2", ""),
     ],
@@ -230,7 +236,7 @@ def test_advice_says_what_to_add(last, keys, before, after, advice):
     report = last(before, after, keys=keys)
     assert advice in report.advice
     assert bool(report.advice) == bool(advice)
-    if "`assume" in report.advice:
+    if "`assume" in report.advice and "assume" not in keys:
         assert last(before, after, keys=keys + report.advice.split("`")[1] + "\n").verdict == "proved"
 
 
@@ -253,6 +259,20 @@ def test_a_customary_name_gets_the_definition_that_it_lacks(last, keys, before, 
     assert len(texts) == count
     keys += "".join(f"define: |\n  {texts[0]}\n" if text is texts[0] else f"  {text}\n" for text in texts)
     assert last(before, after, keys=keys).verdict == ("proved" if count else "wrong")
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        (r"[x/p = y/q = t, x = t p]", "write a system"),
+        (r"[y = (t + 1)^2 = t^2 + 1, y - 1 = t^2]", ""),
+        (r"{assume: [t > 0, x_i > 0], steps: [n/t + \sum x_i = 0, t > 1]}", ""),
+    ],
+)
+def test_a_wrong_first_line_gets_only_advice_that_fits(text, advice):
+    first = derivant.verify_text(text).steps[0]
+    assert first.verdict == "wrong"
+    assert advice in first.advice and bool(first.advice) == bool(advice)
 
 
 def test_numbered_roots_are_mended(last):

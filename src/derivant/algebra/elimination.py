@@ -9,7 +9,17 @@ from functools import reduce
 from derivant.algebra.budget import OutOfReach, spend
 from derivant.algebra.context import Context
 from derivant.algebra.forms import ONE, ZERO, Atom, Change, Form
-from derivant.algebra.formulas import FALSE, TRUE, Every, Formula, Literal, atoms_inside, changed, literal
+from derivant.algebra.formulas import (
+    FALSE,
+    TRUE,
+    All,
+    Every,
+    Formula,
+    Literal,
+    atoms_inside,
+    changed,
+    literal,
+)
 from derivant.algebra.instances import matches
 from derivant.algebra.leaves import Value, delta, indices_of, replacing, substitution
 from derivant.algebra.matrices import Basis, Letter, Trace, Unit, Word, is_matrix
@@ -17,7 +27,8 @@ from derivant.algebra.polynomials import Terms, cofactor, order, primitive
 from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, NULL
 from derivant.algebra.sums import Total, flattened, guarded, nestings, summed, summed_over
 
-_FEW_TERMS = 10
+# A sum is written out early if it has so few terms, or so few where some of them are named one by one.
+_FEW_TERMS, _FEW_BESIDE_ENTRIES = 3, 10
 
 
 @dataclass(frozen=True)
@@ -105,9 +116,11 @@ def _next_rule(context: Context, facts: list[Formula], goal: Formula) -> Rule | 
         if (rule := _solved(context, every, form, set()) or _oriented(context, every, form)) is not None:
             return rule
     ground = [pair for pair in equations if pair not in universal]
-    ground.sort(key=lambda pair: _lateness(pair[1]))
     if not ground:
         return None
+    atoms = atoms_inside(All((goal, *facts)))
+    has_entries = any(type(atom) is Value and atom.parts and atom.parts[0].number for atom in atoms)
+    ground.sort(key=lambda pair: _lateness(pair[1], _FEW_BESIDE_ENTRIES if has_entries else _FEW_TERMS))
     buried = {inner for atom in atoms_inside(goal) for inner in atom.inside if inner is not atom}
     for fact, form in ground:
         if (rule := _solved(context, fact, form, buried)) is not None:
@@ -115,15 +128,15 @@ def _next_rule(context: Context, facts: list[Formula], goal: Formula) -> Rule | 
     return next(filter(None, (_oriented(context, fact, form) for fact, form in ground)), None)
 
 
-def _lateness(equation: Form) -> tuple[int, ...]:
+def _lateness(equation: Form, few: int) -> tuple[int, ...]:
     """An equation for X goes before one for E[X], which it would still have to change; so for u and uᵀw."""
-    return _is_large_count(equation), not equation.random, not is_matrix(equation), len(equation.terms)
+    return _is_large_count(equation, few), not equation.random, not is_matrix(equation), len(equation.terms)
 
 
-def _is_large_count(equation: Form) -> bool:
+def _is_large_count(equation: Form, few: int) -> bool:
     """n = 100 goes last, since it writes out every sum that the other equations have left."""
     counts = all(isinstance(atom, Value) and atom.is_count for atom in equation.atoms)
-    return counts and max(equation.offset, -equation.offset) > _FEW_TERMS
+    return counts and max(equation.offset, -equation.offset) > few
 
 
 def vanishing_part(context: Context, form: Form) -> Form:

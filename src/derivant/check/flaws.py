@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Set
+from itertools import permutations
 from typing import NamedTuple
 
 from derivant.algebra.claims import Claim
@@ -125,6 +126,18 @@ def unrelated_entries(setting: Setting, refuted: Obligation) -> Outcome | None:
             and shape_of(tools.prepared(whole), tools.symbols)
         ):
             return Outcome("unproved", flaw="no entry", detail=to_unicode(whole), culprit=tree.Symbol(name))
+    return None
+
+
+def unreached_label(refuted: Obligation, at: Substitutions) -> Outcome | None:
+    """`at` puts no value for the α of z_{α/2}, which the other line calls z_{0.025}."""
+    lines = (refuted.goal, *refuted.given) if refuted.given else refuted.goal.children
+    lone = sorted(families(lines[0]) ^ families(lines[-1]))
+    letters = {symbol.name.base for symbol, _ in at if not symbol.name.label}
+    for (name, _), (other, _) in permutations(lone, 2):
+        if name[:2] == other[:2] and not letters.isdisjoint(name.label) and other.label[:1].isdigit():
+            culprit = relation(tree.Symbol(name), "=", tree.Symbol(other))
+            return Outcome("unproved", flaw="value in a label", culprit=culprit)
     return None
 
 

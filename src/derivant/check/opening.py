@@ -36,23 +36,27 @@ def role_of_first(steps: Sequence[Step], tools: Tools, hypotheses: Sequence[Hypo
         return "naming" if continued or (is_matrix and not has_shape) else "given"
     if continued:
         return "given" if left == tree.ZERO else "claim"
-    return (
-        "claim"
-        if repeated and _has_a_value_of_its_own(left, tools) and not _is_plain_number(right)
-        else "given"
-    )
+    if not repeated or not _has_a_value_of_its_own(left, tools) or _is_plain_number(right):
+        return "given"
+    # Var(X) = (b − a)²/12 is no identity if only `at` says what a and b are.
+    valued = families(right) & {symbol.family for step in steps for symbol, _ in step.at}
+    told = families(tools.unfold(left), *(*hypothesis.holds for hypothesis in hypotheses))
+    return "given" if valued - told - tools.definitions.keys() else "claim"
 
 
 def _is_repeated(left: Node, steps: Sequence[Step]) -> bool:
     """Whether each line continues the one before or has this left side, with the values so far put in."""
-    spellings = [left]
+    spellings, values = [left], {}
     for step in steps:
         if step.at and not any(symbol.indices for symbol, _ in step.at):
-            spellings.append(substitute(spellings[-1], dict(step.at)))
+            values = dict(step.at)
+            spellings.append(substitute(spellings[-1], values))
         line = step.math
         if line is None or line.opener in COMPARISONS:
             continue
-        if not isinstance(line.body, Relation) or line.body.args[0] not in spellings:
+        if not isinstance(line.body, Relation):
+            return False
+        if line.body.args[0] not in spellings and substitute(line.body.args[0], values) not in spellings:
             return False
     return True
 

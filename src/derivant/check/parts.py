@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from derivant.check.chain import Chain
-from derivant.check.flaws import Outcome, unrelated_entries, unrelated_means
+from derivant.check.flaws import Outcome, unreached_label, unrelated_entries, unrelated_means
 from derivant.check.goals import reaches, unsolved
 from derivant.check.hypotheses import UNUSABLE, consistent, handed_on, hypotheses_of
 from derivant.check.opening import Role, defines, definition_by, is_general, role_of_first
@@ -121,7 +121,7 @@ def opened(
         role = role if part.steps[1:] else "claim"  # `z = 10/4 = 2.5` alone has a link to check
     if is_free and (N.family in named or (role == "given" and asks_for_a_negative(part.steps, tools))):
         tools = with_real_n(tools)
-    elif is_free and asks_for_a_fraction(part.steps, said, tools):
+    elif is_free and asks_for_a_fraction(part.steps, hypotheses, tools):
         tools, hypotheses = with_real_n(tools), tuple(dict.fromkeys((*hypotheses, IS_POSITIVE)))
     base = (settle or consistent)(Setting(tools, hypotheses), part)
     return Chain(base, base, frozenset(free_symbols(node)[0].family for node in part.solve_for)), role, named
@@ -140,7 +140,8 @@ def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -
         outcome, following = Outcome("unproved", flaw="our fault", detail=repr(error)[:200]), None
     if outcome.verdict == "wrong" and outcome.decision and outcome.decision.open and not outcome.flaw:
         setting, refuted = chain.setting, outcome.decision.open
-        outcome = unrelated_means(setting, refuted, step.at) or unrelated_entries(setting, refuted) or outcome
+        doubt = unrelated_means(setting, refuted, step.at) or unrelated_entries(setting, refuted)
+        outcome = doubt or unreached_label(refuted, chain.put + step.at) or outcome
     if outcome.verdict == "wrong" and step.math and step.math.proviso:
         outcome = Outcome("unproved", outcome.conditions, flaw="proviso", detail=step.math.proviso)
     if outcome.verdict == "given" and previous is not None and previous.flaw in _UNCHECKED:

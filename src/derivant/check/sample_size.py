@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from derivant.check.hypotheses import UNUSABLE
-from derivant.check.setting import Setting, Tools
+from derivant.check.setting import Hypothesis, Setting, Tools
 from derivant.check.statements import families, is_statement
 from derivant.check.values import assuming
 from derivant.document.model import Step
@@ -35,23 +35,27 @@ def _ends_in_a_contradiction(lines: Sequence[Node]) -> bool:
     return bool(lines) and not families(lines[-1])
 
 
-def asks_for_a_fraction(steps: Sequence[Step], results: Sequence[Node], tools: Tools) -> bool:
+def asks_for_a_fraction(steps: Sequence[Step], hypotheses: Sequence[Hypothesis], tools: Tools) -> bool:
     """Between equations that no whole n meets, any step would be proved."""
     if _ends_in_a_contradiction(lines := _statements(steps)):
         return False
     values = [relation(symbol, "=", value) for step in steps for symbol, value in step.at]
+    results = [*hypothesis.holds for hypothesis in hypotheses if hypothesis.kind == "result"]
+    assumed = tuple(hypothesis for hypothesis in hypotheses if hypothesis.kind == "assumption")
     known = [tree.And((*results, *values))] if results else []
-    return any(is_met_only_by_fractions(statement, tools) for statement in (*lines, *known))
+    trials = [(statement, assumed[:0]) for statement in (*lines, *known)]
+    trials += [(first, assumed) for first in lines[:1] if assumed]
+    return any(is_met_only_by_fractions(statement, tools, premises) for statement, premises in trials)
 
 
-def is_met_only_by_fractions(statement: Node, tools: Tools) -> bool:
+def is_met_only_by_fractions(statement: Node, tools: Tools, assumed: tuple[Hypothesis, ...] = ()) -> bool:
     nodes = every_node([statement])
     if N not in nodes or not any(isinstance(node, Relation) and "=" in node.operators for node in nodes):
         return False
     with suppress(*UNUSABLE):
         said = tools.prepared(statement)
-        if Setting(tools).requiring(said).excludes(said):
-            return Setting(with_real_n(tools), (IS_POSITIVE,)).search((said,)).point is not None
+        if Setting(tools, assumed).requiring(said).excludes(said):
+            return Setting(with_real_n(tools), (*assumed, IS_POSITIVE)).search((said,)).point is not None
     return False
 
 

@@ -11,6 +11,7 @@ from derivant.check.statements import families, is_random
 from derivant.check.values import Substitutions, assuming, changes_variables, equated
 from derivant.notation import tree
 from derivant.notation.reading.offsets import split
+from derivant.notation.substitute import substitute
 from derivant.notation.tree import Family, Line, Node, relation
 from derivant.notation.walk import every_node, free_symbols
 
@@ -22,6 +23,10 @@ def as_meant(chain: Chain, line: Line, at: Substitutions, role: Role) -> tuple[C
     outcome, following = chain.then(line, at, role)
     if outcome.decision is None or outcome.decision.open is None:
         return chain, outcome, following
+    if not chain.broken and (through := _through_each_other(at)) != at:
+        again, after = chain.then(line, through, role)
+        if again.verdict == "proved":
+            return chain, again, after
     values = [] if chain.broken or not at else list(_out_of_reach(at, chain.before, line.body, chain.setting))
     if valued := _assuming(chain, values):
         again, after = valued.then(line, at, role)
@@ -40,6 +45,15 @@ def as_meant(chain: Chain, line: Line, at: Substitutions, role: Role) -> tuple[C
     return chain, outcome, following
 
 
+def _through_each_other(at: Substitutions) -> Substitutions:
+    """`p = p₀, q = 1 − p` as it is meant, where no value leads back to its own symbol."""
+    plain = {symbol: value for symbol, value in at if not symbol.indices}
+    found = at
+    for _ in at:
+        found = tuple((symbol, substitute(value, plain)) for symbol, value in found)
+    return at if changes_variables(found) else found
+
+
 def _assuming(chain: Chain, statements: Sequence[Node]) -> Chain | None:
     """None if there are no statements, or no point is found that meets them."""
     if not statements:
@@ -53,14 +67,15 @@ def _assuming(chain: Chain, statements: Sequence[Node]) -> Chain | None:
 def _least_sizes(lines: Sequence[Node], setting: Setting) -> list[Node]:
     """x₂ is among the xᵢ of a sum only if that has two terms, and so many it takes for xₙ not to be x₁."""
     counts = setting.tools.symbols.counts
-    lengths: dict[_Axis, Node] = {
-        (entry.family, entry.indices.index(series.index)): series.upper
+    tops = [
+        ((entry.family, entry.indices.index(series.index)), series.upper)
         for series in every_node(lines)
-        if isinstance(series, tree.Series) and _is_a_count(split(series.upper)[0], counts)
+        if isinstance(series, tree.Series)
         for entry in free_symbols(series.body)
         if series.index in entry.indices
-    }
-    from_start: dict[_Axis, int] = {}
+    ]
+    lengths: dict[_Axis, Node] = {axis: top for axis, top in tops if _is_a_count(split(top)[0], counts)}
+    from_start = dict(sorted((axis, top.whole or 0) for axis, top in tops if isinstance(top, tree.Number)))
     from_end: dict[_Axis, int] = {}
     for entry in (*free_symbols(line) for line in lines):
         for place, (base, offset) in enumerate(map(split, entry.indices)):

@@ -72,6 +72,10 @@ FLAWS = {
         "{culprit} is read as a name of its own, and this step may rest on its being an entry of {detail}; "
         "entries count from 1, with i, j and k for indices, so renumber it or say under `define` what it is",
     ),
+    "value in a label": (
+        "",
+        "`at` does not reach into a subscript that is part of a name; if {culprit}, add that to the `at`",
+    ),
     "signs swapped": (
         "",
         "the two values agree only if the upper sign here goes with the lower sign of the line before; "

@@ -215,7 +215,10 @@ class Start:
     def _new(self, cell: Cell) -> Value:
         symbols = self.terrain.query.symbols
         if is_count(cell, symbols):
-            return self.terrain.within_limits(cell, self._sizes(cell))[0]
+            sizes = self._sizes(cell)
+            allowed = self.terrain.within_limits(cell, sizes)
+            # With n ≥ 3 assumed, most turns would otherwise have n = 3.
+            return allowed[self.turn % 3 == 2 and sizes[0] <= allowed[0] > 2 and len(allowed) > 1]
         if cell.role == "covariance":
             return 0
         if cell.role == "variance":

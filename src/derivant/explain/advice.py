@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from string import digits
 
 from derivant.algebra.claims import Claim
@@ -19,7 +20,7 @@ from derivant.notation.reading.drafts import N
 from derivant.notation.shapes import ShapeError
 from derivant.notation.symbols import Independence, Symbols
 from derivant.notation.tree import ONE, ZERO, Line, Name, Node, relation
-from derivant.notation.walk import free_symbols, walk
+from derivant.notation.walk import every_node, free_symbols, walk
 
 _MAX_PARTS = 12
 _MAX_ASSUMPTIONS = 6
@@ -129,6 +130,30 @@ def missing_equation(step: Comparison) -> str:
     return words * step.proves(needs, 0, new)
 
 
+def missing_system(checked: CheckedStep) -> str:
+    """The sides of x/p = y/q = λ are hardly meant to be the same thing, since each has symbols of its own."""
+    body = checked.step.math.body if checked.step.math and checked.chain.broken else None
+    if checked.role != "given" or not isinstance(body, tree.Relation) or len(body.args) < 3:
+        return ""
+    sides = [families(checked.chain.setting.tools.unfold(side)) for side in body.args]
+    words = "all but one link of a first line must hold for all values; to give several, write a system"
+    return words * all(left - right and right - left for left, right in pairwise(sides))
+
+
+def missing_for_all(step: Comparison) -> str:
+    """An assumed f(x) = λe^(−λx) says nothing of f(xᵢ)."""
+    used = [node for node in every_node((step.old, step.new)) if isinstance(node, tree.Apply)]
+    for said in (*hypothesis.holds for hypothesis in step.setting.hypotheses):
+        match said:
+            case tree.Relation((tree.Apply(name, (tree.Symbol(_, ()) as letter,), 0) as call, _), ("=",)):
+                if any(other.name == name and other != call for other in used):
+                    return (
+                        f"what is assumed of {to_unicode(call)} holds at that one {to_unicode(letter)}; "
+                        "to say what the function is, move it under `define`"
+                    )
+    return ""
+
+
 def missing_premise(step: Comparison) -> str:
     chain = step.checked.chain
     if step.line.opener != "⇒" or step.operator or not chain.weakened or chain.first is None:
@@ -220,7 +245,9 @@ def _declarations(step: Comparison) -> Iterator[tuple[Symbols, str]]:
     symbols = step.tools.symbols
     members = sorted(families(step.old, step.new))
     used = {member: tree.Symbol(member.name, _INDICES[: member.rank]) for member in members}
-    if random := [member for member in used if member in symbols.random]:
+    told = every_node(*hypothesis.holds for hypothesis in step.setting.hypotheses)
+    has_covariances = any(is_call(node, "Cov") for node in told)
+    if not has_covariances and (random := [member for member in used if member in symbols.random]):
         names = ", ".join(to_latex(used[member]) for member in random)
         for word in ("uncorrelated", "independent"):
             group = Independence(tuple((member,) for member in random), word == "uncorrelated")

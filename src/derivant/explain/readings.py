@@ -1,7 +1,7 @@
 """Notation that was read by the rules, but perhaps not as it was meant."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import pairwise
 
@@ -40,6 +40,7 @@ from derivant.notation.tree import (
     Node,
     Number,
     Pow,
+    Product,
     Sum,
     Symbol,
     number,
@@ -52,6 +53,7 @@ _SIGMA, _I, _T = Name("Σ"), Symbol(Name("i")), Symbol(Name("T"))
 
 def unintended(step: Comparison) -> str:
     readings = (
+        lambda step: missing_end(step, step.old),
         _of_letters,
         _as_label,
         _as_unknown,
@@ -67,14 +69,38 @@ def unintended(step: Comparison) -> str:
 
 def missing_brackets(step: Comparison) -> str:
     """`d/dx a + b` and `log a(b + c)`, where the step would be right if the operator covered it all."""
-    for line in (step.old, step.new):
+    wider = _other_reach(step, (step.old, step.new), _widened)
+    return f"put brackets around all that it is to cover: `{to_latex(folded(wider))}`" if wider else ""
+
+
+def missing_end(step: Comparison, line: Node) -> str:
+    """`d/dx(u) v` and `Πf(xᵢ) × c`, where the step would be right with the last factors outside."""
+    narrower = _other_reach(step, (line,), _narrowed)
+    words = "if the last factors are meant to be outside the operator, write `{}`"
+    return words.format(to_latex(folded(narrower))) if narrower else ""
+
+
+def _other_reach(
+    step: Comparison, lines: Iterable[Node], readings: Callable[[Node], Iterator[Node]]
+) -> Node | None:
+    for line in lines:
         for site in sites(line):
-            for wider in _widened(site.node):
-                old, new = (site.put(wider) if end is line else end for end in (step.old, step.new))
+            for other in readings(site.node):
+                old, new = (site.put(other) if end is line else end for end in (step.old, step.new))
                 obligations = step.obligations(old, new, None, tight=False)
                 if step.plausible(old, new) and step.proves(obligations, 1, old, new):
-                    return f"put brackets around all that it is to cover: `{to_latex(folded(wider))}`"
-    return ""
+                    return other
+    return None
+
+
+def _narrowed(node: Node) -> Iterator[Node]:
+    """Its author is likely to have ended it at a bracket or at a sign of multiplication."""
+    if isinstance(node, (Derivative, Product)) and type(node.body) is Mul:
+        factors = () if _ends_in_a_bracket(node, node.body) else node.body.args
+        for k, (last, following) in enumerate(pairwise(factors), 1):
+            is_set_off = last.span and following.span and following.span[0] - last.span[1] > 1
+            if is_set_off and not (type(node) is Product and node.index.family in families(*factors[k:])):
+                yield Mul((around(node, times(*factors[:k])), *factors[k:]))
 
 
 def _widened(node: Node) -> Iterator[Node]:

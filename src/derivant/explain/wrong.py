@@ -7,6 +7,8 @@ from derivant.algebra.budget import STEP_WORK, allowing
 from derivant.algebra.claims import Claim
 from derivant.algebra.prover import Prover
 from derivant.check.parts import CheckedPart, CheckedStep
+from derivant.check.sample_size import IS_POSITIVE, with_real_n
+from derivant.check.setting import Setting
 from derivant.check.verdicts import Mistake, StepReport
 from derivant.explain import advice, customs, readings
 from derivant.explain.comparison import Comparison, comparison_of, sites
@@ -37,7 +39,7 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
         doubt = readings.as_the_constant(*filter(None, [checked.outcome.culprit]))
         if checked.outcome.flaw == "shapes" and checked.outcome.culprit:
             doubt = readings.undeclared_shape(checked.outcome.culprit, checked.chain.setting.tools.symbols)
-        if checked.outcome.flaw == "ruled out" and N in walk(checked.following.before):
+        if checked.outcome.flaw == "ruled out" and _is_for_want_of_a_whole_n(checked):
             doubt = "n is a whole number; for the least sample size that will do, write an inequality"
         return report._replace(fault=_culprit(checked), advice=doubt)
     step = comparison_of(checked)
@@ -55,6 +57,7 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
         found = _diagnosed(search)
     if found is None:
         missing = advice.missing_assumption(step) or doubt or _IF_GIVEN * (checked.role == "claim")
+        missing = missing or advice.missing_for_all(step)
         missing = missing or customs.line_as_definition(step) or advice.missing_definition(step)
         return _with_difference(report._replace(advice=missing), search)
     report = report._replace(advice=_excuse(found.mistake.kind, step) or doubt)
@@ -63,12 +66,20 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
     return report._replace(mistake=found.mistake, fault=fault, mended=mended)
 
 
+def _is_for_want_of_a_whole_n(checked: CheckedStep) -> bool:
+    setting, line = checked.following.setting, checked.following.before
+    with_fractions = Setting(with_real_n(setting.tools), (*setting.hypotheses, IS_POSITIVE))
+    return N in walk(line) and with_fractions.search((line,)).point is not None
+
+
 def _omissions(step: Comparison, earlier: Sequence[CheckedPart]) -> Iterator[tuple[str, str]]:
     """What the file may lack, and what to add if so. Such a step has no mistake to name."""
     yield "this step needs the result of another part", advice.missing_result(step.checked, earlier)
     yield "a name in this step has not been given its meaning", customs.missing_meaning(step)
     yield "a symbol in this derivative is taken for a constant", customs.assumption_as_definition(step)
+    yield "a derivative or product here covers more than it is meant to", readings.missing_end(step, step.new)
     yield "a derivative or function here ends sooner than it is meant to", readings.missing_brackets(step)
+    yield "this first line gives more than one equation", advice.missing_system(step.checked)
     yield "the derivative is right, but it is not 0 everywhere", advice.missing_equation(step)
     yield "this follows from the first line, but not from the line before", advice.missing_premise(step)
     yield "nothing says that these sizes are positive", advice.missing_sizes(step)

@@ -2,6 +2,8 @@ import pytest
 
 import derivant
 
+COUNTS = "['Cov(N_i, N_j) = -m p_i p_j', Var(N_i) = m p_i (1 - p_i)]"
+
 
 def verified(keys, *steps):
     return derivant.verify_text(keys + "\nsteps: |\n" + "".join(f"  {step}\n" for step in steps))
@@ -40,6 +42,16 @@ def verified(keys, *steps):
         ("declare: {vector: {x_i: p}}\ndefine: k(u, v) = u' v", "k(x_i, x_j)", "not declared a vector"),
         ("declare: {vector: {x: p}, positive_definite: Q}\ndefine: Q = x x^T", "Q", "a defined name cannot"),
         ("", r"1\frac12", "could mean"),
+        ("", r"1/\sum w_i \cdot \sum w_i x_i", r"`(1/\sum w_i) \cdot \sum w_i x_i` or"),
+        ("", r"\sum x_i / \sum y_i / n", "could mean"),
+        ("", r"d/dt(t + 1) * e^t + (t + 1) * d/dt(e^t)", "could mean"),
+        ("", r"\pi(\theta) / \sqrt{2\pi}", "could be a function here"),
+        ("declare: {random: Y}", r"\sigma^2\{2Y\} - \sigma^2\{Y\}", "a function's value, or a product"),
+        ("declare: {random: y_i}", r"Var(y_i - \hat{y}_i)", "nothing says whether"),
+        ("declare: {random: X}\nassume: Cov(X, u) = 0", "Var(X + u)", "nothing says whether"),
+        ("declare: {random: X}", "Var(b X + e)", "an error term"),
+        ("declare: {random: X_i}\nassume: Corr(X_i, X_j) = r", "Var(X_1)", "also covers equal indices"),
+        (f"declare: {{random: N_i}}\nassume: {COUNTS}", "Var(N_1 + N_2)", "also covers equal indices"),
         ("", r"\sum_{k=1}^n k2^k", "could mean"),
         ("define: S = a^2", r"\frac{\delta S}{\delta a}", "the ∂ of a derivative"),
     ],
@@ -58,6 +70,8 @@ def test_a_name_with_two_meanings_is_refused(keys, line, said):
         ("define: m_n = m_{n-1} + d/n", "n(m_n - m_{n-1})", "d"),
         ("declare: {random: u}\nassume: m = E[u]", "E[m u]", "m^2"),
         ("", r"\frac{d}{dx} f(y)", "0"),
+        ("", r"\sum x_i / \sum y_i \cdot x_i", r"\frac{\sum x_i}{\sum x_i y_i}"),
+        ("declare: {random: X_i}\nassume: ['Cov(X_i, X_j) = s_{ij}', Var(X_i) = 1]", "s_{11}", "1"),
     ],
 )
 def test_names_that_are_plainly_apart_are_read(keys, before, after):

@@ -9,7 +9,21 @@ from derivant.notation.reading.ranges import ONE_TO_N, Range, Ranges
 from derivant.notation.reading.scope import letters_in
 from derivant.notation.substitute import substitute
 from derivant.notation.symbols import Symbols
-from derivant.notation.tree import And, Call, ForAll, Mul, Name, Node, Number, Pow, Relation, Symbol
+from derivant.notation.tree import (
+    And,
+    Call,
+    Div,
+    ForAll,
+    Mul,
+    Name,
+    Neg,
+    Node,
+    Number,
+    Pow,
+    Relation,
+    Shorthand,
+    Symbol,
+)
 from derivant.notation.walk import conjuncts
 
 _MOST_COPIES = 8
@@ -43,29 +57,46 @@ def restricted(statement: Node, restrictions: Sequence[Node], symbols: Symbols) 
 def pairs_without_a_guard(statements: Sequence[Node], symbols: Symbols) -> Iterator[tuple[int, Node]]:
     """Beside Var(Xᵢ) = σ², Cov(Xᵢ, Xⱼ) = 0 is meant for i ≠ j, and as it stands makes σ = 0."""
     products = [
-        (k, moment, entries)
+        (k, link, moment, entries)
         for k, statement in enumerate(statements)
         for link in conjuncts(statement)
         if isinstance(link, Relation) and link.operators == ("=",)
-        for moment, value in (link.args, link.args[::-1])
-        if len(entries := _multiplied(moment)) == 2 and not Uses(value).moments
-        if entries[0] == entries[1] or not Uses(value).families.keys() & Uses(moment).placed
+        for moment in link.args
+        if (entries := _multiplied(moment))
     ]
-    squared = {first.family for _, _, (first, second) in products if first == second}
-    for k, moment, (first, second) in products:
-        are_letters = {*map(letter_of, first.indices + second.indices)} <= symbols.ranges.keys()
-        if first != second and first.family == second.family and first.family in squared and are_letters:
+    squared = {first.family for *_, (first, second) in products if first == second}
+    for k, link, moment, (first, second) in products:
+        letters = {*map(letter_of, first.indices + second.indices)}
+        is_pair = first != second and first.family == second.family and letters <= symbols.ranges.keys()
+        is_spoken_of = first.family in squared or isinstance(moment, Shorthand)  # Corr(Xᵢ, Xᵢ) is 1.
+        differing = letters_in(first.indices) ^ letters_in(second.indices)
+        if (
+            is_pair
+            and is_spoken_of
+            and not any(_tells_apart(s, differing) for s in link.args if s is not moment)
+        ):
             yield k, moment
 
 
-def _multiplied(moment: Node) -> Sequence[Symbol]:
-    """The entries that a second moment is the mean product of."""
+def _multiplied(moment: Node) -> tuple[Symbol, Symbol] | None:
+    """The entries that a second moment is the mean product of, or is worked out from."""
     match moment:
         case Call("Var", (Symbol() as entry,)) | Call("E", (Pow(Symbol() as entry, Number(2)),)):
             return entry, entry
         case Call("Cov", (Symbol() as a, Symbol() as b)) | Call("E", (Mul((Symbol() as a, Symbol() as b)),)):
             return a, b
-    return ()
+        case Shorthand(Name("SD"), (Symbol() as entry,)):
+            return entry, entry
+        case Shorthand(Name("Corr"), (Symbol() as a, Symbol() as b)):
+            return a, b
+    return None
+
+
+def _tells_apart(value: Node, letters: set[Name]) -> bool:
+    """Whether it can be another thing at equal indices, as σᵢⱼ and ρ^|i − j| can, but not σᵢσⱼ."""
+    if isinstance(value, (Mul, Neg, Div)):
+        return any(_tells_apart(factor, letters) for factor in value.children)
+    return len(letters & letters_in([value])) > 1
 
 
 def for_every_entry(

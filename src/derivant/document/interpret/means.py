@@ -92,7 +92,7 @@ class Means:
         return Definition(Symbol(use.name), _mean(entry, [(_LETTERS[0], (ONE, size))]), is_mean=True)
 
     def _kept(self, use: Symbol, family: Family) -> list[int]:
-        """The places of the indices that the mean keeps, by its dots or else by its letters."""
+        """The places of the indices that the mean keeps, by its dots or else by their ranges or letters."""
         size = len(use.indices)
         if "·" in use.name.label:
             pattern = use.name.label.ljust(family.rank, "○")
@@ -106,15 +106,24 @@ class Means:
             return kept
         if not size:
             return []
+        places = [
+            [k for k in range(family.rank) if own and self._ranges.lengths((family, k)) == own]
+            for own in (self._ranges.lengths((use.family, k)) for k in range(size))
+        ]
+        if (
+            all(len(found) == 1 for found in places)
+            and len(set(kept := [*found for found in places])) == size
+        ):
+            return kept
         entries = [entry.indices for entry in self._entries[family]]
         readings = set()
         for mean in self._entries[use.family]:
-            places = [
+            spots = [
                 {k for indices in entries for k, index in enumerate(indices) if index == own}
                 for own in mean.indices
             ]
-            if all(len(found) == 1 for found in places):
-                readings.add(tuple(found.pop() for found in places))
+            if all(len(found) == 1 for found in spots):
+                readings.add(tuple(found.pop() for found in spots))
         if len(readings) > 1:
             cure = r"put a dot for the index that is averaged over, as in `\bar{y}_{\cdot j}`"
             raise Misread(

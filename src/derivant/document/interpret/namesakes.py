@@ -36,8 +36,9 @@ _ENTRIES_OF_I = frozenset(
     [Family(Name("I"), 2), *(Family(Name("I", (), label)) for label in ("11", "12", "21", "22"))]
 )
 _SQUARED = r"(?:\^\{?2\}?)?(?:\\left)?"
-_LONE = re.compile(r"\((?:\\[A-Za-z]+|[^\W\d_])(?:_\w)?(?:\\right)?\)")
-_BRACKET, _LONE_BRACKET = re.compile(_SQUARED + r"\("), re.compile(_SQUARED + _LONE.pattern)
+_OPENING = r"(?:\(|\\\{)"
+_LONE = re.compile(_OPENING + r"(?:\\[A-Za-z]+|[^\W\d_])(?:_\w)?(?:\\right)?(?:\)|\\\})")
+_BRACKET, _LONE_BRACKET = re.compile(_SQUARED + _OPENING), re.compile(_SQUARED + _LONE.pattern)
 
 
 def _quoted(text: Text, node: Node) -> str:
@@ -190,9 +191,14 @@ def shifted_labels(
 def perhaps_random(
     formulas: Sequence[Formula], assumed: Sequence[Node], random: frozenset[Family]
 ) -> set[Family]:
-    """Small letters that would pass for constants: e_{t-1} beside a random e_t, or y if y = βx + e."""
+    """Small letters that would pass for constants.
+
+    Such are e_{t-1} beside a random e_t, the y of an assumed y = βx + e, and the u of an assumed Var(u).
+    """
     used = {*formula.uses.families for formula in formulas}
     found = {name for name in used if any(_is_shifted(name.name, other.name) for other in random)}
+    operands = (*moment.children for statement in assumed for moment in Uses(statement).moments)
+    found |= {operand.family for operand in operands if isinstance(operand, Symbol)}
     for link in (*conjuncts(statement) for statement in assumed):
         if isinstance(link, Relation) and link.operators == ("=",):
             for side, other in (link.args, link.args[::-1]):

@@ -173,7 +173,7 @@ class PartReader:
             if seen in (self.reader.top, self.section):
                 assumptions.append(replace(assumption, statement=statement))
         for k, moment in pairs_without_a_guard([a.statement for a in assumptions], symbols):
-            message = "this also covers equal indices, of which another assumption already speaks"
+            message = "this also covers equal indices, where it can hardly be meant"
             self.problems.add(assumptions[k].source, moment.span, message, r"add `\text{ for } i \neq j`")
         added = (ranges[letter][1] for letter in ranges.keys() - symbols.ranges.keys())
         more = {Family(name) for name in letters_in(added)} | _equal_to_counts(assumptions, symbols)

@@ -13,7 +13,19 @@ from derivant.notation.reading.drafts import Facts, Written
 from derivant.notation.reading.faults import two_readings
 from derivant.notation.reading.scope import USUAL_DATA, Scope, Subscripts, unbarred
 from derivant.notation.reading.series import Summed
-from derivant.notation.tree import STATEMENTS, Call, Family, Name, Relation, Symbol, Unsupported
+from derivant.notation.tree import (
+    STATEMENTS,
+    Add,
+    Call,
+    Constant,
+    Family,
+    Name,
+    Neg,
+    Node,
+    Relation,
+    Symbol,
+    Unsupported,
+)
 
 _SCHOOL_DATA = USUAL_DATA | {Name("O")}
 
@@ -93,6 +105,17 @@ def check_moments(
     def defining(name: Family) -> Family:
         return Family(name.name) if name not in definitions and scope.is_in_defined_matrix(name) else name
 
+    def reached(root: Node) -> dict[Family, Symbol]:
+        """Each name that it depends on, and the written symbol that leads to it."""
+        names = {defining(name): symbol for name, symbol in Uses(root).families.items()}
+        for name in (waiting := list(names)):
+            if name in definitions and name not in settled:
+                own = (*definitions[name].parameters, *definitions[name].head.indices)
+                for used in map(defining, needs(bodies[name], [s for s in own if isinstance(s, Symbol)])):
+                    waiting += [used] * (used not in names)
+                    names.setdefault(used, names[name])
+        return names
+
     for moment in found.moments:
         operator = moment.function if isinstance(moment, Call) else moment.name.base
         if not random:
@@ -101,19 +124,19 @@ def check_moments(
                 text, moment.span, message, "list the random variables under `declare`, as in `random: [X]`"
             )
             return
-        # Each name that the moment depends on, and the written symbol that leads to it.
-        reached = {defining(name): symbol for name, symbol in Uses(moment).families.items()}
-        for name in (waiting := list(reached)):
-            if name in definitions and name not in settled:
-                own = (*definitions[name].parameters, *definitions[name].head.indices)
-                for used in map(defining, needs(bodies[name], [s for s in own if isinstance(s, Symbol)])):
-                    waiting += [used] * (used not in reached)
-                    reached.setdefault(used, reached[name])
-        is_idle = random.isdisjoint(reached)
+        # What has nothing random in it comes out of a mean as it is, and drops out of a variance unseen.
+        operands = [moment] if operator == "E" else [*_terms(operand) for operand in moment.children]
+        if error_term := next((term for term in operands if term == Constant("e")), None):
+            cure = r"list `e` under `declare` as `random`, or write `\exp(1)`"
+            problems.add(text, error_term.span, f"inside `{operator}`, this `e` could be an error term", cure)
+            return
+        idle = {*names for names in map(reached, operands) if random.isdisjoint(names)}
+        inside = reached(moment)
         twins = {other.name.base.lower() for other in random if other.name.base.isupper() and operator != "E"}
-        for name, symbol in reached.items():
-            # A moment of nothing random is hardly meant, if it is of an estimator or of the x of a random X.
-            is_doubtful = is_idle and ("hat" in name.name.accents or name.name.base in twins)
+        for name, symbol in inside.items():
+            # An estimator is hardly meant to be constant there, and nor is the x of a random X.
+            is_doubtful = name in idle and "hat" in name.name.accents
+            is_doubtful |= name.name.base in twins and random.isdisjoint(inside)
             is_doubtful |= name in suspects or _is_capital(name)
             if is_doubtful and name not in definitions and name not in settled:
                 letters = tuple(Symbol(Name(letter)) for letter in "ijkl"[: name.rank])
@@ -123,6 +146,10 @@ def check_moments(
                 cure += "; for an index, write i, j or k" * bool(re.search("[-+]", name.name.label))
                 problems.add(text, symbol.span, message, cure)
                 return
+
+
+def _terms(node: Node) -> list[Node]:
+    return [*_terms(term) for term in node.children] if isinstance(node, (Add, Neg)) else [node]
 
 
 def _is_capital(name: Family) -> bool:

@@ -27,6 +27,7 @@ from derivant.explain.trees import (
     without,
     written_nodes,
 )
+from derivant.notation.printing import to_unicode
 from derivant.notation.tree import (
     ONE,
     TWO,
@@ -74,7 +75,8 @@ def sign_flipped(site: Site, _: Comparison) -> Iterator[Edit]:
         return
     if _is_whole_term(site) and not isinstance(node, PlusMinus):
         now = plus(*map(negated, node.args)) if isinstance(node, Add) else negated(node)
-        yield Edit(now, detail=unsigned(node))
+        is_exponent = isinstance(site.parent, Pow) and site.place == 1
+        yield Edit(now, detail=f"the exponent {to_unicode(node)}" if is_exponent else unsigned(node))
 
 
 def signs_flipped(site: Site, _: Comparison) -> Iterator[Edit]:

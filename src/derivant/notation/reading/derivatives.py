@@ -5,7 +5,7 @@ from derivant.notation.reading.cursor import OPERANDS, SIGNS, Cursor
 from derivant.notation.reading.drafts import Applied, Written, letter_of
 from derivant.notation.reading.faults import MAX_ORDER, Misread, Unchecked, too_deep, two_readings
 from derivant.notation.reading.tokens import Token
-from derivant.notation.tree import TWO, Call, Derivative, Name, Node, Number, Pow
+from derivant.notation.tree import TWO, Add, Call, Derivative, Div, Name, Node, Number, Pow
 from derivant.notation.walk import walk
 
 _D = Name("d")
@@ -97,8 +97,24 @@ def derivative(p: Cursor, start: int, *, is_stacked: bool) -> Node:
         point = p.written(p.arguments()[0].span)
         readings = f"{written}|_{{{point}}}", rf"{written} \cdot ({point})"
         raise two_readings(p.since(start), p.written(p.since(start)), *readings)
-    node = _differentiated(p, body or p.product(is_operand=True), variables[::-1], start)
+    node = _differentiated(p, body or _operand(p, start), variables[::-1], start)
     return Call("transpose", (node,), node.span) if is_by_a_row else node
+
+
+def _operand(p: Cursor, start: int) -> Node:
+    """The product that follows. In d/dx(x²)·eˣ the bracket has no other use than to end it."""
+    position, operator = p.position, p.written(p.since(start))
+    if p.token.kind == "(" and p.peek(p.closing(position) + 1 - position).kind == "*":
+        inside = p.factor()
+        if not isinstance(inside, (Add, Div)):
+            return inside
+        if p.text.count(operator) > 1:  # as in a product rule
+            span = p.since(start)
+            whole = p.written(span)
+            readings = rf"[{whole}] \cdot ...", rf"{operator}[{whole[len(operator) :].strip()} \cdot ...]"
+            raise two_readings(span, rf"{whole} \cdot ...", *readings)
+        p.take_back(position, inside)
+    return p.product(is_operand=True)
 
 
 def _order(p: Cursor) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC
+from itertools import takewhile
 
 from derivant.notation.reading import dots, names, words
 from derivant.notation.reading.cursor import OPERANDS, SIGNS
@@ -140,7 +141,9 @@ class Expressions(Factors, ABC):
 
     def _quotient(self, numerator: Node, start: int) -> Node:
         slash = self.advance()
-        denominator = self.factor()
+        position, denominator = self.position, self.factor()
+        if self.tokens[position].kind == "series":
+            self._refuse_factor_past_the_terms(position, start)
         if not self.token.gap and self.token.kind != "series" and self._starts_factor():
             middle = self.token.start
             self.factor()
@@ -157,6 +160,18 @@ class Expressions(Factors, ABC):
                 refusal.help += rf"; if `{word[0]}` is one name, declare it or write `\mathrm{{{word[0]}}}`"
             raise refusal
         return Div(numerator, denominator, span=self.since(start))
+
+    def _refuse_factor_past_the_terms(self, position: int, start: int) -> None:
+        """A sum covers the product after it, but few mean the c of 1/Σxᵢ · c to be below the line."""
+        letters = {"i", "j", "k", *(name.base for name in self.facts.bound)}
+        signs = (k for k in self.level(position) if k < self.position and self.tokens[k].kind in ("*", "/"))
+        for k in signs:
+            rest = takewhile(lambda token: token.kind != "series", self.tokens[k : self.position])
+            if letters.isdisjoint(token.text for token in rest):
+                span, below, sign = self.since(start), self.tokens[position].start, self.tokens[k].start
+                whole, first, last = self.written(span), self.text[start:sign], self.text[sign : span[1]]
+                together = f"{self.text[start:below]}({self.text[below : span[1]]})"
+                raise two_readings(span, whole, f"({first.strip()}) {last}", together)
 
     def _is_evaluation(self) -> bool:
         return self.peek().kind in ("_", "^") and self.bar != "|" and self.token.text != "left"

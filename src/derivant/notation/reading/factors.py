@@ -22,7 +22,7 @@ from derivant.notation.reading.lexicon import FUNCTIONS, GREEK, SUMMARIES, UNCHE
 from derivant.notation.reading.tokens import Token
 from derivant.notation.tree import Call, Name, Neg, Node, Number, PlusMinus, Pow, number
 
-_E, _T, _SMALL_T, _TOP, _GAMMA = map(Name, "ETt⊤Γ")
+_E, _T, _SMALL_T, _TOP, _GAMMA, _PI = map(Name, "ETt⊤Γπ")
 _ORDERS = frozenset(map(Name, "Oo𝒪"))
 _POSTFIX = frozenset("^_!'⊤") | {"mark"}
 _AFTER_NAME = _POSTFIX | {"(", "{"}
@@ -215,6 +215,12 @@ class Factors(Atoms, ABC):
         ):
             cure = f"list `{base}` under `declare` as a `function`, or write `\\cdot` for a product"
             raise Misread(name.span, f"`{base}` could be a function of the lag, or a factor", cure)
+        if name.name == _PI and self.peek().kind == "letter" and self.peek(2).text == ")":  # a prior
+            self.facts.guesses.add(_PI)
+            if _PI in known.values:
+                cure = r"list `\pi` under `declare` as a `function`, or write `\cdot` for a product"
+                raise Misread(name.span, "`π` could be a function here, or a factor", cure)
+            return True
         is_of_a_variable = base in ("F", "G", "M", "φ") and label[:1].isupper()
         if base in ("f", "g", "h", "ℓ") or is_of_a_variable or (base == "F" and (accents or label == "n")):
             may_be = name.stem not in known.named and not any(letter in label for letter in "ijk")
