@@ -13,6 +13,7 @@ from derivant.document.model import Definitions
 from derivant.document.unfold import Unfolder
 from derivant.evaluate.search import Found, Point, Query, search
 from derivant.notation import tree
+from derivant.notation.reading.drafts import N
 from derivant.notation.shapes import fit_shapes
 from derivant.notation.symbols import Symbols
 from derivant.notation.tree import Node
@@ -158,11 +159,12 @@ class Setting(NamedTuple):
         return (narrower.witnessed() if needed else narrower), tuple(needed)
 
     def _gives(self, premises: Claims, condition: Claim) -> bool:
-        """Most conditions fail at the first point tried, which spares the prover its lemmas."""
+        """Most conditions fail at the first point tried, or with one value in each sum, and need no lemmas."""
         prover = self.tools.prover
         if prover.attempt(premises, (), condition, 0).proved:
             return True
-        can_fail = not condition.scope and self.search(false=condition.statement, effort=0).point is not None
+        hints = [{N: Fraction(1)}] * (N.family in families(condition.statement))
+        can_fail = not condition.scope and self.search(false=condition.statement, hints=hints, effort=0).point
         return not can_fail and prover.attempt(premises, (), condition, 1).proved
 
     def witnessed(self) -> Setting:
