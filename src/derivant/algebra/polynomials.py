@@ -104,9 +104,7 @@ def multiply_into(total: Terms, left: Terms, right: Terms) -> Terms:
         for second, b in right.items():
             monomial = first + second
             if first and second:
-                monomial = tuple(sorted(monomial))
-                if monomial[0] < 0:
-                    monomial = gathered(monomial)
+                monomial = gathered(monomial) if first[0] < 0 or second[0] < 0 else tuple(sorted(monomial))
             if value := total.get(monomial, 0) + a * b:
                 total[monomial] = value
             else:

@@ -104,8 +104,9 @@ def opened(
     """The chain before the first line, that line's role, and the names that first lines have given."""
     named = {name: d for other in used for name, d in other.named.items() if name not in part.definitions}
     trees = [step.math.body for step in part.steps if step.math] + [a.statement for a in part.assumptions]
-    trees += [definition.body for definition in (*named.values(), *part.definitions.values())]
-    kinds = set(map(type, every_node(trees)))
+    definitions = (*named.values(), *part.definitions.values())
+    kinds = set(map(type, every_node([*trees, *(d.body for d in definitions if not d.is_mean)])))
+    trees += [definition.body for definition in definitions]
     tools = Tools(part.symbols, {**named, **part.definitions}, kinds, earlier)
     hypotheses = hypotheses_of(part, tools, used)
     said = [*hypothesis.holds for hypothesis in hypotheses if hypothesis.kind == "result"]

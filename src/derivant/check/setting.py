@@ -159,7 +159,7 @@ class Setting(NamedTuple):
         return (narrower.witnessed() if needed else narrower), tuple(needed)
 
     def _gives(self, premises: Claims, condition: Claim) -> bool:
-        """Most conditions fail at the first point tried, or with one value in each sum, and need no lemmas."""
+        """Most conditions fail at the first point tried, or at n = 1, which spares the prover its lemmas."""
         prover = self.tools.prover
         if prover.attempt(premises, (), condition, 0).proved:
             return True

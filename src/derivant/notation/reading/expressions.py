@@ -24,14 +24,15 @@ class Expressions(Factors, ABC):
         has_dots = False
         while self.token.kind in SIGNS:
             if self.tokens[self.position + 1].kind == "dots":
-                has_dots, sign = True, self.advance(2).kind
+                has_dots, sign = True, self.advance(2)
                 if self.token.kind not in SIGNS:
                     raise Unchecked("infinite sums and limits")
                 terms.append(dots.DOTS)
-                if sign != self.token.kind:
+                if sign.kind != self.token.kind:
                     terms.append(dots.DOTS)  # signs that alternate are no pattern we read
             else:
-                terms.append(self.product())
+                sign = self.advance()
+                terms.append(signed(sign.kind, self.product(), self.since(sign.start)))
         if has_dots:
             terms = dots.filled(self, Sum, terms, self.since(start))
         return terms[0] if len(terms) == 1 else Add(tuple(terms), self.since(start))
@@ -44,7 +45,7 @@ class Expressions(Factors, ABC):
             sign = self.advance()
             operand = self.product(is_operand=is_operand)
             self.nesting -= 1
-            return operand if sign.kind == "+" else signed(sign.kind, operand, self.since(start))
+            return signed(sign.kind, operand, self.since(start))
         factors = [self.factor()]
         has_dots, slashes = False, 0
         while (kind := self.token.kind) in _IN_PRODUCT:
