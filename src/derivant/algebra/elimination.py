@@ -69,7 +69,7 @@ def eliminate(context: Context, goal: Formula) -> tuple[Context, Formula, list[F
         left.remove(rule.source)
         change = _rewriter(context, rule)
         # An earlier rule may bear on what this one leaves, such as the diagonal where it needs i ≠ j.
-        steps = [change, *universal] if isinstance(rule.source, Every) else [change]
+        steps = [change, *universal] if isinstance(rule.source, Every) or rule.lead.random else [change]
         universal += [change] * isinstance(rule.source, Every)
         if (goal := _rewritten(goal, steps)) == TRUE:
             break

@@ -9,7 +9,7 @@ from derivant.algebra.claims import Claim
 from derivant.algebra.prover import Claims
 from derivant.check.setting import Decision, Obligation, Setting
 from derivant.check.statements import families, for_both_signs, is_random, listed_roots
-from derivant.check.values import Substitutions
+from derivant.check.values import Substitutions, assuming
 from derivant.check.verdicts import StepVerdict
 from derivant.evaluate.search import Point
 from derivant.notation import tree
@@ -129,7 +129,7 @@ def unrelated_entries(setting: Setting, refuted: Obligation) -> Outcome | None:
     return None
 
 
-def unreached_label(refuted: Obligation, at: Substitutions) -> Outcome | None:
+def unreached_label(setting: Setting, refuted: Obligation, at: Substitutions) -> Outcome | None:
     """`at` puts no value for the α of z_{α/2}, which the other line calls z_{0.025}."""
     lines = (refuted.goal, *refuted.given) if refuted.given else refuted.goal.children
     lone = sorted(families(lines[0]) ^ families(lines[-1]))
@@ -137,7 +137,9 @@ def unreached_label(refuted: Obligation, at: Substitutions) -> Outcome | None:
     for (name, _), (other, _) in permutations(lone, 2):
         if name[:2] == other[:2] and not letters.isdisjoint(name.label) and other.label[:1].isdigit():
             culprit = relation(tree.Symbol(name), "=", tree.Symbol(other))
-            return Outcome("unproved", flaw="value in a label", culprit=culprit)
+            as_one = setting._replace(hypotheses=(*setting.hypotheses, assuming(culprit)))
+            if as_one.decide([refuted]).verdict != "wrong":
+                return Outcome("unproved", flaw="value in a label", culprit=culprit)
     return None
 
 

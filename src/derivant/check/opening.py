@@ -38,10 +38,18 @@ def role_of_first(steps: Sequence[Step], tools: Tools, hypotheses: Sequence[Hypo
         return "given" if left == tree.ZERO else "claim"
     if not repeated or not _has_a_value_of_its_own(left, tools) or _is_plain_number(right):
         return "given"
-    # Var(X) = (b − a)²/12 is no identity if only `at` says what a and b are.
+    return "given" if _awaits_values(first, steps, tools, hypotheses) else "claim"
+
+
+def _awaits_values(
+    line: Relation, steps: Sequence[Step], tools: Tools, hypotheses: Sequence[Hypothesis]
+) -> bool:
+    """F(m) = p, and Var(X) = (b − a)²/12 of an unknown X, are formulas for `at` to put numbers in."""
+    left, right = line.args[0], line.args[-1]
+    own, told = families(tools.unfold(left)), families(*(*hypothesis.holds for hypothesis in hypotheses))
     valued = families(right) & {symbol.family for step in steps for symbol, _ in step.at}
-    told = families(tools.unfold(left), *(*hypothesis.holds for hypothesis in hypotheses))
-    return "given" if valued - told - tools.definitions.keys() else "claim"
+    is_open = isinstance(right, tree.Symbol) or (own & tools.symbols.random and own.isdisjoint(told))
+    return bool(is_open and valued - own - told - tools.definitions.keys())
 
 
 def _is_repeated(left: Node, steps: Sequence[Step]) -> bool:

@@ -142,7 +142,7 @@ def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -
     if outcome.verdict == "wrong" and outcome.decision and outcome.decision.open and not outcome.flaw:
         setting, refuted = chain.setting, outcome.decision.open
         doubt = unrelated_means(setting, refuted, step.at) or unrelated_entries(setting, refuted)
-        outcome = doubt or unreached_label(refuted, chain.put + step.at) or outcome
+        outcome = doubt or unreached_label(setting, refuted, chain.put + step.at) or outcome
     if outcome.verdict == "wrong" and step.math and step.math.proviso:
         outcome = Outcome("unproved", outcome.conditions, flaw="proviso", detail=step.math.proviso)
     if outcome.verdict == "given" and previous is not None and previous.flaw in _UNCHECKED:

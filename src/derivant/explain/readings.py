@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
@@ -22,6 +23,7 @@ from derivant.explain.trees import (
 from derivant.notation.printing import to_latex, to_unicode
 from derivant.notation.reading.drafts import N, unsquared
 from derivant.notation.reading.ranges import widest
+from derivant.notation.shapes import ShapeError, shape_of
 from derivant.notation.substitute import varied_symbol
 from derivant.notation.symbols import Symbols
 from derivant.notation.tree import (
@@ -54,6 +56,7 @@ _SIGMA, _I, _T = Name("Σ"), Symbol(Name("i")), Symbol(Name("T"))
 def unintended(step: Comparison) -> str:
     readings = (
         lambda step: missing_end(step, step.old),
+        lambda step: _as_jacobian(_nodes(step), step.tools.symbols),
         _of_letters,
         _as_label,
         _as_unknown,
@@ -122,6 +125,8 @@ def undeclared_shape(culprit: Node, symbols: Symbols) -> str:
     """β₀ is a number of its own, whatever β is, and the T on a number is a power."""
     letters = {name.base for name, _ in symbols.shapes}
     nodes = list(written_nodes(culprit))
+    if layout := _as_jacobian(nodes, symbols):
+        return layout
     transposed = [node.base for node in nodes if isinstance(node, Pow) and node.exponent == _T]
     for node in nodes:
         if not isinstance(node, Symbol) or (node.name.base not in letters and node not in transposed):
@@ -129,6 +134,25 @@ def undeclared_shape(culprit: Node, symbols: Symbols) -> str:
         if not symbols.is_shaped(node.family) or node.indices == (ZERO,):
             name = to_unicode(node)
             return f"{name} is read as a number; if it is a vector or matrix, give its shape under `declare`"
+    return ""
+
+
+def as_inner_product(culprit: Node, symbols: Symbols) -> str:
+    match culprit:
+        case Mul((Symbol() as u, Symbol() as v)) if symbols.shapes.get(u.family, (ZERO,))[-1] == ONE:
+            return f"for an inner product, write `{to_latex(Mul((Call('transpose', (u,)), v)))}`"
+    return ""
+
+
+def _as_jacobian(nodes: Iterable[Node], symbols: Symbols) -> str:
+    for node in nodes:
+        with suppress(ShapeError):
+            is_first = isinstance(node, Derivative) and not isinstance(node.body, Derivative)
+            if is_first and all(shape_of(child, symbols) for child in node.children):
+                return (
+                    "the derivative of a vector by a vector has a row for each entry of the variable; "
+                    "for the Jacobian, take it by the transposed variable"
+                )
     return ""
 
 

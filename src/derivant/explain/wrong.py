@@ -38,7 +38,8 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
     if checked.outcome.flaw:
         doubt = readings.as_the_constant(*filter(None, [checked.outcome.culprit]))
         if checked.outcome.flaw == "shapes" and checked.outcome.culprit:
-            doubt = readings.undeclared_shape(checked.outcome.culprit, checked.chain.setting.tools.symbols)
+            misfit = checked.outcome.culprit, checked.chain.setting.tools.symbols
+            doubt = readings.undeclared_shape(*misfit) or readings.as_inner_product(*misfit)
         if checked.outcome.flaw == "ruled out" and _is_for_want_of_a_whole_n(checked):
             doubt = "n is a whole number; for the least sample size that will do, write an inequality"
         return report._replace(fault=_culprit(checked), advice=doubt)

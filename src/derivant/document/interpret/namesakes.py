@@ -11,7 +11,7 @@ from derivant.document.source import Text
 from derivant.notation.reading.drafts import DEFAULT_INDICES, letter_of
 from derivant.notation.reading.offsets import split
 from derivant.notation.reading.ranges import Ranges
-from derivant.notation.reading.scope import Scope
+from derivant.notation.reading.scope import Scope, unbarred
 from derivant.notation.symbols import Symbols
 from derivant.notation.tree import (
     STATEMENTS,
@@ -189,23 +189,24 @@ def shifted_labels(
 
 
 def perhaps_random(
-    formulas: Sequence[Formula], assumed: Sequence[Node], random: frozenset[Family]
+    formulas: Sequence[Formula], assumed: Sequence[Node], results: Sequence[Node], random: frozenset[Family]
 ) -> set[Family]:
     """Small letters that would pass for constants.
 
-    Such are e_{t-1} beside a random e_t, the y of an assumed y = βx + e, and the u of an assumed Var(u).
+    Such are e_{t-1} beside a random e_t, the y of a known y = βx + e, and the u of an assumed Var(u).
     """
     used = {*formula.uses.families for formula in formulas}
     found = {name for name in used if any(_is_shifted(name.name, other.name) for other in random)}
     operands = (*moment.children for statement in assumed for moment in Uses(statement).moments)
     found |= {operand.family for operand in operands if isinstance(operand, Symbol)}
-    for link in (*conjuncts(statement) for statement in assumed):
+    means = {name for name in used for other in random if unbarred(name.name) == other.name}
+    for link in (*conjuncts(statement) for statement in (*assumed, *results)):
         if isinstance(link, Relation) and link.operators == ("=",):
             for side, other in (link.args, link.args[::-1]):
                 if (
                     isinstance(side, Symbol)
                     and not (uses := Uses(other)).moments
-                    and random & uses.families.keys()
+                    and (random | means) & uses.families.keys()
                 ):
                     found.add(side.family)
     return found

@@ -34,6 +34,7 @@ from derivant.notation.tree import (
     Add,
     And,
     Call,
+    Constant,
     Family,
     ForAll,
     Line,
@@ -112,7 +113,9 @@ class PartReader:
             problems.add(*clash)
         checked = [*((None, formula) for formula in self.read[:own]), *written.items()]
         if with_moments := [(name, formula) for name, formula in checked if formula.uses.moments]:
-            suspects = namesakes.perhaps_random(formulas, [a.statement for _, a in stated], symbols.random)
+            results = [line.line.body for used in section.using for line in self.reader.steps(used)[-1:]]
+            assumed_here = [assumption.statement for _, assumption in stated]
+            suspects = namesakes.perhaps_random(formulas, assumed_here, results, symbols.random)
             settled = symbols.random | constants | symbols.counts | self._named()
             for name, (text, _, uses) in with_moments:
                 parameters = (s.family for s in self.definitions[name].parameters) if name else ()
@@ -361,6 +364,8 @@ class PartReader:
                     yield symbol, root_of(right)
                     continue
             cure = r"write it like `\mu = \hat\mu`; the value of a sum or a variance goes under `assume`"
+            if isinstance(constant := next(iter(piece.children), None), Constant):
+                cure = f"{constant.name} is read as the usual number; for a symbol, use another letter"
             self.problems.add(text, None, "`at` takes a symbol, `=` and its value", cure)
 
     def _unknown(self, text: Text) -> Iterable[Node]:

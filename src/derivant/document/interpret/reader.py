@@ -98,7 +98,7 @@ class Reader:
 
         Their results are read with this part's symbols. Parts must be asked in the order of the file.
         """
-        lines = [line for used in part.using for line in (*self._behind[used], *self._steps(used))]
+        lines = [line for used in part.using for line in (*self._behind[used], *self.steps(used))]
         shown: set[object] = set()
         kept = self._behind[part] = []
         for line in sorted(lines, key=lambda line: line.text.anchors[0][1]):
@@ -107,7 +107,7 @@ class Reader:
                 kept.append(line)
         return kept
 
-    def _steps(self, part: Section) -> list[Formula]:
+    def steps(self, part: Section) -> list[Formula]:
         assert part.source
         texts = [text for step in part.source.steps for text in step.math + step.at]
         return [found for text in texts if (found := self.formula(part, text, self.views[part]))]

@@ -1,9 +1,10 @@
 """From the drafts of a file to the scope in which each of its parts is read."""
 
 from collections import ChainMap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from operator import attrgetter
 
+from derivant.document.interpret.constants import constants_as_unknowns
 from derivant.document.interpret.drafting import RANDOM_KINDS, SHAPED_KINDS, View
 from derivant.document.interpret.lags import time_letters
 from derivant.document.interpret.outline import Defining, Section
@@ -18,8 +19,8 @@ from derivant.notation.reading.scope import (
     unbarred,
 )
 from derivant.notation.symbols import ONES
-from derivant.notation.tree import Add, Div, Family, Matrix, Mul, Name, Neg, Node, Number, Pow, Relation
-from derivant.notation.walk import conjuncts, every_node, walk
+from derivant.notation.tree import Family, Matrix, Name, Node, Pow, Relation
+from derivant.notation.walk import walk
 
 # An estimate has the shape of what it estimates.
 INHERITING_ACCENTS = ("hat", "tilde", "star")
@@ -105,7 +106,7 @@ class Scopes:
         )
         variables = {name for name, rank in (*defined, *known) if not rank}
         variables |= letters_in(draft.line.body for draft in solved if draft)
-        variables |= set(_given_a_value(view))
+        variables |= constants_as_unknowns(view)
         # The π of ℓ(π) is a variable, if ℓ is defined with that parameter.
         for function, *args in (call.args for call in self.facts.applied):
             if isinstance(function, Written):
@@ -183,22 +184,6 @@ class Scopes:
         if all(line.opener not in (None, "⇒", "⇔") or line.body.children[:1] == (left,) for line in later):
             return [(name, right)]
         return []
-
-
-def _given_a_value(view: View) -> Iterator[Name]:
-    """The letters on the left of an `at`, or of an equation with only numbers on its right."""
-    for step in (*part.source.steps for part in view.members if part.source):
-        for text in step.math + step.at:
-            found = view.drafts.get(id(text))
-            for link in conjuncts(found.line.body) if found else ():
-                if (
-                    type(link) is Relation
-                    and link.operators[0] == "="
-                    and (letter := letter_of(link.args[0]))
-                ):
-                    kinds = set(map(type, every_node(link.args[-1:])))
-                    if text in step.at or kinds <= {Number, Add, Neg, Mul, Div}:
-                        yield letter
 
 
 def _from_zero(names: Sequence[Written]) -> frozenset[str]:

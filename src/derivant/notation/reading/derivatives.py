@@ -4,8 +4,9 @@ from derivant.notation.reading import names, words
 from derivant.notation.reading.cursor import OPERANDS, SIGNS, Cursor
 from derivant.notation.reading.drafts import Applied, Written, letter_of
 from derivant.notation.reading.faults import MAX_ORDER, Misread, Unchecked, too_deep, two_readings
+from derivant.notation.reading.scope import letters_in
 from derivant.notation.reading.tokens import Token
-from derivant.notation.tree import TWO, Add, Call, Derivative, Div, Name, Node, Number, Pow
+from derivant.notation.tree import TWO, Call, Derivative, Name, Node, Number, Pow
 from derivant.notation.walk import walk
 
 _D = Name("d")
@@ -97,24 +98,27 @@ def derivative(p: Cursor, start: int, *, is_stacked: bool) -> Node:
         point = p.written(p.arguments()[0].span)
         readings = f"{written}|_{{{point}}}", rf"{written} \cdot ({point})"
         raise two_readings(p.since(start), p.written(p.since(start)), *readings)
-    node = _differentiated(p, body or _operand(p, start), variables[::-1], start)
+    if body is None:
+        _refuse_open_rule(p, start, variables)
+    node = _differentiated(p, body or p.product(is_operand=True), variables[::-1], start)
     return Call("transpose", (node,), node.span) if is_by_a_row else node
 
 
-def _operand(p: Cursor, start: int) -> Node:
-    """The product that follows. In d/dx(x²)·eˣ the bracket has no other use than to end it."""
-    position, operator = p.position, p.written(p.since(start))
-    if p.token.kind == "(" and p.peek(p.closing(position) + 1 - position).kind == "*":
-        inside = p.factor()
-        if not isinstance(inside, (Add, Div)):
-            return inside
-        if p.text.count(operator) > 1:  # as in a product rule
-            span = p.since(start)
-            whole = p.written(span)
-            readings = rf"[{whole}] \cdot ...", rf"{operator}[{whole[len(operator) :].strip()} \cdot ...]"
-            raise two_readings(span, rf"{whole} \cdot ...", *readings)
-        p.take_back(position, inside)
-    return p.product(is_operand=True)
+def _refuse_open_rule(p: Cursor, start: int, variables: list[Node]) -> None:
+    """Beside another derivative, d/dx(u)·v is as likely a term of the product rule as a product to derive."""
+    position = p.position
+    if p.token.kind != "(" or p.peek(p.closing(position) + 1 - position).kind != "*":
+        return
+    signs = [k for k, token in enumerate(p.tokens) if token.kind in ("relation", "end")]
+    side = range(max((k for k in signs if k < position), default=0), min(k for k in signs if k > position))
+    others = (k for k in side if not start <= p.tokens[k].start < p.token.start)
+    has_other = any(_is_differential(p, k) for k in others)
+    operator, inside = p.written(p.since(start)), p.factor()
+    if has_other and letters_in([inside]) & letters_in(variables):
+        whole = p.written(span := p.since(start))
+        readings = rf"[{whole}] \cdot ...", rf"{operator}[{whole[len(operator) :].strip()} \cdot ...]"
+        raise two_readings(span, rf"{whole} \cdot ...", *readings)
+    p.take_back(position, inside)
 
 
 def _order(p: Cursor) -> int:

@@ -6,9 +6,10 @@ from itertools import takewhile
 
 from derivant.notation.reading import dots, names, words
 from derivant.notation.reading.cursor import OPERANDS, SIGNS
-from derivant.notation.reading.drafts import Evaluated, Ranged
+from derivant.notation.reading.drafts import DEFAULT_INDICES, Evaluated, Ranged
 from derivant.notation.reading.factors import Factors, signed
 from derivant.notation.reading.faults import MAX_DEPTH, Misread, Unchecked, too_deep, two_readings
+from derivant.notation.reading.scope import letters_in
 from derivant.notation.reading.tokens import WIDE
 from derivant.notation.tree import Add, Derivative, Div, Mul, Node, Number, Product, Sum
 
@@ -143,8 +144,8 @@ class Expressions(Factors, ABC):
     def _quotient(self, numerator: Node, start: int) -> Node:
         slash = self.advance()
         position, denominator = self.position, self.factor()
-        if self.tokens[position].kind == "series":
-            self._refuse_factor_past_the_terms(position, start)
+        if self.tokens[position].kind == "series" and isinstance(denominator, Ranged):
+            self._refuse_factor_past_the_terms(denominator, position, start)
         if not self.token.gap and self.token.kind != "series" and self._starts_factor():
             middle = self.token.start
             self.factor()
@@ -162,9 +163,9 @@ class Expressions(Factors, ABC):
             raise refusal
         return Div(numerator, denominator, span=self.since(start))
 
-    def _refuse_factor_past_the_terms(self, position: int, start: int) -> None:
+    def _refuse_factor_past_the_terms(self, series: Ranged, position: int, start: int) -> None:
         """A sum covers the product after it, but few mean the c of 1/Σxᵢ · c to be below the line."""
-        letters = {"i", "j", "k", *(name.base for name in self.facts.bound)}
+        letters = {name.base for name in letters_in(series.below) or DEFAULT_INDICES}
         signs = (k for k in self.level(position) if k < self.position and self.tokens[k].kind in ("*", "/"))
         for k in signs:
             rest = takewhile(lambda token: token.kind != "series", self.tokens[k : self.position])

@@ -215,7 +215,8 @@ class Factors(Atoms, ABC):
         ):
             cure = f"list `{base}` under `declare` as a `function`, or write `\\cdot` for a product"
             raise Misread(name.span, f"`{base}` could be a function of the lag, or a factor", cure)
-        if name.name == _PI and self.peek().kind == "letter" and self.peek(2).text == ")":  # a prior
+        has_one_letter = self.peek().kind == "letter" and self.peek(2).text == ")"
+        if name.name == _PI and has_one_letter and self.peek().text not in "rRd":  # a prior, and no circle
             self.facts.guesses.add(_PI)
             if _PI in known.values:
                 cure = r"list `\pi` under `declare` as a `function`, or write `\cdot` for a product"
