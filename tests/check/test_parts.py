@@ -390,9 +390,29 @@ def test_a_restriction_in_a_part_does_not_narrow_what_the_file_assumes():
         ("", "a - 2b", "b - 2c", "a = b, b = c", "gp"),
         ("", r"\pi (1 - \pi) / e", "4.8", r"\pi = 0.4, e = 0.05", "gp"),
         ("", r"z_{\alpha/2} s", "2 z_{0.025}", r"\alpha = 0.05, s = 2", "gu"),
+        ("", r"z_{\alpha/2} s", "4 z_{0.025}", r"\alpha = 0.05, s = 2", "gw"),
+        ("declare: {random: X}\nassume: Var(X) = 4", "Var(3X) = 3 s^2", "Var(3X) = 12", "s = 2", "wp"),
         ("declare: {random: X}", "Var(X) = (b - a)^2/12", "Var(X) = 3", "a = 2, b = 8", "gp"),
         (r"define: f(t) = \log t", "f''(t) = 1/t^2", r"f''(\hat t) = m^2", r"t = \hat t = 1/m", "wp"),
     ],
 )
 def test_values_are_put_in_as_they_are_meant(keys, first, second, at, verdicts):
     assert letters(f"{keys}\nsteps:\n- {first}\n- math: {second}\n  at: {at}\n") == verdicts
+
+
+def test_a_value_for_e_leaves_the_exponential_of_another_part_alone():
+    assert letters(r"parts: [{steps: [10 e = 2, e = 0.2]}, {steps: [\ln(e^t), t]}]") == "gp gp"
+
+
+SLOPE = r"""
+declare: {independent: y_i, random: [%s]}
+assume: Var(y_i) = s^2
+parts:
+  - {name: slope, steps: [\sum x_i (y_i - b x_i) = 0, b = \sum x_i y_i / \sum x_i^2]}
+  - {using: slope, steps: [Var(b), s^2 / \sum x_i^2]}
+"""
+
+
+def test_an_estimator_that_was_solved_for_does_not_pass_for_a_constant():
+    assert "whether `b` is random" in derivant.verify_text(SLOPE % "y_i").errors[0].message
+    assert letters(SLOPE % "b") == "gp gp"

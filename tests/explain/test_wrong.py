@@ -228,6 +228,8 @@ def test_a_wrong_derivative_is_blamed_wherever_the_0_stands(reports):
         ("", r"\prod t^{y_i} \times t^a", r"t^{a + \sum y_i}", "outside the operator"),
         ("assume: f(x) = 2x\n", r"\sum f(x_i)", r"2 \sum x_i", "holds at that one x"),
         (RANDOM + SPREADS, "Var(X + Y)", r"\sigma_X^2 + \sigma_Y^2 + 2\rho\sigma_X\sigma_Y", r"\sigma_X > 0"),
+        (MATRICES, r"\frac{\partial (A u)}{\partial u}", "A", "for the Jacobian"),
+        (MATRICES, "u^T v", r"v \cdot u", "for an inner product"),
         ("", "t^2 = 5t", "t = 5", ""),
         (RANDOM, "E[X^2]", "(E[X])^2", ""),
     ],

@@ -7,13 +7,13 @@ from itertools import islice
 
 from derivant.algebra.claims import Claim
 from derivant.check.chain import Chain
-from derivant.check.goals import outline
 from derivant.check.parts import CheckedPart, CheckedStep, check_step, opened, unfinished
 from derivant.check.sample_size import counts_nothing, is_met_only_by_fractions
-from derivant.check.statements import COMPARISONS, is_statement, right_end
+from derivant.check.statements import COMPARISONS, is_statement
 from derivant.check.values import Substitutions
 from derivant.check.verdicts import StepReport, StepVerdict
 from derivant.course.carrying import excused
+from derivant.course.habits import Habits
 from derivant.course.route import Stop, Surveyor, is_one_move
 from derivant.course.submission import Working
 from derivant.document.model import Part, Step
@@ -22,7 +22,7 @@ from derivant.explain import explained_step
 from derivant.notation import tree
 from derivant.notation.symbols import called, name_of
 from derivant.notation.tree import Line, Node, Relation
-from derivant.notation.walk import free_symbols, map_children, walk
+from derivant.notation.walk import conjuncts, free_symbols, map_children, walk
 
 _NO_SOURCE = StepSource((Text(""),))
 _MAX_SETTINGS = 32
@@ -88,12 +88,14 @@ class Follower:
         self.model, self.part, self._used = model, goal, tuple(used)
         self._names = model.steps[0].following.setting.tools.definitions
         self.surveyor = Surveyor(goal, model.steps[0], self._names)
+        self._habits = Habits(model, (unknown.name for unknown in self.surveyor.unknowns))
         self._substitutions = [step.at for step in goal.steps if step.at]
         tools = model.steps[0].chain.base.tools
         self._may_free_n = counts_nothing(self.surveyor.start.pieces, goal.symbols)
         self._needs_fraction = lru_cache(maxsize=256)(partial(is_met_only_by_fractions, tools=tools))
         self._starts: dict[object, Chain] = {}
         self._step = lru_cache(maxsize=None)(self._checked)
+        self._claim = lru_cache(maxsize=256)(self._as_claim)
         self.unfinished = lru_cache(maxsize=256)(self._unfinished)
 
     def follow(
@@ -105,20 +107,54 @@ class Follower:
         """
         chain = self._start(working, used)
         taken: list[Taken] = []
-        for number, step in enumerate(working.steps):
-            if not number and self._is_first_line(step):
-                continue
+        aside: Chain | None = None
+        steps = working.steps[any(map(self._is_first_line, working.steps[:1])) :]
+        for written, step in zip(steps, self._habits.as_meant(steps, working.definitions), strict=True):
             attempt = self._attempt(step, chain)
+            if found := self._aside(attempt, chain, aside):
+                known, aside = found
+                taken.append(Taken(written, known))
+                continue
+            aside = None
+            if attempt.verdict == "wrong" and all(other.verdict != "wrong" for other in taken):
+                attempt = self._from_the_system(step, chain) or attempt
             if own and attempt.verdict == "wrong" and (carried := excused(attempt.checked, own)):
                 attempt = Taken(step, replace(attempt.known, checked=carried))
             slip = taken[-1].checked if taken and taken[-1].verdict == "wrong" else None
             if slip and attempt.verdict != "proved":
                 again = self._attempt(step, slip.chain)
                 attempt = replace(again, takes_back=True) if again.verdict == "proved" else attempt
-            taken.append(attempt)
+            taken.append(replace(attempt, step=written))
             if attempt.verdict == "wrong" or not attempt.checked.following.broken:
                 chain = attempt.checked.following
         return taken
+
+    def _aside(self, attempt: Taken, chain: Chain, aside: Chain | None) -> tuple[_Known, Chain] | None:
+        """A line that always holds is no slip, and leaves the chain alone. It may go on from `aside`."""
+        line = attempt.step.math
+        assert line is not None
+        if aside and line.opener in COMPARISONS:
+            return self._claim(line, chain, aside)
+        is_claim = isinstance(line.body, Relation) and line.opener not in COMPARISONS
+        return self._claim(Line(line.body), chain, None) if is_claim and attempt.verdict == "wrong" else None
+
+    def _as_claim(self, line: Line, chain: Chain, aside: Chain | None) -> tuple[_Known, Chain] | None:
+        start = aside or Chain(chain.base, chain.base)
+        checked = check_step(Step(_NO_SOURCE, line), start, "given" if aside else "claim", None)
+        if checked.outcome.verdict != "proved":
+            return None
+        stops = self.surveyor.stops_with(chain.result, checked.following.result)
+        return _Known(line, checked._replace(following=chain), stops, False), checked.following
+
+    def _from_the_system(self, step: Step, chain: Chain) -> Taken | None:
+        """A system is often solved one equation at a time, with no arrow."""
+        if step.math is None or chain.result is None or not isinstance(chain.first, tree.And):
+            return None
+        so_far = chain._replace(
+            result=tree.And((*dict.fromkeys(conjuncts(chain.first) + conjuncts(chain.result)),))
+        )
+        attempt = self._attempt(step._replace(math=step.math._replace(opener="⇒")), so_far)
+        return attempt if attempt.verdict == "proved" else None
 
     def _is_first_line(self, step: Step) -> bool:
         return step.math == self.part.steps[0].math
@@ -180,10 +216,7 @@ class Follower:
             return Line(body, opener or (None if chain.of_expressions else "="))
         if opener or not self.surveyor.of_expressions or not isinstance(body, Relation):
             return line
-        first = self.part.steps[0].math
-        assert first is not None
-        symbols = self.part.symbols
-        if outline(body.args[0], symbols) != outline(left_end(first.body), symbols):
+        if not self._habits.is_the_subject(body.args[0], chain.setting.tools):
             return Line(body, "=")
         so_far = chain.result.operators if isinstance(chain.result, Relation) else ()
         # `A ≥ B` and then `A ≥ C` is most often B = C, and never less than B ≥ C.
@@ -236,10 +269,6 @@ def _still_has(line: Node, at: Substitutions) -> bool:
     """Whether it shows a letter that the values would have taken away."""
     gone = {symbol for symbol, _ in at}.difference(*(free_symbols(value) for _, value in at))
     return any(symbol.span and symbol in gone for symbol in free_symbols(line))
-
-
-def left_end(node: Node) -> Node:
-    return node.args[0] if isinstance(node, Relation) else right_end(node)
 
 
 def _special_in(root: Node) -> list[Node]:

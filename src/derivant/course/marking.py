@@ -6,11 +6,14 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise, takewhile
 from math import inf, isclose
 
+from derivant.check.statements import families
 from derivant.course.leaps import NEARLY_ALL, Leap, Pace
 from derivant.course.route import Stage, Stop
 from derivant.course.size import CONTENT, Done, Unit, Yardstick
 from derivant.course.work import Work
-from derivant.course.writing import apart, shapes_in
+from derivant.course.writing import apart, shapes_in, unsigned
+from derivant.notation.tree import Named
+from derivant.notation.walk import every_node
 
 ANSWER_ALONE = 0.2
 SLIP_COST = 0.15
@@ -42,6 +45,10 @@ class Ruler:
         # One step of the model does it all, so this measure cannot tell the model from its bare answer.
         self.is_blunt = self.pace.limit < inf and self.yardstick.largest(route) > NEARLY_ALL * self.total
         self.is_blunt |= not self.total
+        # With one symbol much of the work is arithmetic, such as from 4x = 20 on, which has no weight.
+        first = model[0].pieces
+        is_in_numbers = len(families(*first)) == 1 and Named not in map(type, every_node(first))
+        self.misses_arithmetic = self.pace.limit < inf and is_in_numbers
 
     def works(self, stop: Stop) -> Sequence[Work]:
         return stop.works
@@ -139,6 +146,7 @@ class FineRuler(Ruler):
     """For a model that only tidies up. A line has got as far as the one that it is written most like."""
 
     def __init__(self, model: Sequence[Stop], stride: float | None) -> None:
+        self._sizes = [shapes_in(map(unsigned, stop.pieces)) for stop in model]
         super().__init__(model, True, stride)
 
     def works(self, stop: Stop) -> Sequence[Work]:
@@ -155,8 +163,9 @@ class FineRuler(Ruler):
     def _place(self, stop: Stop) -> int | None:
         """None for a line that is not on the way, as a padded copy of either end is not."""
         line, (first, *inner, last) = shapes_in(stop.pieces), self._lines
-        if line in self._lines:
-            return max(k for k, own in enumerate(self._lines) if own == line)
+        for own, lines in ((line, self._lines), (shapes_in(map(unsigned, stop.pieces)), self._sizes)):
+            if own in lines:
+                return max(k for k, other in enumerate(lines) if other == own)
         if max(apart(first, line), apart(line, last)) >= apart(first, last):
             return None
         near = (
@@ -169,4 +178,4 @@ class FineRuler(Ruler):
 
 def rulers(model: Sequence[Stop], has_goal: bool, stride: float | None) -> tuple[Ruler, ...]:
     plain = Ruler(model, has_goal, stride)
-    return (plain, FineRuler(model, stride)) if plain.is_blunt else (plain,)
+    return (plain, FineRuler(model, stride)) if plain.is_blunt or plain.misses_arithmetic else (plain,)

@@ -1,6 +1,7 @@
 """The places that a chain passes through, each as the work that is still in it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import combinations, islice
 from typing import Literal, NamedTuple
@@ -12,6 +13,7 @@ from derivant.check.verdicts import StepReport
 from derivant.course.tidy import Tidier
 from derivant.course.work import Work, equations, work_in
 from derivant.document.model import Definitions, Part
+from derivant.explain.trees import replaced
 from derivant.notation import tree
 from derivant.notation.tree import Family, Node, Relation, relation
 from derivant.notation.walk import links
@@ -106,6 +108,16 @@ class Surveyor:
             yield self.stop(pieces, *islice(combinations(pieces, self._width), _MAX_READINGS))
         elif pieces:
             yield self.stop(pieces)
+
+    def stops_with(self, line: Node | None, identity: Node | None) -> tuple[Stop, ...]:
+        """Where the line would be with an identity that was worked out beside it put in."""
+        if line is None or not isinstance(identity, Relation) or identity.operators != ("=",):
+            return ()
+        pieces = self.pieces(line)
+        changed = tuple(replaced(piece, {identity.args[0]: identity.args[1]}.get) for piece in pieces)
+        with suppress(ArithmeticError, RecursionError):
+            return (self.stop(changed),) * (changed != pieces)
+        return ()
 
     def completed(self, stop: Stop, whole: Stop) -> Stop:
         """With the equations put back that an arrow has dropped: to drop one is not to work on it."""

@@ -8,7 +8,8 @@ from math import inf
 from derivant.check.hypotheses import handed_on
 from derivant.check.parts import CheckedPart
 from derivant.check.statements import is_statement, listed_roots, right_end
-from derivant.course.following import Follower, Taken, left_end
+from derivant.course.following import Follower, Taken
+from derivant.course.habits import left_end
 from derivant.course.marking import Credit
 from derivant.course.marks import MarkedPart
 from derivant.course.remarks import UNMEASURED, leap_note, reasons_to_review, summary

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from derivant.notation import tree
 from derivant.notation.tree import Node
+from derivant.notation.walk import map_children
 
 type Bag = Counter[Hashable]
 
@@ -16,6 +17,11 @@ def shapes_in(pieces: Iterable[Node]) -> Bag:
     for piece in pieces:
         _shape(piece, found)
     return found
+
+
+def unsigned(node: Node) -> Node:
+    """Without its minus signs, which depend on the side that terms are moved to."""
+    return unsigned(node.arg) if isinstance(node, tree.Neg) else map_children(node, unsigned)
 
 
 def apart(one: Bag, other: Bag) -> int:
@@ -36,8 +42,10 @@ def skeleton(node: Node) -> Hashable:
         return skeleton(node.children[0])
     if isinstance(node, (tree.Number, tree.Symbol, tree.Named)):
         return "number" if isinstance(node, tree.Number) else node
-    parts = frozenset(Counter(map(skeleton, _operands(node))).items())
-    return getattr(node, "function", type(node).__name__), parts
+    parts = Counter(map(skeleton, _operands(node)))
+    if isinstance(node, tree.Mul) and parts.total() == 2 == len(parts) and parts.pop("number", 0):
+        return next(iter(parts))  # x is 1x.
+    return getattr(node, "function", type(node).__name__), frozenset(parts.items())
 
 
 def _operands(node: Node) -> Iterator[Node]:

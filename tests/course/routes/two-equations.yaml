@@ -13,6 +13,12 @@ honest:
     3y = 3 and x = y + 2
     y = 1 and x = y + 2
     y = 1 and x = 3
+  one equation at a time, with no arrow: |
+    x = y + 2
+    2(y+2) + y = 7
+    3y = 3
+    y = 1
+    y = 1 and x = 3
   by Cramer's rule: |
     x = \frac{7 \cdot (-1) - 1 \cdot 2}{2 \cdot (-1) - 1 \cdot 1} and y = \frac{2 \cdot 2 - 7 \cdot 1}{2 \cdot (-1) - 1 \cdot 1}
     x = 3 and y = 1

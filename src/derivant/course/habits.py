@@ -1,0 +1,93 @@
+"""Ways of writing that a marker would read through, put into the terms of the model."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from derivant.check.goals import outline
+from derivant.check.hypotheses import UNUSABLE
+from derivant.check.parts import CheckedPart
+from derivant.check.setting import Tools
+from derivant.check.statements import right_end
+from derivant.document.interpret.scopes import INHERITING_ACCENTS
+from derivant.document.model import Definitions, Step
+from derivant.explain.trees import replaced
+from derivant.notation.substitute import substitute
+from derivant.notation.tree import Apply, Comparison, Derivative, Line, Name, Node, Relation, Symbol
+from derivant.notation.walk import every_node
+
+_EQUALS: tuple[Comparison, ...] = ("=",)
+
+
+def left_end(node: Node) -> Node:
+    return node.args[0] if isinstance(node, Relation) else right_end(node)
+
+
+class Habits:
+    def __init__(self, model: CheckedPart, unknowns: Iterable[Name]) -> None:
+        first, setting = model.part.steps[0].math, model.steps[0].following.setting
+        assert first is not None
+        self._first, self._unknowns = first.body, tuple(unknowns)
+        lines = [step.math.body for step in model.part.steps if step.math]
+        lines += [*hypothesis.holds for hypothesis in setting.hypotheses]
+        lines += [definition.body for definition in setting.tools.definitions.values()]
+        self._names = {node.name for node in every_node(lines) if isinstance(node, (Symbol, Apply))}
+        self._starts = starts = [left_end(self._first)]
+        for step in model.part.steps:
+            if step.at and not any(symbol.indices for symbol, _ in step.at):
+                starts.append(substitute(starts[-1], dict(step.at)))
+
+    def is_the_subject(self, left: Node, tools: Tools) -> bool:
+        """Whether it is what the model begins with, perhaps at the model's values, or a new name for that."""
+        if isinstance(left, (Symbol, Apply)) and self._is_new(left.name, tools.definitions):
+            return True
+        with suppress(*UNUSABLE):
+            own, *starts = (outline(tools.prepared(node), tools.symbols) for node in (left, *self._starts))
+            return own in starts
+        return False
+
+    def _is_new(self, name: Name, definitions: Definitions) -> bool:
+        return name not in self._names and all(name != defined for defined, _ in definitions)
+
+    def as_meant(self, steps: Iterable[Step], definitions: Definitions) -> Iterator[Step]:
+        is_slope = False
+        for step in steps:
+            assert step.math is not None
+            line = step.math._replace(body=self._without_hats(step.math.body, definitions))
+            equation = self._set_to_the_right_side(line, is_slope)
+            is_slope = equation is not None
+            yield step._replace(math=equation or line)
+
+    def _without_hats(self, body: Node, definitions: Definitions) -> Node:
+        """The solution of an equation in λ is often called λ̂, from any line on."""
+
+        def unknown(node: Node) -> Node | None:
+            if type(node) is not Symbol or node.indices or not self._is_new(node.name, definitions):
+                return None
+            found = [name for name in self._unknowns if _is_estimate(node.name, name)]
+            return Symbol(found[0], (), node.span) if len(found) == 1 else None
+
+        return replaced(body, unknown) if self._unknowns else body
+
+    def _set_to_the_right_side(self, line: Line, goes_on: bool) -> Line | None:
+        """After dQ/db = 0, `dQ/db = B` and then `= C` say that B and C are 0."""
+        match self._first:
+            case Relation((Derivative() | Apply() as slope, value), ("=",)) if self._unknowns:
+                sides = line.body.args if isinstance(line.body, Relation) else (line.body,)
+                is_equation = set(getattr(line.body, "operators", "=")) == {"="}
+                if line.opener is None and sides[0] == slope and sides[-1] != value:
+                    sides = sides[1:]
+                elif not (goes_on and line.opener == "="):
+                    return None
+                if is_equation and sides and sides != (value,):
+                    sides += (value,) * (sides[-1] != value)
+                    return Line(Relation(sides, _EQUALS * (len(sides) - 1), line.body.span))
+        return None
+
+
+def _is_estimate(name: Name, unknown: Name) -> bool:
+    """A word below it, as in λ̂_MLE, changes nothing."""
+    is_marked = name.accents[:-1] == unknown.accents and not set(name.accents[-1:]).isdisjoint(
+        INHERITING_ACCENTS
+    )
+    has_its_label = name.label == unknown.label or (name.label.isalpha() and not unknown.label)
+    return name.base == unknown.base and is_marked and has_its_label
