@@ -401,7 +401,7 @@ def test_values_are_put_in_as_they_are_meant(keys, first, second, at, verdicts):
 
 
 def test_a_value_for_e_leaves_the_exponential_of_another_part_alone():
-    assert letters(r"parts: [{steps: [10 e = 2, e = 0.2]}, {steps: [\ln(e^t), t]}]") == "gp gp"
+    assert letters(r"parts: [{steps: [10 e = 2, e = 0.2]}, {steps: [\ln(e^t), t]}]") == "wp gp"
 
 
 SLOPE = r"""

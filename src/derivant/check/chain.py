@@ -33,6 +33,8 @@ from derivant.notation import tree
 from derivant.notation.tree import Family, Line, Node, Relation
 from derivant.notation.walk import links, walk
 
+_OF_A_GIVEN = (flaws.hidden_claims, flaws.false_of_the_constants, flaws.ruled_out)
+
 
 class Chain(NamedTuple):
     """The lines since the latest given, unfolded."""
@@ -241,7 +243,8 @@ class Chain(NamedTuple):
             claimed = role == "claim" or isinstance(stated.args[0], tree.Named)
             chain = chain._replace(result=guarded_like(body, _ends_of(stated)), claimed=claimed)
         elif is_statement(body) and line.opener not in COMPARISONS:
-            outcome = flaws.hidden_claims(setting, body) or flaws.ruled_out(setting, body) or outcome
+            found = (flaw(setting, body) for flaw in _OF_A_GIVEN)
+            outcome = next(filter(None, found), outcome)
         return outcome._replace(conditions=needed), chain
 
 

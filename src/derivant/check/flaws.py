@@ -211,6 +211,14 @@ def hidden_claims(setting: Setting, statement: Node) -> Outcome | None:
     return None
 
 
+def false_of_the_constants(setting: Setting, statement: Node) -> Outcome | None:
+    """Anything would follow from 4π = 1, whose author takes π for a symbol."""
+    constants = [node for node in walk(statement) if isinstance(node, tree.Constant)]
+    if not constants or families(statement) or setting.decide([Obligation(statement)]).verdict != "wrong":
+        return None
+    return Outcome("wrong", flaw="false of the constant", culprit=constants[0])
+
+
 def ruled_out(setting: Setting, statement: Node) -> Outcome | None:
     if not (setting.sound and setting.inhabited and setting.excludes(statement)):
         return None

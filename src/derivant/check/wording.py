@@ -98,6 +98,10 @@ FLAWS = {
     ),
     "no index": ("", "this is said only for {culprit}, and no such index was found"),
     "ruled out": ("", "the assumptions allow none of the solutions of this line"),
+    "false of the constant": (
+        "",
+        "this line is false, since {culprit} is the usual number; for a symbol, use another letter",
+    ),
     "shapes": ("shape", "{detail}"),
     "unreadable": ("", "{detail}"),
     "after unreadable": (

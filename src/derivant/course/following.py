@@ -1,24 +1,24 @@
 """Follows a student's lines from the model's first one. No line after that is ever taken as given."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from dataclasses import replace
+from functools import lru_cache, partial
 from itertools import islice
 
 from derivant.algebra.claims import Claim
 from derivant.check.chain import Chain
 from derivant.check.parts import CheckedPart, CheckedStep, check_step, opened, unfinished
 from derivant.check.sample_size import counts_nothing, is_met_only_by_fractions
-from derivant.check.statements import COMPARISONS, is_statement
+from derivant.check.setting import Setting
+from derivant.check.statements import COMPARISONS, families, is_statement, listed_roots
 from derivant.check.values import Substitutions
-from derivant.check.verdicts import StepReport, StepVerdict
 from derivant.course.carrying import excused
 from derivant.course.habits import Habits
-from derivant.course.route import Stop, Surveyor, is_one_move
+from derivant.course.route import Surveyor
 from derivant.course.submission import Working
+from derivant.course.taken import Known, Taken
 from derivant.document.model import Part, Step
 from derivant.document.source import StepSource, Text
-from derivant.explain import explained_step
 from derivant.notation import tree
 from derivant.notation.symbols import called, name_of
 from derivant.notation.tree import Line, Node, Relation
@@ -26,60 +26,9 @@ from derivant.notation.walk import conjuncts, free_symbols, map_children, walk
 
 _NO_SOURCE = StepSource((Text(""),))
 _MAX_SETTINGS = 32
+_LOOK_AHEAD = 6  # lines
 # The prover's caches grow with each new step, so after this many they are given up.
 _MAX_STEPS = 3000
-
-
-@dataclass(frozen=True)
-class _Known:
-    """What is kept of a step for every student who takes it."""
-
-    line: Line
-    checked: CheckedStep
-    stops: tuple[Stop, ...]
-    # It needs a condition that the model does not.
-    is_narrower: bool
-
-    @cached_property
-    def report(self) -> StepReport:
-        """To name a mistake costs far more than to find it, so that waits until the step is shown."""
-        report = explained_step(self.checked)
-        is_unchecked = report.verdict == "given"
-        return report._replace(reason="not checked: the line before has no value") if is_unchecked else report
-
-    @cached_property
-    def is_one_move(self) -> bool:
-        """A slip is judged by the step that was meant."""
-        if self.report.mended is None:
-            return is_one_move(self.checked, self.report)
-        meant = check_step(
-            self.checked.step._replace(math=self.report.mended), self.checked.chain, "given", None
-        )
-        return is_one_move(meant, explained_step(meant))
-
-
-@dataclass(frozen=True)
-class Taken:
-    """One step of the student's."""
-
-    step: Step
-    known: _Known
-    # It goes back to the line before a slip, which is therefore not on the route.
-    takes_back: bool = False
-
-    @property
-    def checked(self) -> CheckedStep:
-        return self.known.checked
-
-    @property
-    def verdict(self) -> StepVerdict:
-        return self.checked.outcome.verdict
-
-    @cached_property
-    def report(self) -> StepReport:
-        texts, why = self.step.source.math, self.step.source.why
-        text = "\n".join(text.value for text in texts)
-        return self.known.report._replace(place=texts[0].place(), text=text, math=self.step.math, why=why)
 
 
 class Follower:
@@ -88,14 +37,15 @@ class Follower:
         self.model, self.part, self._used = model, goal, tuple(used)
         self._names = model.steps[0].following.setting.tools.definitions
         self.surveyor = Surveyor(goal, model.steps[0], self._names)
-        self._habits = Habits(model, (unknown.name for unknown in self.surveyor.unknowns))
+        unknowns = self.surveyor.unknowns.union(*(families(*part.part.solve_for) for part in used))
+        self._habits = Habits(model, (unknown.name for unknown in unknowns))
         self._substitutions = [step.at for step in goal.steps if step.at]
         tools = model.steps[0].chain.base.tools
         self._may_free_n = counts_nothing(self.surveyor.start.pieces, goal.symbols)
         self._needs_fraction = lru_cache(maxsize=256)(partial(is_met_only_by_fractions, tools=tools))
         self._starts: dict[object, Chain] = {}
         self._step = lru_cache(maxsize=None)(self._checked)
-        self._claim = lru_cache(maxsize=256)(self._as_claim)
+        self._claim = lru_cache(maxsize=256)(_claimed)
         self.unfinished = lru_cache(maxsize=256)(self._unfinished)
 
     def follow(
@@ -107,21 +57,27 @@ class Follower:
         """
         chain = self._start(working, used)
         taken: list[Taken] = []
+        # The chain of the lines beside the work, while those go on.
         aside: Chain | None = None
         steps = working.steps[any(map(self._is_first_line, working.steps[:1])) :]
-        for written, step in zip(steps, self._habits.as_meant(steps, working.definitions), strict=True):
+        meant = list(self._habits.as_meant(steps, working.definitions))
+        for number, (written, (step, identity)) in enumerate(zip(steps, meant, strict=True), 1):
             attempt = self._attempt(step, chain)
-            if found := self._aside(attempt, chain, aside):
+            if identity:
+                claim = self._claim(identity, chain.setting, aside if identity.opener else None)
+                attempt, aside = attempt.as_claimed(claim), claim.following
+            elif found := self._beside(attempt, chain, aside, [later.step for later in meant[number:]]):
                 known, aside = found
                 taken.append(Taken(written, known))
                 continue
-            aside = None
+            else:
+                aside = None
             if attempt.verdict == "wrong" and all(other.verdict != "wrong" for other in taken):
                 attempt = self._from_the_system(step, chain) or attempt
             if own and attempt.verdict == "wrong" and (carried := excused(attempt.checked, own)):
                 attempt = Taken(step, replace(attempt.known, checked=carried))
             slip = taken[-1].checked if taken and taken[-1].verdict == "wrong" else None
-            if slip and attempt.verdict != "proved":
+            if slip and attempt.verdict != "proved" and not identity:
                 again = self._attempt(step, slip.chain)
                 attempt = replace(again, takes_back=True) if again.verdict == "proved" else attempt
             taken.append(replace(attempt, step=written))
@@ -129,31 +85,48 @@ class Follower:
                 chain = attempt.checked.following
         return taken
 
-    def _aside(self, attempt: Taken, chain: Chain, aside: Chain | None) -> tuple[_Known, Chain] | None:
-        """A line that always holds is no slip, and leaves the chain alone. It may go on from `aside`."""
-        line = attempt.step.math
-        assert line is not None
-        if aside and line.opener in COMPARISONS:
-            return self._claim(line, chain, aside)
-        is_claim = isinstance(line.body, Relation) and line.opener not in COMPARISONS
-        return self._claim(Line(line.body), chain, None) if is_claim and attempt.verdict == "wrong" else None
+    def _beside(
+        self, attempt: Taken, chain: Chain, aside: Chain | None, later: Sequence[Step]
+    ) -> tuple[Known, Chain] | None:
+        """A line that always holds is no slip, and leaves the chain alone. It may go on from `aside`.
 
-    def _as_claim(self, line: Line, chain: Chain, aside: Chain | None) -> tuple[_Known, Chain] | None:
-        start = aside or Chain(chain.base, chain.base)
-        checked = check_step(Step(_NO_SOURCE, line), start, "given" if aside else "claim", None)
-        if checked.outcome.verdict != "proved":
+        Among expressions it is a slip with its arithmetic, unless the work uses it or goes on past it.
+        """
+        line, of_expressions = attempt.step.math, self.surveyor.of_expressions
+        assert line is not None
+        if aside and line.opener in COMPARISONS and not (of_expressions and attempt.verdict == "proved"):
+            claim = self._claim(line, chain.setting, aside)
+        elif (
+            isinstance(line.body, Relation) and line.opener not in COMPARISONS and attempt.verdict == "wrong"
+        ):
+            claim = self._claim(Line(line.body), chain.setting, None)
+        else:
             return None
-        stops = self.surveyor.stops_with(chain.result, checked.following.result)
-        return _Known(line, checked._replace(following=chain), stops, False), checked.following
+        if claim.outcome.verdict != "proved":
+            return None
+        stops = self.surveyor.stops_with(chain.result, claim.following.result)
+        goes_on = (self._attempt(step, chain).verdict == "proved" for step in later[:_LOOK_AHEAD])
+        if of_expressions and not (stops or claim.chain is aside or any(goes_on)):
+            return None
+        return Known(line, claim._replace(following=chain), stops, False), claim.following
 
     def _from_the_system(self, step: Step, chain: Chain) -> Taken | None:
-        """A system is often solved one equation at a time, with no arrow."""
-        if step.math is None or chain.result is None or not isinstance(chain.first, tree.And):
+        """A system is often solved one equation at a time, with no arrow. A bare value is no start."""
+        line, first = step.math, chain.first
+        if line is None or chain.result is None or not isinstance(first, tree.And):
+            return None
+        kept = conjuncts(line.body)
+        is_bare = chain.result is first and len(families(line.body)) == 1 and listed_roots(line.body)
+        if (
+            is_bare
+            or len(kept) >= len(first.args)
+            or any(getattr(k, "operators", ()) != ("=",) for k in kept)
+        ):
             return None
         so_far = chain._replace(
-            result=tree.And((*dict.fromkeys(conjuncts(chain.first) + conjuncts(chain.result)),))
+            result=tree.And((*dict.fromkeys(conjuncts(first) + conjuncts(chain.result)),))
         )
-        attempt = self._attempt(step._replace(math=step.math._replace(opener="⇒")), so_far)
+        attempt = self._attempt(step._replace(math=line._replace(opener="⇒")), so_far)
         return attempt if attempt.verdict == "proved" else None
 
     def _is_first_line(self, step: Step) -> bool:
@@ -204,10 +177,10 @@ class Follower:
             known = self._step(chain, step.math, at, tuple(spelling))
         return Taken(step, known)
 
-    def _checked(self, chain: Chain, line: Line, at: Substitutions, spelling: Hashable) -> _Known:
+    def _checked(self, chain: Chain, line: Line, at: Substitutions, spelling: Hashable) -> Known:
         checked = check_step(Step(_NO_SOURCE, self._continuing(line, chain), at), chain, "given", None)
         is_narrower = not all(self._model_needs(claim, chain) for claim in checked.outcome.conditions)
-        return _Known(line, checked, self.surveyor.stops(checked), is_narrower)
+        return Known(line, checked, self.surveyor.stops(checked), is_narrower)
 
     def _continuing(self, line: Line, chain: Chain) -> Line:
         """In a chain of expressions, `A = B` goes on to B, by way of A unless the chain began with A."""
@@ -258,6 +231,13 @@ class Follower:
         ):
             return self._spelled_out(node.body)
         return map_children(node, self._spelled_out)
+
+
+def _claimed(line: Line, setting: Setting, before: Chain | None) -> CheckedStep:
+    """The line as an identity, or as the next in a chain of them."""
+    return check_step(
+        Step(_NO_SOURCE, line), before or Chain(setting, setting), "given" if before else "claim", None
+    )
 
 
 def _holds(chain: Chain, expression: Node) -> bool:

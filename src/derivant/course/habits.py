@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from derivant.check.goals import outline
 from derivant.check.hypotheses import UNUSABLE
@@ -12,10 +13,14 @@ from derivant.document.interpret.scopes import INHERITING_ACCENTS
 from derivant.document.model import Definitions, Step
 from derivant.explain.trees import replaced
 from derivant.notation.substitute import substitute
-from derivant.notation.tree import Apply, Comparison, Derivative, Line, Name, Node, Relation, Symbol
+from derivant.notation.tree import ZERO, Apply, Derivative, Line, Name, Node, Relation, Symbol
 from derivant.notation.walk import every_node
 
-_EQUALS: tuple[Comparison, ...] = ("=",)
+
+class Meant(NamedTuple):
+    step: Step
+    # Where a derivative is being worked out, what the line says of it. The step then sets that to 0.
+    identity: Line | None
 
 
 def left_end(node: Node) -> Node:
@@ -48,14 +53,16 @@ class Habits:
     def _is_new(self, name: Name, definitions: Definitions) -> bool:
         return name not in self._names and all(name != defined for defined, _ in definitions)
 
-    def as_meant(self, steps: Iterable[Step], definitions: Definitions) -> Iterator[Step]:
-        is_slope = False
+    def as_meant(self, steps: Iterable[Step], definitions: Definitions) -> Iterator[Meant]:
+        slope: Node | None = None
         for step in steps:
             assert step.math is not None
             line = step.math._replace(body=self._without_hats(step.math.body, definitions))
-            equation = self._set_to_the_right_side(line, is_slope)
-            is_slope = equation is not None
-            yield step._replace(math=equation or line)
+            is_set_to_zero = line.body == self._first or line == Line(ZERO, "=")
+            identity = self._of_the_slope(line, goes_on=slope is not None)
+            slope = right_end(identity.body) if identity else slope if is_set_to_zero else None
+            equation = slope and Line(Relation((slope, ZERO), ("=",), slope.span))
+            yield Meant(step._replace(math=equation or line), identity)
 
     def _without_hats(self, body: Node, definitions: Definitions) -> Node:
         """The solution of an equation in λ is often called λ̂, from any line on."""
@@ -68,20 +75,23 @@ class Habits:
 
         return replaced(body, unknown) if self._unknowns else body
 
-    def _set_to_the_right_side(self, line: Line, goes_on: bool) -> Line | None:
-        """After dQ/db = 0, `dQ/db = B` and then `= C` say that B and C are 0."""
+    def _of_the_slope(self, line: Line, goes_on: bool) -> Line | None:
+        """After dQ/db = 0, a line `dQ/db = B` or then `= C`, without any `= 0` at the end of that."""
         match self._first:
-            case Relation((Derivative() | Apply() as slope, value), ("=",)) if self._unknowns:
+            case Relation((slope, value), ("=",)) if value == ZERO and _is_a_slope(slope):
                 sides = line.body.args if isinstance(line.body, Relation) else (line.body,)
-                is_equation = set(getattr(line.body, "operators", "=")) == {"="}
-                if line.opener is None and sides[0] == slope and sides[-1] != value:
-                    sides = sides[1:]
-                elif not (goes_on and line.opener == "="):
-                    return None
-                if is_equation and sides and sides != (value,):
-                    sides += (value,) * (sides[-1] != value)
-                    return Line(Relation(sides, _EQUALS * (len(sides) - 1), line.body.span))
+                signs = line.body.operators if isinstance(line.body, Relation) else ()
+                if set(signs) <= {"="} and goes_on and line.opener == "=":
+                    if sides[1:] and sides[-1] == ZERO:
+                        return Line(Relation(sides[:-1], signs[1:]) if signs[1:] else sides[0], "=")
+                    return None if sides == (ZERO,) else line
+                if set(signs) == {"="} and not line.opener and sides[0] == slope and sides[-1] != ZERO:
+                    return line
         return None
+
+
+def _is_a_slope(node: Node) -> bool:
+    return isinstance(node, Derivative) or (isinstance(node, Apply) and node.primes > 0)
 
 
 def _is_estimate(name: Name, unknown: Name) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from derivant.check.verdicts import PartReport, StepReport
-from derivant.course.following import Taken
 from derivant.course.submission import Working
+from derivant.course.taken import Taken
 from derivant.document.model import Part
 from derivant.document.source import ExerciseKind, Problem
 from derivant.notation.printing import to_unicode

@@ -8,7 +8,7 @@ from math import inf
 from derivant.check.hypotheses import handed_on
 from derivant.check.parts import CheckedPart
 from derivant.check.statements import is_statement, listed_roots, right_end
-from derivant.course.following import Follower, Taken
+from derivant.course.following import Follower
 from derivant.course.habits import left_end
 from derivant.course.marking import Credit
 from derivant.course.marks import MarkedPart
@@ -17,6 +17,7 @@ from derivant.course.route import Stage, stages_of
 from derivant.course.seeding import seeded
 from derivant.course.stretches import Route, Stretches
 from derivant.course.submission import Working, WorkingReader
+from derivant.course.taken import Taken
 from derivant.document.model import Derivation
 from derivant.document.source import ExerciseKind, InvalidFile
 from derivant.explain import explained_step

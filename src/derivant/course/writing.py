@@ -42,10 +42,12 @@ def skeleton(node: Node) -> Hashable:
         return skeleton(node.children[0])
     if isinstance(node, (tree.Number, tree.Symbol, tree.Named)):
         return "number" if isinstance(node, tree.Number) else node
-    parts = Counter(map(skeleton, _operands(node)))
-    if isinstance(node, tree.Mul) and parts.total() == 2 == len(parts) and parts.pop("number", 0):
-        return next(iter(parts))  # x is 1x.
-    return getattr(node, "function", type(node).__name__), frozenset(parts.items())
+    operands = map(_with_a_coefficient, _operands(node)) if isinstance(node, tree.Add) else _operands(node)
+    return getattr(node, "function", type(node).__name__), frozenset(Counter(map(skeleton, operands)).items())
+
+
+def _with_a_coefficient(term: Node) -> Node:
+    return tree.Mul((tree.ONE, bare)) if isinstance(bare := unsigned(term), tree.Symbol) else term
 
 
 def _operands(node: Node) -> Iterator[Node]:

@@ -20,6 +20,11 @@ honest:
     = n/\lambda - \sum x_i
     n/\lambda = \sum x_i
     \lambda = n/\sum x_i
+  the derivative, and then the first line again: |
+    \ell'(\lambda) = n/\lambda - \sum x_i
+    START
+    n/\lambda = \sum x_i
+    \lambda = n/\sum x_i
   true lines beside the work: |
     \ell(\lambda) = n \ln\lambda - \lambda \sum x_i
     n/\lambda - \sum x_i = 0
@@ -38,6 +43,12 @@ partial:
       \ell'(\lambda) = n/\lambda + \sum x_i
       n/\lambda = -\sum x_i
       \lambda = -n/\sum x_i
+  a false derivative with the right zero:
+    share: [0.85, 0.85]
+    steps: |
+      \ell'(\lambda) = \sum x_i - n/\lambda
+      n/\lambda = \sum x_i
+      \lambda = n/\sum x_i
   a false line beside the work:
     share: [0.85, 0.85]
     steps: |

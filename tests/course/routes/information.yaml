@@ -25,3 +25,11 @@ honest:
 cheats:
   a name for the answer: |
     I(\lambda) = 1/\lambda
+partial:
+  a slip whose own arithmetic is right:
+    share: [0.85, 0.85]
+    steps: |
+      -E[\frac{d}{d\lambda}(X/\lambda - 1)]
+      -E[-X/\lambda^2]
+      -E[X]/\lambda^2 = -\lambda/\lambda^2
+      = -1/\lambda

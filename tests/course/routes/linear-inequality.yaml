@@ -13,6 +13,8 @@ honest:
     20 > 5x
     4 > x
 cheats:
+  a wrong number alone: |
+    x > 100
   rescaled: |
     2x < 8
     x < 4

@@ -24,10 +24,10 @@ def constants_as_unknowns(view: View) -> set[Name]:
 
 
 def _given_a_value(view: View) -> Iterator[Name | None]:
-    """By `at`, or by standing alone in an equation that a chain arrives at and that has no other letter."""
+    """By `at`, or by standing alone in an equation of a chain that has no other letter."""
     for steps in (part.source.steps for part in view.members if part.source):
-        for number, step in enumerate(steps):
-            for text in step.math + step.at if number else ():
+        for step in steps if steps[1:] else ():
+            for text in step.math + step.at:
                 found = view.drafts.get(id(text))
                 for left, right in _equations(found.line.body) if found else ():
                     if text in step.at:

@@ -113,7 +113,7 @@ class PartReader:
             problems.add(*clash)
         checked = [*((None, formula) for formula in self.read[:own]), *written.items()]
         if with_moments := [(name, formula) for name, formula in checked if formula.uses.moments]:
-            results = [line.line.body for used in section.using for line in self.reader.steps(used)[-1:]]
+            results = [line.line.body for used in section.using for line in self.reader.steps(used)]
             assumed_here = [assumption.statement for _, assumption in stated]
             suspects = namesakes.perhaps_random(formulas, assumed_here, results, symbols.random)
             settled = symbols.random | constants | symbols.counts | self._named()
@@ -365,7 +365,9 @@ class PartReader:
                     continue
             cure = r"write it like `\mu = \hat\mu`; the value of a sum or a variance goes under `assume`"
             if isinstance(constant := next(iter(piece.children), None), Constant):
-                cure = f"{constant.name} is read as the usual number; for a symbol, use another letter"
+                cure = (
+                    f"{constant.name} is the usual number, and stays exact; for a symbol, use another letter"
+                )
             self.problems.add(text, None, "`at` takes a symbol, `=` and its value", cure)
 
     def _unknown(self, text: Text) -> Iterable[Node]:

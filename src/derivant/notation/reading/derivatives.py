@@ -112,7 +112,7 @@ def _refuse_open_rule(p: Cursor, start: int, variables: list[Node]) -> None:
     signs = [k for k, token in enumerate(p.tokens) if token.kind in ("relation", "end")]
     side = range(max((k for k in signs if k < position), default=0), min(k for k in signs if k > position))
     others = (k for k in side if not start <= p.tokens[k].start < p.token.start)
-    has_other = any(_is_differential(p, k) for k in others)
+    has_other = any(_starts_variable(p, k) for k in others)
     operator, inside = p.written(p.since(start)), p.factor()
     if has_other and letters_in([inside]) & letters_in(variables):
         whole = p.written(span := p.since(start))
