@@ -1,14 +1,10 @@
 """Limits on work. They count operations, so a busy machine changes no verdict."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 
 STEP_WORK = 400_000  # about one unit for each product of two terms
 MAX_DEGREE = 2_000
 MAX_BITS = 200_000
-
-_remaining: ContextVar[list[int]] = ContextVar("remaining")
 
 
 class OutOfReach(Exception):
@@ -19,21 +15,27 @@ class OverBudget(Exception):
     """The attempt needs more work than it is allowed."""
 
 
-@contextmanager
-def allowing(work: int) -> Iterator[None]:
-    """Within another allowance, it is taken out of that one."""
-    outer = _remaining.get([work])
-    own = [share := min(work, outer[0])]
-    token = _remaining.set(own)
-    try:
-        yield
-    finally:
-        _remaining.reset(token)
-        outer[0] -= share - own[0]
+class allowing:
+    """A `with` block that may do so much work. Within another, it is taken out of that one's."""
+
+    def __init__(self, work: int) -> None:
+        self._outer = _current.get(None)
+        self._share = self.left = min(work, self._outer.left) if self._outer else work
+
+    def __enter__(self) -> None:
+        self._token = _current.set(self)
+
+    def __exit__(self, *_: object) -> None:
+        _current.reset(self._token)
+        if self._outer:
+            self._outer.left -= self._share - self.left
+
+
+_current: ContextVar[allowing] = ContextVar("allowance")
 
 
 def spend(work: int) -> None:
-    remaining = _remaining.get()
-    remaining[0] -= work
-    if remaining[0] < 0:
+    allowance = _current.get()
+    allowance.left -= work
+    if allowance.left < 0:
         raise OverBudget

@@ -258,4 +258,4 @@ def _two_of_the_sides(said: Node) -> list[Node]:
 
 
 def _ends_of(said: Relation) -> Node:
-    return extended(links(said)[0], Relation(said.args[1:], said.operators[1:]))
+    return extended(links(said)[0], Relation(said.args[1:], said.operators[1:])) if said.args[2:] else said

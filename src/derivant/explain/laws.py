@@ -135,6 +135,7 @@ def _whole_power(piece: Piece) -> int:
     return min(exponent.whole or 0, _MAX_POWER) if type(exponent) is tree.Number else 0
 
 
+@lru_cache(maxsize=256)
 def width(piece: Piece, through: tuple[str, ...] = ()) -> int:
     """How many terms there are once all is multiplied out, also inside the operators named."""
     kind, parts = piece.kind, piece.parts

@@ -127,7 +127,7 @@ class _Many(Node):
 
     def __init__(self, args: tuple[Node, ...], span: Span | None = None) -> None:
         self.args = args
-        self.children, self.span, self.key = args, span, (type(self), *map(key_of, args))
+        self.children, self.span, self.key = args, span, (type(self), *[arg.key for arg in args])
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return type(self)(tuple(children), self.span)
