@@ -20,7 +20,8 @@ class allowing:
 
     def __init__(self, work: int) -> None:
         self._outer = _current.get(None)
-        self._share = self.left = min(work, self._outer.left) if self._outer else work
+        self.left: int = min(work, self._outer.left) if self._outer else work
+        self._share = self.left
 
     def __enter__(self) -> None:
         self._token = _current.set(self)
