@@ -226,8 +226,6 @@ def test_a_wrong_derivative_is_blamed_wherever_the_0_stands(reports):
         ("declare: {random: X_i}\nassume: Cov(X_i, X_j) = 1 for i != j\n", "Cov(X_1, X_2)", "0", ""),
         ("", "d/dt (t^2 e^t)", "d/dt(t^2) e^t + t^2 d/dt(e^t)", "outside the operator"),
         ("", r"\prod t^{y_i} \times t^a", r"t^{a + \sum y_i}", "outside the operator"),
-        ("assume: f(x) = 2x\n", r"\sum f(x_i)", r"2 \sum x_i", "holds at that one x"),
-        (RANDOM + SPREADS, "Var(X + Y)", r"\sigma_X^2 + \sigma_Y^2 + 2\rho\sigma_X\sigma_Y", r"\sigma_X > 0"),
         (MATRICES, r"\frac{\partial (A u)}{\partial u}", "A", "for the Jacobian"),
         (MATRICES, "u^T v", r"v \cdot u", "for an inner product"),
         ("", "t^2 = 5t", "t = 5", ""),
@@ -238,8 +236,19 @@ def test_advice_says_what_to_add(last, keys, before, after, advice):
     report = last(before, after, keys=keys)
     assert advice in report.advice
     assert bool(report.advice) == bool(advice)
-    if "`assume" in report.advice and "assume" not in keys:
+    if "`assume" in report.advice:
         assert last(before, after, keys=keys + report.advice.split("`")[1] + "\n").verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("keys", "before", "after", "advice"),
+    [
+        ("assume: f(x) = 2x\n", r"\sum f(x_i)", r"2 \sum x_i", "holds at that one x"),
+        (RANDOM + SPREADS, "Var(X + Y)", r"\sigma_X^2 + \sigma_Y^2 + 2\rho\sigma_X\sigma_Y", r"\sigma_X > 0"),
+    ],
+)
+def test_advice_says_what_the_assumptions_lack(last, keys, before, after, advice):
+    assert advice in last(before, after, keys=keys).advice
 
 
 @pytest.mark.parametrize(

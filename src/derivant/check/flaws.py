@@ -111,13 +111,17 @@ def unrelated_means(setting: Setting, refuted: Obligation, at: Substitutions) ->
     return None
 
 
+def _in_one_line_only(refuted: Obligation) -> frozenset[Family]:
+    lines = (refuted.goal, *refuted.given) if refuted.given else refuted.goal.children
+    return frozenset(families(lines[0]) ^ families(lines[-1]))
+
+
 def unrelated_entries(setting: Setting, refuted: Obligation) -> Outcome | None:
     """Beside a defined vector b, b₀ is a number of its own, though its author counts entries from 0."""
     tools = setting.tools
     if not tools.has_matrices:
         return None
-    lines = (refuted.goal, *refuted.given) if refuted.given else refuted.goal.children
-    for name, rank in sorted((families(lines[0]) ^ families(lines[-1])) - setting.told):
+    for name, rank in sorted(_in_one_line_only(refuted) - setting.told):
         whole = tree.Symbol(name._replace(label=""))
         is_numbered = not rank and _PLACE.fullmatch(name.label) and Family(name) not in tools.symbols.shapes
         if (
@@ -131,8 +135,7 @@ def unrelated_entries(setting: Setting, refuted: Obligation) -> Outcome | None:
 
 def unreached_label(setting: Setting, refuted: Obligation, at: Substitutions) -> Outcome | None:
     """`at` puts no value for the α of z_{α/2}, which the other line calls z_{0.025}."""
-    lines = (refuted.goal, *refuted.given) if refuted.given else refuted.goal.children
-    lone = sorted(families(lines[0]) ^ families(lines[-1]))
+    lone = sorted(_in_one_line_only(refuted))
     letters = {symbol.name.base for symbol, _ in at if not symbol.name.label}
     for (name, _), (other, _) in permutations(lone, 2):
         if name[:2] == other[:2] and not letters.isdisjoint(name.label) and other.label[:1].isdigit():

@@ -63,10 +63,11 @@ class Follower:
         meant = list(self._habits.as_meant(steps, working.definitions))
         for number, (written, (step, identity)) in enumerate(zip(steps, meant, strict=True), 1):
             attempt = self._attempt(step, chain)
+            ahead = [later.step for later in meant[number : number + _LOOK_AHEAD]]
             if identity:
                 claim = self._claim(identity, chain.setting, aside if identity.opener else None)
                 attempt, aside = attempt.as_claimed(claim), claim.following
-            elif found := self._beside(attempt, chain, aside, [later.step for later in meant[number:]]):
+            elif found := self._beside(attempt, chain, aside, ahead):
                 known, aside = found
                 taken.append(Taken(written, known))
                 continue
@@ -105,7 +106,7 @@ class Follower:
         if claim.outcome.verdict != "proved":
             return None
         stops = self.surveyor.stops_with(chain.result, claim.following.result)
-        goes_on = (self._attempt(step, chain).verdict == "proved" for step in later[:_LOOK_AHEAD])
+        goes_on = (self._attempt(step, chain).verdict == "proved" for step in later)
         if of_expressions and not (stops or claim.chain is aside or any(goes_on)):
             return None
         return Known(line, claim._replace(following=chain), stops, False), claim.following

@@ -69,8 +69,10 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
 
 def _is_for_want_of_a_whole_n(checked: CheckedStep) -> bool:
     setting, line = checked.following.setting, checked.following.before
+    if N not in walk(line):
+        return False
     with_fractions = Setting(with_real_n(setting.tools), (*setting.hypotheses, IS_POSITIVE))
-    return N in walk(line) and with_fractions.search((line,)).point is not None
+    return with_fractions.search((line,)).point is not None
 
 
 def _omissions(step: Comparison, earlier: Sequence[CheckedPart]) -> Iterator[tuple[str, str]]:
