@@ -10,7 +10,7 @@ from derivant.algebra.elimination import attempted, eliminate, equation_of
 from derivant.algebra.forms import ZERO, Atom, Change, Form, inside_any, total
 from derivant.algebra.formulas import TRUE, Formula, Literal, atoms_inside, literal
 from derivant.algebra.free_indices import is_about_the_goal
-from derivant.algebra.leaves import replacing
+from derivant.algebra.leaves import Replacement
 from derivant.algebra.matrices import (
     Declared,
     Inverse,
@@ -112,4 +112,4 @@ def _rewriter(context: Context, rules: list[Rule]) -> Change:
                     return change(form if atom.is_matrix else matrices.trace(context, form, letters[0].rows))
         return None
 
-    return replacing(context, lambda atom: any(inner.is_matrix for inner in atom.inside), rewritten)
+    return Replacement(context, lambda atom: any(inner.is_matrix for inner in atom.inside), rewritten)

@@ -32,6 +32,11 @@ class Table:
         # Questions that had no answer. A proof that fails can try both answers to one.
         self.doubts: dict[Literal, None] = {}
 
+    def __del__(self) -> None:
+        """An atom and its form hold each other, so without this they would wait for the garbage collector."""
+        for atom in self.atoms.values():
+            vars(atom).clear()
+
 
 class Context:
     def __init__(self, table: Table, facts: tuple[Formula, ...] = (), parent: Context | None = None) -> None:

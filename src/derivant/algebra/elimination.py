@@ -21,7 +21,7 @@ from derivant.algebra.formulas import (
     literal,
 )
 from derivant.algebra.instances import matches
-from derivant.algebra.leaves import Value, delta, indices_of, replacing, substitution
+from derivant.algebra.leaves import Replacement, Value, delta, indices_of, substitution
 from derivant.algebra.matrices import Basis, Letter, Trace, Unit, Word, is_matrix
 from derivant.algebra.polynomials import Terms, cofactor, order, primitive
 from derivant.algebra.signs import ANY, NONNEGATIVE, NONZERO, NULL
@@ -270,7 +270,7 @@ def _rewriter(context: Context, rule: Rule) -> Change:
                     form = _replacer(context, lead, value)(form)
         return form
 
-    inward = replacing(context, affected, under_sum)
+    inward = Replacement(context, affected, under_sum)
 
     def rewrite(form: Form) -> Form:
         return at_these_indices(inward(form))
@@ -301,7 +301,7 @@ def _replacer(context: Context, lead: Form, value: Form) -> Change:
             result *= reduced(factor) ** -k
         return result
 
-    inward = replacing(
+    inward = Replacement(
         context,
         lambda atom: lead.atoms <= atom.inside - {atom},
         lambda atom, _: atom.rebuilt(context, reduced),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Set
 from math import gcd
+from weakref import proxy
 
 from derivant.algebra import signs as sign
 from derivant.algebra.budget import spend
@@ -19,7 +20,7 @@ _DECIDED = (0, NEGATIVE, NULL, POSITIVE)
 
 class KnownSigns:
     def __init__(self, context: Context, inherited: KnownSigns | None) -> None:
-        self._context = context
+        self._context: Context = proxy(context)  # It holds this, and a cycle would be slow to free.
         # The signs of atoms, of primitive polynomials and of products of those.
         self.table: dict[Form, Signs] = dict(inherited.table) if inherited else {}
         self.contradictory: bool = inherited.contradictory if inherited else False

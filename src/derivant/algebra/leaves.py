@@ -155,28 +155,28 @@ def solved_for(difference: Form, atom: Atom) -> Form | None:
     return -coefficients.get(0, ZERO) * coefficients[1]
 
 
-def replacing(
-    context: Context, affected: Callable[[Atom], bool], value: Callable[[Atom, Change], Form | None]
-) -> Change:
+class Replacement:
     """Puts `value(atom)` for atoms at any depth, and rebuilds the affected ones for which it gives None."""
-    done: dict[Atom, Form] = {}
 
-    def change(form: Form) -> Form:
-        values = {}
-        for atom in sorted(form.atoms):
-            if affected(atom):
-                if atom not in done:
-                    spend(10)
-                    new = value(atom, change)
-                    done[atom] = atom.rebuilt(context, change) if new is None else new
-                if done[atom] != atom.form:
-                    values[atom] = done[atom]
+    def __init__(
+        self, context: Context, affected: Callable[[Atom], bool], value: Callable[[Atom, Change], Form | None]
+    ) -> None:
+        self._context, self._affected, self._value = context, affected, value
+        self._done: dict[Atom, Form] = {}
+
+    def __call__(self, form: Form) -> Form:
+        values, done = {}, self._done
+        for atom in sorted(filter(self._affected, form.atoms)):
+            if atom not in done:
+                spend(10)
+                new = self._value(atom, self)
+                done[atom] = atom.rebuilt(self._context, self) if new is None else new
+            if done[atom] != atom.form:
+                values[atom] = done[atom]
         return values[form.atom] if values and form.atom else form.replaced(values)
-
-    return change
 
 
 def substitution(context: Context, values: Mapping[Atom, Form]) -> Change:
-    return replacing(
+    return Replacement(
         context, lambda atom: not atom.inside.isdisjoint(values), lambda atom, _: values.get(atom)
     )

@@ -11,7 +11,7 @@ from derivant.algebra.determinants import determinant
 from derivant.algebra.expectation import covariance, expectation
 from derivant.algebra.forms import ONE, Atom, Change, Form, constant, product, total
 from derivant.algebra.formulas import Formula, atoms_inside, literals
-from derivant.algebra.leaves import ARBITRARY, Index, Slot, Value, delta, entry, replacing, substitution
+from derivant.algebra.leaves import ARBITRARY, Index, Replacement, Slot, Value, delta, entry, substitution
 from derivant.algebra.powers import absolute, exp, power, root
 from derivant.algebra.products import multiplied
 from derivant.algebra.signs import NONZERO, NULL, POSITIVE
@@ -110,14 +110,14 @@ class Normaliser:
 
         inner = self.under(context.keeping(lambda fact: not touched(atoms_inside(fact))))
         # Atoms are rebuilt on the way in, when what is known of the variables must not yet apply.
-        put = replacing(inner.context, lambda atom: touched(atom.inside), new_value)
+        put = Replacement(inner.context, lambda atom: touched(atom.inside), new_value)
         return inner, lambda form: self._taken_over(put(form), inner.context)
 
     def _taken_over(self, form: Form, lesser: Context) -> Form:
         """A form that was made with fewer facts, as it is with all of them."""
         if lesser is self.context:
             return form
-        return replacing(self.context, lambda atom: bool(atom.topic), lambda *_: None)(form)
+        return Replacement(self.context, lambda atom: bool(atom.topic), lambda *_: None)(form)
 
     def shape(self, node: Node) -> tuple[Form, Form]:
         shape = shape_of(node, self.context.symbols)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
 from typing import NamedTuple
 
 from derivant.evaluate import roots
@@ -38,7 +37,8 @@ class Line:
         self.cell = cell
         self.current = self._here.world.cell(cell)
         self._seen_affine = False
-        self._curves: dict[int, tuple[Gap, roots.Curve]] = {}
+        # By the id of the gap, which is kept so that its id stays in use.
+        self._differences: dict[tuple[int, Value], tuple[Gap, Value]] = {}
         self._kept: list[Solved] = []
         moving = {cell}
         while more := [s for s in solved if s.cell not in moving and not moving.isdisjoint(s.reads)]:
@@ -66,9 +66,12 @@ class Line:
         return [simplest(equation.gap.difference(evaluation)) for equation in self._kept]
 
     def _difference(self, gap: Gap) -> roots.Curve:
-        if id(gap) not in self._curves:
-            self._curves[id(gap)] = gap, cache(lambda value: gap.difference(self._evaluate(self.at(value))))
-        return self._curves[id(gap)][1]
+        def curve(value: Value) -> Value:
+            if (key := (id(gap), value)) not in self._differences:
+                self._differences[key] = gap, gap.difference(self._evaluate(self.at(value)))
+            return self._differences[key][1]
+
+        return curve
 
     def implicit_roots(self, gap: Gap, landmarks: Sequence[Value]) -> Iterator[Value]:
         """Roots that have no formula, as for cos x = x.

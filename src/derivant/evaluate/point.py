@@ -1,7 +1,7 @@
 """A point that a search found, and what can be asked about it afterwards."""
 
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from derivant.evaluate import display
 from derivant.evaluate.display import Shown
@@ -9,7 +9,7 @@ from derivant.evaluate.facts import Facts
 from derivant.evaluate.interpreter import Evaluation
 from derivant.evaluate.limits import Bound, Budget, Exhausted, NoValue, Undefined, Unknown, Value
 from derivant.evaluate.query import Review
-from derivant.evaluate.sampling import Start
+from derivant.evaluate.sampling import Start, Terrain
 from derivant.evaluate.shrinking import shrink
 from derivant.evaluate.statements import FALSE, TRUE, UNSURE, Judge, components
 from derivant.evaluate.world import Cell, World
@@ -122,10 +122,12 @@ class Point:
     @cached_property
     def _evaluation(self) -> Evaluation:
         found = self._review.world
-        return _Recalling(World(found.symbols, found.law, found.cells, self._fill), self._terrain.facts)
+        world = World(found.symbols, found.law, found.cells, partial(_filler, self._terrain))
+        return _Recalling(world, self._terrain.facts)
 
-    def _fill(self, cell: Cell) -> Value:
-        """Depends on the cell alone, so that no answer depends on what was asked before."""
-        pool = self._terrain.within_limits(cell, _FILLERS)
-        spelling = "".join((cell.name.base, *cell.name.accents, cell.name.label))
-        return pool[(sum(map(ord, spelling)) + sum(k * k for k in cell.indices) + cell.face) % len(pool)]
+
+def _filler(terrain: Terrain, cell: Cell) -> Value:
+    """Depends on the cell alone, so that no answer depends on what was asked before."""
+    pool = terrain.within_limits(cell, _FILLERS)
+    spelling = "".join((cell.name.base, *cell.name.accents, cell.name.label))
+    return pool[(sum(map(ord, spelling)) + sum(k * k for k in cell.indices) + cell.face) % len(pool)]

@@ -136,20 +136,20 @@ def _whole_power(piece: Piece) -> int:
 
 
 @lru_cache(maxsize=256)
-def width(piece: Piece, through: tuple[str, ...] = ()) -> int:
-    """How many terms there are once all is multiplied out, also inside the operators named."""
+def width(piece: Piece, inside: bool = False) -> int:
+    """How many terms there are once all is multiplied out; if so asked, also `inside` sums and E."""
     kind, parts = piece.kind, piece.parts
     if kind in ("add", "relation", "and", "or"):
         terms = parts if kind == "add" else [*part.terms for part in parts]
-        return sum([width(term, through) if term.parts else 1 for term in terms])
+        return sum([width(term, inside) if term.parts else 1 for term in terms])
     if kind == "mul":
         count = 1
         for part in parts:
-            count *= width(part, through) if part.parts else 1
+            count *= width(part, inside) if part.parts else 1
         return count
     if kind == "pow" and (power := _whole_power(piece)):
-        return comb(width(parts[0], through) + power - 1, power)
-    return width(parts[0], through) if kind == "div" or kind in through else 1
+        return comb(width(parts[0], inside) + power - 1, power)
+    return width(parts[0], inside) if kind == "div" or (inside and kind in ("sum", "E")) else 1
 
 
 def laws_between(

@@ -21,7 +21,6 @@ from derivant.notation.tree import Node
 from derivant.notation.walk import alternatives, conjuncts
 
 _NUMERIC = ("number", "add", "mul", "div", "pow")
-_SUMMING = ("sum", "E")
 # After these, terms come and go for reasons other than being collected.
 _NOT_COUNTED = {
     "result", "assumption", "zero-sum", "mean", "range", "closed-form", "binomial", "variance", "covariance",
@@ -216,7 +215,7 @@ class _Step:
         if "element" in changed and "gradient" not in kinds and not done.moves:
             return [Move("matrix", "passed between matrices and their entries")]
         if kinds.isdisjoint(_NOT_COUNTED) and not done.changes_terms:
-            old, new = (width(outline.root, _SUMMING) for outline in (before, after))
+            old, new = (width(outline.root, True) for outline in (before, after))
             if new < old:
                 is_numeric = all(piece.kind in _NUMERIC for piece in before.pieces.values())
                 return [Move("collect", "arithmetic" if is_numeric else "collected like terms")]

@@ -21,7 +21,6 @@ type Pair = tuple[Node, Node]
 
 _MAX_DEPTH = 4
 _MAX_NAMES = 12
-_SUM = ("sum",)
 
 
 class Resolved(NamedTuple):
@@ -173,7 +172,7 @@ def resolved(
 def _may_need_names(reader: Normaliser, before: Outline, after: Outline) -> bool:
     """Not if the lines have the same symbols and as many terms. Nor is a mean, if no sum or mean changes."""
     named = before.named + after.named
-    if not named or (before.leaves == after.leaves and width(before.root, _SUM) == width(after.root, _SUM)):
+    if not named or (before.leaves == after.leaves and width(before.root, True) == width(after.root, True)):
         return False
     if not all(summed_by(piece.node) for piece in named):
         return True

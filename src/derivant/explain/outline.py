@@ -123,7 +123,8 @@ class Outliner:
 
     def _of_all(self, nodes: Sequence[Node]) -> tuple[list[Piece], list[Piece], int]:
         """Their pieces; those with all the pieces within them; and what they depend on."""
-        parts, within, depends, known = [], list[Piece](), 0, self._pieces
+        within: list[Piece] = []
+        parts, depends, known = [], 0, self._pieces
         for node in nodes:
             parts.append(part := known.get(node.key) or self._new(node))
             within += part.within
@@ -163,7 +164,8 @@ class Outliner:
             elif part.key != _ZERO:
                 parts.append(part)
         if len(parts) < 2:
-            return _alone(parts[0] if parts else part, (parts[0] if parts else part).sign, within)
+            only = parts[0] if parts else part
+            return _alone(only, only.sign, within)
         key = hash(("add", *sorted([part.sign * part.key for part in parts])))
         return Piece(node, "add", key, depends, parts, within)
 

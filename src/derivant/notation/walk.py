@@ -97,16 +97,16 @@ def conjuncts(statement: Node) -> list[Node]:
 
 def sign_choices(root: Node) -> list[Node]:
     """The tree with every ± as +, and with every ± as −; the tree alone if it has none."""
-
-    def choose(node: Node, negative: bool) -> Node:
-        if isinstance(node, PlusMinus):
-            arg = choose(node.arg, negative)
-            return Neg(arg, span=node.span) if negative else arg
-        return map_children(node, lambda child: choose(child, negative))
-
-    if not any(type(node) is PlusMinus for node in every_node((root,))):
+    if PlusMinus not in map(type, every_node((root,))):
         return [root]
-    return [choose(root, False), choose(root, True)]
+    return [_with_sign(root, negative=False), _with_sign(root, negative=True)]
+
+
+def _with_sign(node: Node, negative: bool) -> Node:
+    if isinstance(node, PlusMinus):
+        arg = _with_sign(node.arg, negative)
+        return Neg(arg, span=node.span) if negative else arg
+    return map_children(node, lambda child: _with_sign(child, negative))
 
 
 def alternatives(statement: Node) -> list[Node]:
