@@ -23,6 +23,7 @@ from derivant.notation.tree import (
     Neg,
     Node,
     Number,
+    Pow,
     Relation,
     Sum,
     Symbol,
@@ -168,7 +169,11 @@ class Terrain:
             getattr(node, "function", "") == "Cov" for node in every_node(self.query.assumed)
         )
         has_moments = symbols.random - alone and self.summaries + has_covariance > 1
-        return (_LAWS[0], *[Law(linkage="moments", alike=False)] * 2, *_LAWS[1:]) if has_moments else _LAWS
+        built = [Law(linkage="moments", alike=False)] * 2 if has_moments else []
+        exponents = (node.exponent for node in every_node(self.query.assumed) if type(node) is Pow)
+        if symbols.random and any(type(k) is Number and k.value > 2 for k in exponents):
+            built = [Law(linkage="four moments")] * 2 + built
+        return (_LAWS[0], *built, *_LAWS[1:])
 
     @property
     def least_size(self) -> int:
@@ -221,6 +226,8 @@ class Start:
             return allowed[self.turn % 3 == 2 and sizes[0] <= allowed[0] > 2 and len(allowed) > 1]
         if cell.role == "covariance":
             return 0
+        if cell.role == "shape":
+            return cell.face  # It leans to neither side, and has light tails.
         if cell.role == "variance":
             if self.law.centred and self.terrain.has_limits(cell):
                 return 0

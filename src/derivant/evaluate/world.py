@@ -5,6 +5,7 @@ from itertools import combinations, product
 from operator import mul
 from typing import Literal, NamedTuple
 
+from derivant.evaluate import four_moments
 from derivant.evaluate.functions import divide, sqrt
 from derivant.evaluate.limits import Unknown, Value
 from derivant.evaluate.reals import RATIONALS, sign, simplest
@@ -15,7 +16,7 @@ from derivant.notation.tree import ONE, Family, Name
 type Indices = tuple[int, ...]
 type Entry = tuple[Name, Indices]
 type Role = Literal[
-    "value", "outcome", "loading", "variance", "covariance", "factor", "coefficient", "centre"
+    "value", "outcome", "loading", "variance", "covariance", "shape", "factor", "coefficient", "centre"
 ]
 
 
@@ -37,7 +38,8 @@ class Law(NamedTuple):
     weights: tuple[int, ...] = (1, 1)
     # The others have a source each, share one source, or have one each and a common term or scale.
     # Or they are built to have a mean, a variance and covariances, which can so be set one by one.
-    linkage: Literal["apart", "joint", "common", "scaled", "moments"] = "apart"
+    # Or they are independent, and built likewise to have their first four moments.
+    linkage: Literal["apart", "joint", "common", "scaled", "moments", "four moments"] = "apart"
     # Whether all entries of some data take the same values.
     alike: bool = True
     # The values to start from, where not any will do.
@@ -173,6 +175,10 @@ class World:
         own, common = self._sources(name, indices)
         rank = len(as_written((name, indices), self.symbols)[1])
         shared = (1,) * rank + indices[rank:] if law.alike else indices
+        if law.linkage == "four moments" and not is_whole(Cell(name, indices), self.symbols):
+            mean, variance = (self.cell(Cell(name, shared, role)) for role in ("outcome", "variance"))
+            lean, tails = (self.cell(Cell(name, shared, "shape", face)) for face in (0, 1))
+            return four_moments.centred(own, variance, lean, tails) + mean
         table = [self.cell(Cell(name, shared, "outcome", face)) for face in range(len(law.weights))]
         if law.linkage == "common":  # A centre and a spread, so that a mean and a variance are set apart.
             table = [table[0] - table[1], table[0] + table[1]]
