@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from derivant.evaluate.limits import Bound
+from derivant.notation.reading.offsets import split
 from derivant.notation.shapes import ShapeError, fit_shapes, shape_of
 from derivant.notation.substitute import FreeFamilies, varied_symbol
 from derivant.notation.symbols import Symbols
@@ -31,11 +32,13 @@ from derivant.notation.tree import (
     Unsupported,
     relation,
 )
-from derivant.notation.walk import conjuncts, sign_choices
+from derivant.notation.walk import conjuncts, free_symbols, sign_choices
 
 
 class Facts:
-    def __init__(self, symbols: Symbols, assumed: Sequence[Node] = ()) -> None:
+    def __init__(
+        self, symbols: Symbols, assumed: Sequence[Node] = (), follows_recurrences: bool = True
+    ) -> None:
         self.symbols = symbols
         self.free = FreeFamilies()
         # Assumptions such as yᵢ = μ + εᵢ, which no variable drawn by chance would meet.
@@ -43,14 +46,15 @@ class Facts:
         for link in (*conjuncts(statement) for statement in assumed) if symbols.random else ():
             if isinstance(link, Relation) and link.operators == ("=",):
                 for head, body in (link.args, link.args[::-1]):
-                    if isinstance(head, Symbol) and self._can_be_computed(head, body):
+                    if isinstance(head, Symbol) and self._can_be_computed(head, body, follows_recurrences):
                         self.models[head.family] = head, body
+        self.recurrences = {member for member, (_, body) in self.models.items() if member in self.free(body)}
         # Keyed by id, so each holds its node to keep that id in use.
         self._inputs: dict[int, tuple[Node, tuple[Family, ...]]] = {}
         self._matrices: dict[int, tuple[Node, bool]] = {}
         self._choices: dict[int, tuple[Node, list[Node]]] = {}
 
-    def _can_be_computed(self, head: Symbol, body: Node) -> bool:
+    def _can_be_computed(self, head: Symbol, body: Node, may_recur: bool) -> bool:
         symbols, member = self.symbols, head.family
         is_bound = (
             symbols.is_listed(member) or member in symbols.integers | symbols.counts | symbols.symmetric
@@ -58,7 +62,9 @@ class Facts:
         letters = {i.name for i in head.indices if isinstance(i, Symbol)} & symbols.ranges.keys()
         if member not in symbols.random or member in self.models or is_bound or len(letters) < member.rank:
             return False
-        needed = list(self.free(body))
+        needed = list(
+            self.free(body) - {member} if may_recur and _looks_back(head, body) else self.free(body)
+        )
         for other in needed:
             if model := self.models.get(symbols.whole(other)):
                 needed += self.free(model[1]).difference(needed)
@@ -118,6 +124,13 @@ class Facts:
             isinstance(node, Pow) and isinstance(node.exponent, Number)
         )
         return is_ring_operation and all(self.is_whole_by_form(child, bound) for child in node.children)
+
+
+def _looks_back(head: Symbol, body: Node) -> bool:
+    """Whether the body has the head's data only at earlier places, as in Yₜ = φYₜ₋₁ + eₜ."""
+    own = (symbol for symbol in free_symbols(body) if symbol.family == head.family)
+    places = (split(*symbol.indices) for symbol in own)
+    return len(head.indices) == 1 and all(start == head.indices[0] and lag < 0 for start, lag in places)
 
 
 _POSITIVE: tuple[tuple[Comparison, Node], ...] = ((">", ZERO),)

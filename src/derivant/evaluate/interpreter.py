@@ -17,6 +17,8 @@ from derivant.notation.substitute import varied_symbol
 from derivant.notation.symbols import ONES
 from derivant.notation.tree import ONE, ZERO, Family, Name, Node, Symbol
 
+_LONGEST_RECURRENCE = 20
+
 type Reader = Callable[[Indices], Value]
 
 
@@ -49,6 +51,7 @@ class Evaluation:
         self._shapes = facts.symbols.shapes
         self._known: dict[tuple[Value, ...], Value] = {}
         self._tags = 0
+        self._is_in_model = False
 
     def value(self, node: Node, bound: Bound) -> Value:
         return _RULES.get(type(node), Evaluation._unsupported)(self, node, bound)
@@ -102,13 +105,26 @@ class Evaluation:
         """A variable with a model is computed from it. The search still checks that assumption."""
         world, models = self.world, self.facts.models
         model = models.get(owner(name, indices, world.symbols)) if models else None
-        if model and (name, indices) not in world.entries:
-            head, body = model
-            letters = (cast(Symbol, letter).family for letter in head.indices)
+        if not model or (name, indices) in world.entries:
+            return world.entry(name, indices)
+        head, body = model
+        if head.family in self.facts.recurrences:
+            if indices[0] > _LONGEST_RECURRENCE:
+                raise Unknown
+            if (
+                indices[0] < 0
+            ):  # It starts from chance, and is held to the assumptions only if a line reads it.
+                return world.new_entry(name, indices) if self._is_in_model else world.entry(name, indices)
+        letters = (cast(Symbol, letter).family for letter in head.indices)
+        outer, self._is_in_model = self._is_in_model, True
+        try:
             value = self.value(body, dict(zip(letters, indices, strict=False)))
-            place = indices[len(head.indices) :]
-            world.entries[name, indices] = self._entries_of(head.family, value)(place) if place else value
-        return world.entry(name, indices)
+        finally:
+            self._is_in_model = outer
+        place = indices[len(head.indices) :]
+        return world.entries.setdefault(
+            (name, indices), self._entries_of(head.family, value)(place) if place else value
+        )
 
     def _places(self, whole: Family, member: Indices = ()) -> list[list[Indices]]:
         """The indices of each entry of a declared matrix, after its own; those of a vector are single."""

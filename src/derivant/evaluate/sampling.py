@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import permutations
 
 from derivant.evaluate.facts import Facts
 from derivant.evaluate.functions import pi
@@ -58,6 +59,13 @@ _LAWS = (
     Law((1,), "apart", alike=False),
     Law((1, 1), "joint"),
 )
+# By turn, the top left corner of what is otherwise the identity. These meet assumptions that no chance
+# matrix would: they turn the plane through nothing, some odd angle and a right angle.
+_CORNERS: dict[int, Sequence[Sequence[Value]]] = {
+    2: ((1, 0), (0, 1)),
+    4: ((Fraction(3, 5), Fraction(4, 5)), (Fraction(-4, 5), Fraction(3, 5))),
+    6: ((0, 1), (-1, 0)),
+}
 _PERIODIC = ("sin", "cos", "tan", "cot", "sec", "csc")
 
 
@@ -73,9 +81,9 @@ def awkwardness(value: Value) -> int:
 class Terrain:
     """What a query's trees suggest about good values."""
 
-    def __init__(self, query: Query) -> None:
+    def __init__(self, query: Query, follows_recurrences: bool = True) -> None:
         self.query = query
-        self.facts = Facts(query.symbols, query.assumed)
+        self.facts = Facts(query.symbols, query.assumed, follows_recurrences)
         # Comparisons of one symbol with a number, as the signs that their difference may have.
         self._limits: dict[Family, list[tuple[Fraction, Sequence[int]]]] = {}
         self._allowed: dict[tuple[Family, bool, int], tuple[Sequence[Value], Sequence[Value]]] = {}
@@ -152,6 +160,16 @@ class Terrain:
             if is_given and {Sum, Call} & set().union(*kinds):
                 count += sum(len(side.args) if type(side) is Matrix else 1 for side in said.args) - 1
         return count
+
+    @cached_property
+    def restricted_matrices(self) -> set[Family]:
+        """Those that the premises speak of. X = QR only gives X a value, and restricts none of them."""
+        free, found = self.facts.free, set[Family]()
+        for link in (*conjuncts(premise) for premise in (*self.query.assumed, *self.query.true)):
+            sides = link.args if isinstance(link, Relation) and link.operators == ("=",) else ()
+            if not any(isinstance(a, Symbol) and a.family not in free(b) for a, b in permutations(sides, 2)):
+                found |= free(link)
+        return self.query.symbols.shapes.keys() & found
 
     @cached_property
     def summed(self) -> tuple[Name, ...]:
@@ -238,10 +256,10 @@ class Start:
             return 1 + self.turn % 2
         if cell.role in ("outcome", "loading") and self.law.faces:
             return self.law.faces[cell.face] if cell.role == "outcome" else 1
-        if self.turn % 16 in (2, 6) and len(cell.indices) == 2 and Family(cell.name) in symbols.shapes:
-            # The identity, or a quarter turn: they meet assumptions that no chance matrix would.
+        corner = _CORNERS.get(self.turn % 16)
+        if corner and len(cell.indices) == 2 and Family(cell.name) in self.terrain.restricted_matrices:
             i, j = cell.indices
-            return j - i if self.turn % 16 == 6 and max(i, j) <= 2 else int(i == j)
+            return corner[i - 1][j - 1] if {i, j} <= {1, 2} else int(i == j)
         first = cell._replace(indices=(1,) * len(cell.indices))
         if self.turn % 7 == 6 and cell != first and cell.role == "value":
             return self.draw(first)  # Data without any spread.

@@ -42,6 +42,10 @@ def search(query: Query, hints: Sequence[Mapping[Symbol, Fraction]] = (), effort
     """Tries the hints, which may leave symbols out, and then a fixed sequence of starting points."""
     terrain = Terrain(query)
     found = _search(terrain, hints, _FULL if effort else _QUICK)
+    if effort and not found.point and terrain.facts.recurrences:
+        # A constant variance is at times easier to reach with each entry free.
+        again = _search(Terrain(query, follows_recurrences=False), hints, _FULL)
+        return Found(again.point, found.tried + again.tried)
     # A quick look that met the premises nowhere says nothing of the goal.
     is_blind = not effort and not found.tried and query.true and query.false is not None
     return _search(terrain, hints, _LONGER) if is_blind else found

@@ -109,7 +109,7 @@ class World:
     def entry(self, name: Name, indices: Indices) -> Value:
         value = self.entries.get((name, indices))
         if value is None:
-            value = self.entries[name, indices] = self._new_entry(name, indices)
+            value = self.entries[name, indices] = self.new_entry(name, indices)
         return value
 
     def polynomial(self, name: Name, arity: int) -> list[tuple[Indices, Value]]:
@@ -122,7 +122,7 @@ class World:
         ]
         return [(exponents, self.cell(Cell(name, exponents, "coefficient"))) for exponents in terms]
 
-    def _new_entry(self, name: Name, indices: Indices) -> Value:
+    def new_entry(self, name: Name, indices: Indices) -> Value:
         symbols = self.symbols
         is_random = bool(symbols.random) and _is_among(symbols.random, name, indices, symbols)
         if symbols.symmetric and (whole := owner(name, indices, symbols)) in symbols.symmetric:
