@@ -97,10 +97,11 @@ def maxima(cases: list[Case], fragment: str) -> tuple[list[Case], float]:
     for case in cases if fragment in _FINISH else ():
         with suppress(KeyError):  # notation that Maxima does not have
             steps[case] = _maxima_step(next(_steps(case.text)), fragment)
-    answers, _ = _run_maxima(list(steps.values()))
+    answers, seconds = _run_maxima(list(steps.values()))
     shown = [case for case, answer in zip(steps, answers, strict=True) if answer]
-    seconds = _run_maxima([steps[case] for case in shown])[1] - _run_maxima([])[1]
-    return shown, seconds / len(shown) if shown else math.nan
+    if len(shown) < len(steps):
+        seconds = _run_maxima([steps[case] for case in shown])[1]
+    return shown, (seconds - _run_maxima([])[1]) / len(shown) if shown else math.nan
 
 
 def maxima_on_equations(texts: list[str]) -> float:
