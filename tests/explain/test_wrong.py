@@ -206,7 +206,7 @@ def test_a_wrong_derivative_is_blamed_wherever_the_0_stands(reports):
         ("", r"\Phi(-z)", r"1 - \Phi(z)", "any function"),
         ("", "1", r"\log(1 - \pi)", "read as 3.14"),
         ("", "d/dx x^n", "nx^n-1", "`x^{n - 1}`"),
-        ("", r"\sum x_i", r"x_1 + \sum_{i=2}^n x_i", "read from 2 to n"),
+        ("", r"\sum_{i=2}^n x_i", r"\sum x_i + 1 - \sum 1/n", "read from 2 to n"),
         ("", "x^2 = 4", "x = +-2", "`+/-`"),
         ("", "x^2", "x p(x)", "p times x"),
         ("declare: {random: X_i}\n", "Cov(X_i, X_{i+1})", "0", "`uncorrelated: [X_i]`"),

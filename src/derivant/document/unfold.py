@@ -166,7 +166,13 @@ class Unfolder:
         if not applies(Shorthand(use.name, args), self._symbols):
             return Unsupported(use.name.base, f"the {use.name.base} of anything but {takes} is not checked")
         self._added += MAX_SIZE
-        return Named(use, meaning(*args), use.span)
+        if not use.primes:
+            return Named(use, meaning(*args), use.span)
+        variable = _stand_in(Symbol(Name("t")), self._free.of_all(args))
+        body = meaning(variable)
+        for _ in range(use.primes):
+            body = Derivative(body, variable)
+        return Named(use, At(body, (variable,), args), use.span)
 
     def _definition(self, use: Symbol | Apply) -> Definition | None:
         return self._definitions.get(use.family if type(use) is Symbol else Family(use.name))

@@ -47,7 +47,7 @@ def _sum_of(letter: str, body: Node) -> tree.Sum | None:
 
 def definition_move(node: Named) -> Move:
     if isinstance(called(node), tree.Shorthand):
-        name = called(node).name.base
+        name = called(node).name.base + "′" * getattr(node.use, "primes", 0)
         return Move("definition", f"the definition of {'the ' * (' ' in name)}{name}")
     use = tree.Symbol(node.use.name) if isinstance(node.use, tree.Apply) else node.use
     return Move("definition", f"the definition of {to_unicode(use)}")

@@ -37,6 +37,7 @@ MEANINGS = {
     "expit": Meaning("numbers", lambda z: Div(ONE, Add((ONE, Call("exp", (Neg(z),)))))),
     "sech": Meaning("numbers", lambda x: Div(ONE, Call("cosh", (x,)))),
     "csch": Meaning("numbers", lambda x: Div(ONE, Call("sinh", (x,)))),
+    "Γ": Meaning("numbers", lambda x: Call("gamma", (x,))),  # It is a shorthand only with primes.
     "SD": Meaning("random variables", lambda x: _root(_variance(x))),
     "Corr": Meaning(
         "random variables", lambda x, y: Div(Call("Cov", (x, y)), _root(_variance(x), _variance(y)))

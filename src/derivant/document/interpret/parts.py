@@ -24,7 +24,6 @@ from derivant.notation.reading.heads import Head
 from derivant.notation.reading.offsets import split
 from derivant.notation.reading.ranges import Range
 from derivant.notation.reading.scope import Entry, letters_in, unbarred
-from derivant.notation.reading.sets import INFINITY
 from derivant.notation.shapes import plain_size, sizes_picked_from
 from derivant.notation.substitute import root_of
 from derivant.notation.symbols import Symbols
@@ -53,6 +52,13 @@ from derivant.notation.tree import (
 from derivant.notation.walk import conjuncts, walk
 
 _NO_PLAIN_FACT = re.compile(r"\b(otherwise|even|odd)\W*$|set\{.*\{=\}|stackrel")
+# What to do about an assumption that cannot be read, by the first of these that it has.
+_IN_PLACE_OF = {
+    r"\\infty|∞": "leave it out: every number and every moment is taken to be finite",
+    r"\\mathbb\W*[NZ]|[ℕℤ]": "list it under `declare` as an `integer`; a limit of a sum is one already",
+    r"\\mathbb\W*R|ℝ": "every symbol is real: assume only its sign, or `declare` a `vector` or `matrix`",
+    "": "say what you need of it as equations and inequalities, such as `E[X] = 0`",
+}
 _uses_of_mean = lru_cache(maxsize=256)(Uses)
 
 
@@ -104,6 +110,7 @@ class PartReader:
         for clash in (
             *namesakes.functions_as_factors(formulas, self.scope),
             *namesakes.factors_as_functions(formulas, self.scope, symbols),
+            *namesakes.derivatives_by_subscript(formulas, self.scope),
             *namesakes.without_a_shape(formulas, symbols, self.scope, self.definitions),
             *namesakes.entries_of_identity(formulas, self.scope),
             *namesakes.named_entries(self.reader, section.sees, formulas, self.definitions),
@@ -310,9 +317,7 @@ class PartReader:
         for text in section.preamble.assume:
             line = self.line(text, section)
             if line and isinstance(line.body, Unsupported):
-                cure = "say what you need of it as equations and inequalities, such as `E[X] = 0`"
-                if any(sign in text.value for sign in INFINITY):
-                    cure = "leave it out: every number and every moment is taken to be finite"
+                cure = next(cure for sign, cure in _IN_PLACE_OF.items() if re.search(sign, text.value))
                 self.problems.add(text, None, f"this cannot be assumed: {line.body.reason}", cure)
             elif line and (line.opener or not isinstance(line.body, STATEMENTS)):
                 cure = "write one such as `a > 0`; kinds of symbols belong under `declare`"

@@ -10,10 +10,11 @@ from derivant.document.interpret.problems import Problems
 from derivant.document.interpret.rules import refuse_data_without_index
 from derivant.document.interpret.scopes import INHERITING_ACCENTS, Scopes
 from derivant.document.model import Definition
-from derivant.document.source import Source, Text
+from derivant.document.source import Place, Source, Text
 from derivant.notation.reading.drafts import letter_of
 from derivant.notation.reading.ranges import Ranges
 from derivant.notation.reading.resolve import Reading, resolve
+from derivant.notation.reading.series import Summed
 from derivant.notation.tree import Family, Line, Name
 
 _ALWAYS_INDICES = frozenset(map(Name, "ij"))
@@ -23,6 +24,11 @@ class Formula(NamedTuple):
     text: Text
     line: Line
     uses: Uses
+
+
+def _place(found: tuple[Text, Summed]) -> Place:
+    text, summed = found
+    return text.place(summed.series.span[0] if summed.series.span else 0)
 
 
 class Reader:
@@ -64,7 +70,7 @@ class Reader:
         sums = [(text, summed) for text, reading in readings.values() for summed in reading.sums]
         if copying := [pair for pair in sums if pair[1].copied]:
             refuse_data_without_index(copying, facts, subscripts, problems)
-        ranged = [] if self.scopes.is_one_to_n else [summed for _, summed in sums]
+        ranged = [] if self.scopes.is_one_to_n else [summed for _, summed in sorted(sums, key=_place)]
         self.ranges = Ranges(ranged, subscripts.bound | _ALWAYS_INDICES, sizes, facts.subscripted)
         self._behind: dict[Section, list[Formula]] = {}
         self.definitions: dict[int, Definition] = {}  # by the identity of their formulas

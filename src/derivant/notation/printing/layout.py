@@ -124,6 +124,8 @@ class Layout:
         return self._arguments(head, node.args, Binding.ATOM)
 
     def shorthand(self, node: tree.Shorthand, above: str = "") -> Piece:
+        if node.primes:
+            return self.apply(node)
         if node.name.base == "inner product":
             inside = self._list(node.args, ",", Binding.GUARDED)
             return Piece(self.spell.fenced("⟨⟩", inside.text, tall=inside.tall), tall=inside.tall)

@@ -20,7 +20,7 @@ from derivant.notation.reading.drafts import (
 from derivant.notation.reading.faults import MAX_DEPTH, MAX_ORDER, Misread, Unchecked, too_deep, two_readings
 from derivant.notation.reading.lexicon import FUNCTIONS, GREEK, SUMMARIES, UNCHECKED_FUNCTIONS
 from derivant.notation.reading.tokens import Token
-from derivant.notation.tree import Call, Name, Neg, Node, Number, PlusMinus, Pow, number
+from derivant.notation.tree import Call, Name, Neg, Node, Number, PlusMinus, Pow, Shorthand, number
 
 _E, _T, _SMALL_T, _TOP, _GAMMA, _PI = map(Name, "ETt⊤Γπ")
 _ORDERS = frozenset(map(Name, "Oo𝒪"))
@@ -110,7 +110,7 @@ class Factors(Atoms, ABC):
             return derivatives.by_subscript(self, name, primes)
         if primes:
             if self.token.text == "(" and self._known_function(name) == "gamma":
-                raise Unchecked("primes on Γ")
+                return Shorthand(_GAMMA, (self.group(),), primes, self.since(start))
             if self.token.text == "(" and self._is_function(name, is_primed=True):
                 return self.applied(name, primes)
             return Marked((names.noted(self, name),), "'" * primes, span=self.since(start))

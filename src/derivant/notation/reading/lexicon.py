@@ -106,7 +106,7 @@ _UNCHECKED_SIGNS = _by_spelling({
     "conditional probabilities and expectations": r"\mid",
     "sets": r"\in \notin \subset \subseteq \cup \cap \setminus \emptyset \bigcup \bigcap ∈ ∉ ⊂ ⊆ ∪ ∩ ℝ ℕ ℤ",
     "floors and remainders": r"\lfloor \rfloor \lceil \rceil \bmod \pmod ⌊ ⌋ ⌈ ⌉",
-    "Kronecker and elementwise products and compositions": r"\otimes \odot \circ \oplus ⊗ ⊙ ∘",
+    "Kronecker and elementwise products, compositions and degrees": r"\otimes \odot \circ \oplus ⊗ ⊙ ∘",
     "orderings of matrices": r"\succ \succeq \prec \preceq ≻ ⪰",
     "updates and maps": r"\leftarrow \gets \mapsto \xrightarrow ← ↦",
     "negations and claims of existence": r"\neg \lnot \exists ¬ ∃",

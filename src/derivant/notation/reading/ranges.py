@@ -85,7 +85,7 @@ class Ranges:
         sizes: Mapping[Axis, Node],
         subscripted: Sequence[Written],
     ) -> None:
-        """`indices` are the letters that sums bind; `sizes` are those of declared vectors and matrices."""
+        """`sums` are in written order, and bind `indices`. `sizes` are those of declared matrices."""
         self._subscripted = subscripted
         self._indices = indices
         self._of_letter: dict[Name, list[Range]] = defaultdict(list)
@@ -93,6 +93,8 @@ class Ranges:
         self._summed: dict[Axis, list[Range]] = defaultdict(list)
         self._shifted: dict[Axis, list[Range]] = defaultdict(list)
         self._sizes = sizes
+        # The sums with no limits that stand before any that gives their letter a range.
+        self._leading: dict[Name, list[Summed]] = {}
         unfinished = []
         for summed in sums:
             if not summed.is_general:
@@ -101,9 +103,13 @@ class Ranges:
             if summed.is_unfinished:
                 unfinished.append(summed)
                 if isinstance(series.upper, Limit):
+                    if series.index.name not in self._of_letter:
+                        self._leading.setdefault(series.index.name, []).append(summed)
                     continue
-            lower = ONE if isinstance(series.lower, Limit) else series.lower
-            self._note(summed, (lower, series.upper), is_own=summed.is_written)
+            limits = ONE if isinstance(series.lower, Limit) else series.lower, series.upper
+            if widest(limits) != limits and self._is_triangle(series):
+                limits = widest(limits)  # It only leaves out an empty row.
+            self._note(summed, limits, is_own=summed.is_written)
         self.is_plain = self._all_one_to_n()
         completed = [(summed, self.limits(summed.series, summed.entries)) for summed in unfinished]
         for summed, limits in completed:
@@ -120,6 +126,11 @@ class Ranges:
         if isinstance(limit, Symbol):
             return not limit.indices and limit.name in self._indices
         return any(map(self._is_partial, limit.children))
+
+    def _is_triangle(self, outer: Series) -> bool:
+        """Whether it is like Σᵢ Σⱼ over j > i."""
+        limits = (*inner.children[1:3] for inner in walk(outer.body) if isinstance(inner, Series))
+        return any(self._is_partial(limit) and outer.index.name in letters_in([limit]) for limit in limits)
 
     def _note(self, summed: Summed, limits: Range, *, is_own: bool) -> None:
         index = summed.series.index
@@ -198,24 +209,47 @@ class Ranges:
         """The limits of a sum, with any that it leaves out filled in."""
         lower, upper = series.lower, series.upper
         if isinstance(upper, Limit):
-            usual = self.usual(upper.letter, entries, series.index.name)
+            usual = self.usual(upper.letter, entries, series.index.name, is_whole=self._is_whole(upper))
             return usual[0] if isinstance(lower, Limit) else lower, usual[1]
         if isinstance(lower, Limit):
             starts = {start for start, _ in self._of_letter.get(lower.letter, [])}
             return starts.pop() if len(starts) == 1 and self._is_partial(upper) else ONE, upper
         return lower, upper
 
-    def usual(self, like: Name, entries: Sequence[Symbol], index: Name | None = None) -> Range:
+    def _is_whole(self, missing: Limit) -> bool:
+        """Σxᵢ takes no shortened range from a later sum, unless a lag such as xᵢ₋₁ calls for one."""
+        leading = self._leading.get(missing.letter, [])
+        if not self._shifted:
+            return bool(leading)
+        has_lag = any(type(i) is Add for summed in leading for entry in summed.entries for i in entry.indices)
+        return not has_lag and any(summed.series.upper is missing for summed in leading)
+
+    def usual(
+        self, like: Name, entries: Sequence[Symbol], index: Name | None = None, *, is_whole: bool = False
+    ) -> Range:
         """The one range that the file gives the letter, or else the data that it indexes, or else 1 to n."""
         if self.is_plain:
             return ONE_TO_N
         own = self._of_letter.get(like, [])
-        if len(own) == 1 and not self._indices & letters_in(own[0]):
+        if is_whole and len(own) == 1 and widest(own[0]) != own[0]:
+            own = [widest(own[0])]
+        elif len(own) == 1 and not self._indices & letters_in(own[0]):
             return own[0]
         of_data = self._of_data(index or like, entries, is_whole=True) or self._of_data(
             like, entries, is_whole=True
         )
         return of_data[0] if len(of_data) == 1 else own[0] if len(own) == 1 else ONE_TO_N
+
+    def _refuse_if_peeled(self, series: Series, limits: Range, entries: Sequence[Symbol]) -> None:
+        """After x₁ and the sum of the rest, Σxᵢ could be either that sum or the whole."""
+        if self._of_letter.get(series.index.name) != [limits] or widest(limits) == limits or self._shifted:
+            return
+        data = {entry.name for entry in entries}
+        places = (*name.pieces for name in self._subscripted if name.stem in data)
+        if any(not letters_in([place]) & self._indices for place in places):
+            first, second = (" to ".join(map(to_unicode, pair)) for pair in (widest(limits), limits))
+            message = f"this could run from {first}, or from {second} as the sum before it does"
+            raise Misread(series.span, message, "write its limits")
 
     def of_free(self, letter: Name, entries: Iterable[Symbol]) -> Range:
         """The range of a free index: that of its data, or else that of its sums."""
@@ -258,7 +292,10 @@ class Ranges:
             node = node if all(map(is_, children, node.children, strict=True)) else node.rebuilt(children)
         if isinstance(node, Series) and Limit in (type(node.lower), type(node.upper)):
             entries = [] if self.is_plain else [s for s in free_symbols(node.body) if s.indices]
-            return type(node)(node.index, *self.limits(node, entries), node.body, node.excluded, node.span)
+            limits = self.limits(node, entries)
+            if type(node.upper) is Limit and entries:
+                self._refuse_if_peeled(node, limits, entries)
+            return type(node)(node.index, *limits, node.body, node.excluded, node.span)
         return self._averaged(node) if type(node) is Averaged else node
 
     def _averaged(self, node: Averaged) -> Node:

@@ -191,7 +191,12 @@ def survey(
             entry = known.entry(name)
             data.add(Family(entry.name, len(entry.indices) + 1))
     data = {family for family in data if family.rank}
+    listed = {family.name for family in (*data, *named)}
     data |= {Family(of, 1) for w in written if w.name.label in _RUNNING and (of := unbarred(w.stem))}
+    varied = (variable for _, variable in facts.derivatives if isinstance(variable, Written))
+    data |= {  # x̄ moves with x₁.
+        Family(v.stem, 1) for v in varied if v.name.label.isdigit() and v.stem in facts.barred - listed
+    }
     if facts.means:
         data |= _data_under_bars(facts, {family.name for family in data})
     data |= {Family(name.accented("bar"), fewer) for name, rank in data for fewer in range(1, rank)}
