@@ -15,7 +15,7 @@ from derivant.notation.substitute import substitute
 from derivant.notation.tree import Family, Line, Node, relation
 from derivant.notation.walk import every_node, free_symbols
 
-type _Axis = tuple[Family, int]
+type _Axis = tuple[Family, int]  # some data, and the place of one of its indices
 
 
 def as_meant(chain: Chain, line: Line, at: Substitutions, role: Role) -> tuple[Chain, Outcome, Chain]:
@@ -23,15 +23,10 @@ def as_meant(chain: Chain, line: Line, at: Substitutions, role: Role) -> tuple[C
     outcome, following = chain.then(line, at, role)
     if outcome.decision is None or outcome.decision.open is None:
         return chain, outcome, following
-    if not chain.broken and (through := _through_each_other(at)) != at:
-        again, after = chain.then(line, through, role)
+    for other, values in _readings_of_at(chain, line, at):
+        again, after = other.then(line, values, role)
         if again.verdict == "proved":
-            return chain, again, after
-    values = [] if chain.broken or not at else list(_out_of_reach(at, chain.before, line.body, chain.setting))
-    if valued := _assuming(chain, values):
-        again, after = valued.then(line, at, role)
-        if again.verdict == "proved":
-            return valued, again, after
+            return other, again, after
     if outcome.point is None:
         return chain, outcome, following
     goal, given = outcome.decision.open
@@ -43,6 +38,16 @@ def as_meant(chain: Chain, line: Line, at: Substitutions, role: Role) -> tuple[C
             return roomier, again, following
         return roomier, again._replace(conditions=(*map(Claim, sizes), *again.conditions)), after
     return chain, outcome, following
+
+
+def _readings_of_at(chain: Chain, line: Line, at: Substitutions) -> Iterator[tuple[Chain, Substitutions]]:
+    """What else an `at` may mean: that its values go into each other, or that they are assumed as well."""
+    if chain.broken or not at:
+        return
+    if (through := _through_each_other(at)) != at:
+        yield chain, through
+    if valued := _assuming(chain, list(_out_of_reach(at, chain.before, line.body, chain.setting))):
+        yield valued, at
 
 
 def _through_each_other(at: Substitutions) -> Substitutions:
@@ -65,7 +70,7 @@ def _assuming(chain: Chain, statements: Sequence[Node]) -> Chain | None:
 
 
 def _least_sizes(lines: Sequence[Node], setting: Setting) -> list[Node]:
-    """x₂ is among the xᵢ of a sum only if that has two terms, and so many it takes for xₙ not to be x₁."""
+    """Bounds on the counts, so that the entries written exist and differ: n ≥ 2 for x₂, or for x₁ and xₙ."""
     counts = setting.tools.symbols.counts
     tops = [
         ((entry.family, entry.indices.index(series.index)), series.upper)
