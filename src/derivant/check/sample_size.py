@@ -7,7 +7,7 @@ from dataclasses import replace
 from derivant.check.hypotheses import UNUSABLE
 from derivant.check.setting import Hypothesis, Setting, Tools
 from derivant.check.statements import families, is_statement
-from derivant.check.values import assuming
+from derivant.check.values import assuming_positive
 from derivant.document.model import Step
 from derivant.notation import tree
 from derivant.notation.reading.drafts import N
@@ -15,7 +15,7 @@ from derivant.notation.symbols import Symbols
 from derivant.notation.tree import Node, Relation, relation
 from derivant.notation.walk import every_node
 
-IS_POSITIVE = assuming(relation(N, ">", tree.ZERO))
+IS_POSITIVE = assuming_positive(N)
 
 
 def counts_nothing(trees: Iterable[Node], symbols: Symbols) -> bool:
@@ -43,9 +43,9 @@ def asks_for_a_fraction(steps: Sequence[Step], hypotheses: Sequence[Hypothesis],
     results = [*hypothesis.holds for hypothesis in hypotheses if hypothesis.kind == "result"]
     assumed = tuple(hypothesis for hypothesis in hypotheses if hypothesis.kind == "assumption")
     known = [tree.And((*results, *values))] if results else []
-    trials = [(statement, assumed[:0]) for statement in (*lines, *known)]
-    trials += [(first, assumed) for first in lines[:1] if assumed]
-    return any(is_met_only_by_fractions(statement, tools, premises) for statement, premises in trials)
+    if any(is_met_only_by_fractions(statement, tools) for statement in (*lines, *known)):
+        return True
+    return bool(lines and assumed) and is_met_only_by_fractions(lines[0], tools, assumed)
 
 
 def is_met_only_by_fractions(statement: Node, tools: Tools, assumed: tuple[Hypothesis, ...] = ()) -> bool:
@@ -54,9 +54,15 @@ def is_met_only_by_fractions(statement: Node, tools: Tools, assumed: tuple[Hypot
         return False
     with suppress(*UNUSABLE):
         said = tools.prepared(statement)
-        if Setting(tools, assumed).requiring(said).excludes(said):
-            return Setting(with_real_n(tools), (*assumed, IS_POSITIVE)).search((said,)).point is not None
+        setting = Setting(tools, assumed)
+        return setting.requiring(said).excludes(said) and is_met_by_a_real_n(said, setting)
     return False
+
+
+def is_met_by_a_real_n(statement: Node, setting: Setting) -> bool:
+    """Whether it can hold with the hypotheses once n is any positive number."""
+    wider = Setting(with_real_n(setting.tools), (*setting.hypotheses, IS_POSITIVE))
+    return wider.search((statement,)).point is not None
 
 
 def asks_for_a_negative(steps: Sequence[Step], tools: Tools) -> bool:

@@ -9,15 +9,15 @@ from derivant.algebra.prover import FALSEHOOD
 from derivant.check.flaws import Outcome
 from derivant.check.setting import Obligation, Setting
 from derivant.check.statements import families
-from derivant.check.values import assuming
+from derivant.check.values import assuming_positive
 from derivant.notation import tree
 from derivant.notation.symbols import Symbols
-from derivant.notation.tree import Family, Node, Relation, relation
+from derivant.notation.tree import Family, Node, Relation
 from derivant.notation.walk import conjuncts, every_node
 
 
 def for_no_reason(setting: Setting, obligations: Sequence[Obligation], effort: int) -> Outcome | None:
-    """For a step that was proved with that effort, if it fails at the solutions that were left out."""
+    """The flaw in a proved step that fails at the solutions that were ruled out. `effort` is the proof's."""
     new, (old, *_) = obligations[0]
     freed = _loose_integers((old, new), setting.tools.symbols)
     if not (setting.sound or freed):
@@ -35,7 +35,7 @@ def for_no_reason(setting: Setting, obligations: Sequence[Obligation], effort: i
 
 
 def _has_no_solution(setting: Setting, line: Node, effort: int) -> bool:
-    """What the cheap methods prove from a contradiction, they prove by finding it."""
+    """A proof without effort can rest on a contradiction only if that too is found without effort."""
     if not effort:
         return setting.attempt(Obligation(FALSEHOOD.statement, (line,)), 0).proved
     return setting.excludes(line, effort=0)
@@ -50,7 +50,7 @@ def _is_plain_algebra(reader: Normaliser, old: Node, new: Node) -> bool:
 
 
 def _loose_integers(lines: Sequence[Node], symbols: Symbols) -> set[Family]:
-    """The integers and counts of lines that count nothing with them."""
+    """The integers and counts in the lines, unless a sum, an index or a shape needs them to be whole."""
     return families(*lines) & (symbols.counts | symbols.integers) if _are_plain(lines, symbols) else set()
 
 
@@ -68,7 +68,5 @@ def _with_real_numbers(setting: Setting, freed: set[Family]) -> Setting:
     tools = setting.tools.changed(
         replace(symbols, counts=symbols.counts - freed, integers=symbols.integers - freed)
     )
-    positive = (
-        assuming(relation(tree.Symbol(m.name), ">", tree.ZERO)) for m in sorted(freed & symbols.counts)
-    )
+    positive = (assuming_positive(tree.Symbol(count.name)) for count in sorted(freed & symbols.counts))
     return Setting(tools, (*(h for h in setting.sound if _are_plain(h.holds, symbols)), *positive))

@@ -86,3 +86,8 @@ def equated(setting: Setting) -> set[tree.Family]:
 
 def assuming(said: Node) -> Hypothesis:
     return Hypothesis("assumption", to_unicode(said), (Claim(said),), (said,))
+
+
+def assuming_positive(count: tree.Symbol) -> Hypothesis:
+    """What is still known of a count once it need not be whole."""
+    return assuming(tree.relation(count, ">", tree.ZERO))

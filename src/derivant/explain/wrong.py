@@ -7,8 +7,7 @@ from derivant.algebra.budget import STEP_WORK, allowing
 from derivant.algebra.claims import Claim
 from derivant.algebra.prover import Prover
 from derivant.check.parts import CheckedPart, CheckedStep
-from derivant.check.sample_size import IS_POSITIVE, with_real_n
-from derivant.check.setting import Setting
+from derivant.check.sample_size import is_met_by_a_real_n
 from derivant.check.verdicts import Mistake, StepReport
 from derivant.explain import advice, customs, readings
 from derivant.explain.comparison import Comparison, comparison_of, sites
@@ -69,10 +68,7 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
 
 def _is_for_want_of_a_whole_n(checked: CheckedStep) -> bool:
     setting, line = checked.following.setting, checked.following.before
-    if N not in walk(line):
-        return False
-    with_fractions = Setting(with_real_n(setting.tools), (*setting.hypotheses, IS_POSITIVE))
-    return with_fractions.search((line,)).point is not None
+    return N in walk(line) and is_met_by_a_real_n(line, setting)
 
 
 def _omissions(step: Comparison, earlier: Sequence[CheckedPart]) -> Iterator[tuple[str, str]]:
