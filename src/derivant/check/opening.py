@@ -1,6 +1,6 @@
 """Whether a part's first line is given, is a claim to check, or gives a name to something."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from derivant.check.setting import Hypothesis, Tools
@@ -54,11 +54,11 @@ def _awaits_values(
 
 def _is_repeated(left: Node, steps: Sequence[Step]) -> bool:
     """Whether each line continues the one before or has this left side, with the values so far put in."""
-    spellings, values = [left], {}
-    for step in steps:
-        if step.at and not any(symbol.indices for symbol, _ in step.at):
-            values = dict(step.at)
-            spellings.append(substitute(spellings[-1], values))
+    spellings = [left]
+    values: dict[tree.Symbol, Node] = {}
+    for step, spelling in zip(steps, with_values_so_far(left, steps), strict=True):
+        spellings.append(spelling)
+        values = _plain_values(step) or values
         line = step.math
         if line is None or line.opener in COMPARISONS:
             continue
@@ -67,6 +67,18 @@ def _is_repeated(left: Node, steps: Sequence[Step]) -> bool:
         if line.body.args[0] not in spellings and substitute(line.body.args[0], values) not in spellings:
             return False
     return True
+
+
+def with_values_so_far(node: Node, steps: Sequence[Step]) -> Iterator[Node]:
+    """The node as it reads at each step, once every `at` up to there is put in."""
+    for step in steps:
+        node = substitute(node, _plain_values(step))
+        yield node
+
+
+def _plain_values(step: Step) -> dict[tree.Symbol, Node]:
+    """Empty if the `at` has an entry of data, which cannot be substituted."""
+    return {} if any(symbol.indices for symbol, _ in step.at) else dict(step.at)
 
 
 def definition_by(line: Relation) -> Definition | None:
@@ -104,10 +116,8 @@ def _is_new(line: Relation, tools: Tools, hypotheses: Sequence[Hypothesis]) -> b
     if head.indices and isinstance(tools.unfold(head), tree.Element):
         return False
     elsewhere = [d.body for d in tools.definitions.values() if not d.is_mean]
-    elsewhere += [
-        *map(tools.unfold, line.args[1:]),
-        *(*hypothesis.holds for hypothesis in hypotheses),
-    ]
+    elsewhere += map(tools.unfold, line.args[1:])
+    elsewhere += (*hypothesis.holds for hypothesis in hypotheses)
     applied = {Family(n.name) for root in elsewhere for n in walk(root) if isinstance(n, tree.Apply)}
     return head.family not in families(*elsewhere) | applied
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from derivant.check.goals import outline
 from derivant.check.hypotheses import UNUSABLE
+from derivant.check.opening import with_values_so_far
 from derivant.check.parts import CheckedPart
 from derivant.check.setting import Tools
 from derivant.check.statements import right_end
 from derivant.document.interpret.scopes import INHERITING_ACCENTS
 from derivant.document.model import Definitions, Step
 from derivant.explain.trees import replaced
-from derivant.notation.substitute import substitute
 from derivant.notation.tree import ZERO, Apply, Derivative, Line, Name, Node, Relation, Symbol
 from derivant.notation.walk import every_node
 
@@ -36,10 +36,8 @@ class Habits:
         lines += [*hypothesis.holds for hypothesis in setting.hypotheses]
         lines += [definition.body for definition in setting.tools.definitions.values()]
         self._names = {node.name for node in every_node(lines) if isinstance(node, (Symbol, Apply))}
-        self._starts = starts = [left_end(self._first)]
-        for step in model.part.steps:
-            if step.at and not any(symbol.indices for symbol, _ in step.at):
-                starts.append(substitute(starts[-1], dict(step.at)))
+        start = left_end(self._first)
+        self._starts = list(dict.fromkeys((start, *with_values_so_far(start, model.part.steps))))
 
     def is_the_subject(self, left: Node, tools: Tools) -> bool:
         """Whether it is what the model begins with, perhaps at the model's values, or a new name for that."""
