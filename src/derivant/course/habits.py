@@ -10,8 +10,8 @@ from derivant.check.opening import with_values_so_far
 from derivant.check.parts import CheckedPart
 from derivant.check.setting import Tools
 from derivant.check.statements import right_end
-from derivant.document.interpret.scopes import INHERITING_ACCENTS
 from derivant.document.model import Definitions, Step
+from derivant.explain.customs import estimated_by
 from derivant.explain.trees import replaced
 from derivant.notation.tree import ZERO, Apply, Derivative, Line, Name, Node, Relation, Symbol
 from derivant.notation.walk import every_node
@@ -94,8 +94,7 @@ def _is_a_slope(node: Node) -> bool:
 
 def _is_estimate(name: Name, unknown: Name) -> bool:
     """A word below it, as in λ̂_MLE, changes nothing."""
-    is_marked = name.accents[:-1] == unknown.accents and not set(name.accents[-1:]).isdisjoint(
-        INHERITING_ACCENTS
-    )
-    has_its_label = name.label == unknown.label or (name.label.isalpha() and not unknown.label)
-    return name.base == unknown.base and is_marked and has_its_label
+    plain = estimated_by(name)
+    if plain is None:
+        return False
+    return unknown == plain or (plain.label.isalpha() and unknown == plain._replace(label=""))

@@ -10,8 +10,8 @@ from derivant.algebra.prover import FALSEHOOD
 from derivant.check.parts import CheckedPart, CheckedStep
 from derivant.check.setting import Hypothesis, Obligation, Setting
 from derivant.check.statements import families
-from derivant.document.interpret.scopes import INHERITING_ACCENTS
 from derivant.explain.comparison import Comparison
+from derivant.explain.customs import estimated_by
 from derivant.explain.solutions import cancelled_matrix, is_about_equations, scale_between
 from derivant.explain.trees import folded, is_call, written_nodes
 from derivant.notation import tree
@@ -169,14 +169,18 @@ def missing_substitution(checked: CheckedStep) -> str:
     name = name.base if isinstance(name, tree.Pow) else name
     if not (line and isinstance(name, tree.Symbol)) or checked.chain.broken or checked.chain.of_expressions:
         return ""
-    known = families(checked.chain.before)
-    is_estimate = any(accent in INHERITING_ACCENTS for accent in name.name.accents[-1:])
-    for label in (name.name.label, "") if is_estimate else ():
-        plain = tree.Symbol(Name(name.name.base, name.name.accents[:-1], label))
-        if plain.family in known and name.family not in known:
+    known, estimated = families(checked.chain.before), estimated_by(name.name)
+    if estimated is None or name.family in known:
+        return ""
+    for plain in (tree.Symbol(estimated), tree.Symbol(estimated._replace(label=""))):
+        if plain.family in known:
             outcome, _ = checked.chain.then(line, (*checked.step.at, (plain, name)))
-            words = f"`at: {to_latex(plain)} = {to_latex(name)}`"
-            return f"to give the solution that name, add {words} to this step" * (outcome.verdict == "proved")
+            at = f"`at: {to_latex(plain)} = {to_latex(name)}`"
+            return (
+                f"to give the solution that name, add {at} to this step"
+                if outcome.verdict == "proved"
+                else ""
+            )
     return ""
 
 

@@ -5,18 +5,17 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, product
 
+from derivant.check.hypotheses import UNUSABLE
 from derivant.check.opening import defines, definition_by
-from derivant.check.setting import Obligation, Setting, Unreadable
-from derivant.check.statements import families
+from derivant.check.setting import Obligation, Setting
 from derivant.document.interpret import read
+from derivant.document.interpret.scopes import INHERITING_ACCENTS
 from derivant.document.model import Definition
-from derivant.document.unfold import TooLarge
 from derivant.explain.comparison import Comparison
 from derivant.explain.trees import folded
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
-from derivant.notation.shapes import ShapeError
-from derivant.notation.tree import Family, Node, Symbol
+from derivant.notation.tree import Family, Name, Node, Symbol
 from derivant.notation.walk import walk
 
 _MAX_CHOICES, _MAX_TRIALS = 200, 32
@@ -59,9 +58,14 @@ _CUSTOMS = {
 _MEAN = r"\bar{<x>} = \frac{1}{n} \sum <x>_i"
 
 
+def estimated_by(name: Name) -> Name | None:
+    """λ for λ̂, or for another mark that is usual on an estimate."""
+    is_estimate = name.accents and name.accents[-1] in INHERITING_ACCENTS
+    return name._replace(accents=name.accents[:-1]) if is_estimate else None
+
+
 def missing_meaning(step: Comparison) -> str:
-    setting = step.checked.following.setting
-    taken = families(*(*hypothesis.holds for hypothesis in setting.hypotheses))
+    taken = step.checked.following.setting.told
     nodes = [*walk(line) for line in (step.old, step.new)]
     arities: dict[Family, set[int]] = defaultdict(set)
     for node in nodes:
@@ -111,13 +115,13 @@ def _fillings(nodes: Sequence[Node], free: Sequence[Family], step: Comparison) -
     data = [s.name.base for s in symbols if len(s.indices) == 1 and s.family not in free]
     data += [letter for name in free for letter in name.name.label if letter in "xyz"]
     random = [s.name.base for s in symbols if not s.indices and s.family in step.tools.symbols.random]
-    lower, upper = (
-        [letter for letter in dict.fromkeys(letters) if len(letter) == 1 and letter not in _NO_DATA][
-            :_MAX_LETTERS
-        ]
-        for letters in (data, random)
-    )
+    lower, upper = _usable(data), _usable(random)
     return {"x": lower, "y": lower, "X": upper, "Y": upper}
+
+
+def _usable(letters: Sequence[str]) -> list[str]:
+    found = [letter for letter in dict.fromkeys(letters) if len(letter) == 1 and letter not in _NO_DATA]
+    return found[:_MAX_LETTERS]
 
 
 def _meanings(name: Family, arities: set[int], holes: dict[str, list[str]]) -> Iterator[str]:
@@ -152,6 +156,6 @@ def _holds_by(step: Comparison, definitions: Sequence[Definition], obligations: 
                 setting = setting.requiring(line)
             if not setting.attempt(Obligation(lines[0], tuple(lines[1:])), 0).proved:
                 return False
-    except ShapeError, TooLarge, Unreadable:
+    except UNUSABLE:
         return False
     return setting.search(tuple(lines[1:])).point is not None
