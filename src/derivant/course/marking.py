@@ -11,7 +11,7 @@ from derivant.course.leaps import NEARLY_ALL, Leap, Pace
 from derivant.course.route import Stage, Stop
 from derivant.course.size import CONTENT, Done, Unit, Yardstick
 from derivant.course.work import Work
-from derivant.course.writing import apart, shapes_in, unsigned
+from derivant.course.writing import apart, shapes_in, without_signs
 from derivant.notation.tree import Named
 from derivant.notation.walk import every_node
 
@@ -146,7 +146,7 @@ class FineRuler(Ruler):
     """For a model that only tidies up. A line has got as far as the one that it is written most like."""
 
     def __init__(self, model: Sequence[Stop], stride: float | None) -> None:
-        self._sizes = [shapes_in(map(unsigned, stop.pieces)) for stop in model]
+        self._sizes = [shapes_in(map(without_signs, stop.pieces)) for stop in model]
         super().__init__(model, True, stride)
 
     def works(self, stop: Stop) -> Sequence[Work]:
@@ -163,7 +163,7 @@ class FineRuler(Ruler):
     def _place(self, stop: Stop) -> int | None:
         """None for a line that is not on the way, as a padded copy of either end is not."""
         line, (first, *inner, last) = shapes_in(stop.pieces), self._lines
-        for own, lines in ((line, self._lines), (shapes_in(map(unsigned, stop.pieces)), self._sizes)):
+        for own, lines in ((line, self._lines), (shapes_in(map(without_signs, stop.pieces)), self._sizes)):
             if own in lines:
                 return max(k for k, other in enumerate(lines) if other == own)
         if max(apart(first, line), apart(line, last)) >= apart(first, last):

@@ -19,9 +19,9 @@ def shapes_in(pieces: Iterable[Node]) -> Bag:
     return found
 
 
-def unsigned(node: Node) -> Node:
+def without_signs(node: Node) -> Node:
     """Without its minus signs, which depend on the side that terms are moved to."""
-    return unsigned(node.arg) if isinstance(node, tree.Neg) else map_children(node, unsigned)
+    return without_signs(node.arg) if isinstance(node, tree.Neg) else map_children(node, without_signs)
 
 
 def apart(one: Bag, other: Bag) -> int:
@@ -47,7 +47,7 @@ def skeleton(node: Node) -> Hashable:
 
 
 def _with_a_coefficient(term: Node) -> Node:
-    return tree.Mul((tree.ONE, bare)) if isinstance(bare := unsigned(term), tree.Symbol) else term
+    return tree.Mul((tree.ONE, bare)) if isinstance(bare := without_signs(term), tree.Symbol) else term
 
 
 def _operands(node: Node) -> Iterator[Node]:
