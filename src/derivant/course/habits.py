@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from derivant.check.goals import outline
 from derivant.check.hypotheses import UNUSABLE
+from derivant.check.likeness import outline
 from derivant.check.opening import with_values_so_far
 from derivant.check.parts import CheckedPart
 from derivant.check.setting import Tools
