@@ -51,7 +51,7 @@ def _if_square(setting: Setting, narrower: Setting, needed: Claims) -> Outcome |
 
 
 def _orders(claim: Claim, symbols: Symbols) -> Iterator[tuple[Node, Node]]:
-    """If it says that a product has an inverse, its size with each other size that its rank is bound by."""
+    """Pairs (p, n) with p ≤ n if the claim is that a product, such as the p × p XᵀX, has an inverse."""
     match claim.statement:
         case Relation((Call("det", (matrix,)), zero), ("≠" | ">",)) if zero == ZERO:
             shapes = [shape for factor in _factors(matrix) if (shape := shape_of(factor, symbols))]
@@ -62,8 +62,9 @@ def _orders(claim: Claim, symbols: Symbols) -> Iterator[tuple[Node, Node]]:
 
 
 def _factors(node: Node) -> Iterator[Node]:
-    if isinstance(node, (Mul, Named, Neg, Div)):
-        for child in node.children[: 1 if isinstance(node, Div) else None]:
-            yield from _factors(child)
+    if isinstance(node, Div):
+        yield from _factors(node.numerator)
+    elif isinstance(node, (Mul, Named, Neg)):
+        yield from (*_factors(child) for child in node.children)
     else:
         yield node

@@ -18,7 +18,7 @@ from derivant.notation.reading.folding import calculated
 from derivant.notation.reading.scope import unbarred
 from derivant.notation.shapes import shape_of
 from derivant.notation.substitute import substitute
-from derivant.notation.tree import Comparison, Family, Line, Node, Relation, relation
+from derivant.notation.tree import Comparison, Family, Line, Name, Node, Relation, relation
 from derivant.notation.walk import free_symbols, links, moments, walk
 
 _NEGATED: dict[Comparison, Comparison] = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}
@@ -48,11 +48,12 @@ def defined_nowhere(setting: Setting, needed: Claims) -> Outcome | None:
     for claim in needed:
         if claim.statement == relation(tree.ZERO, "≠", tree.ZERO):
             return Outcome("wrong", flaw="division by zero", culprit=claim.statement)
-        so_far = setting._replace(conditions=setting.conditions[: setting.conditions.index(claim) + 1])
-        if (culprit := _failing_term(so_far._replace(conditions=so_far.conditions[:-1]), claim)) is not None:
+        earlier = setting.conditions[: setting.conditions.index(claim)]
+        if (culprit := _failing_term(setting._replace(conditions=earlier), claim)) is not None:
             return _by_convention(setting, (claim,)) or Outcome(
                 "wrong", flaw="undefined term", detail=to_unicode(culprit), culprit=claim.statement
             )
+        so_far = setting._replace(conditions=(*earlier, claim))
         if so_far.rules_out():
             alone = setting._replace(hypotheses=(), conditions=(claim,)).rules_out()
             flaw = "defined nowhere" if alone else "undefined with the rest"
@@ -104,11 +105,17 @@ def unrelated_means(setting: Setting, refuted: Obligation, at: Substitutions) ->
     summed = families(*(node for line in lines for node in walk(line) if isinstance(node, tree.Series)))
     for whole in sorted(used - told):
         if data := unbarred(whole.name):
-            has_groups = any(part.name[:2] == whole.name[:2] and part.rank > whole.rank for part in summed)
+            has_groups = any(
+                same_but_for_label(part.name, whole.name) and part.rank > whole.rank for part in summed
+            )
             is_listed = {Family(data._replace(label=label)) for label in "12"} <= used | told
             if has_groups or (is_listed and not refuted.given):
                 return Outcome("unproved", flaw="means without data", culprit=tree.Symbol(whole.name))
     return None
+
+
+def same_but_for_label(one: Name, other: Name) -> bool:
+    return one.base == other.base and one.accents == other.accents
 
 
 def _in_one_line_only(refuted: Obligation) -> frozenset[Family]:
@@ -138,7 +145,11 @@ def unreached_label(setting: Setting, refuted: Obligation, at: Substitutions) ->
     lone = sorted(_in_one_line_only(refuted))
     letters = {symbol.name.base for symbol, _ in at if not symbol.name.label}
     for (name, _), (other, _) in permutations(lone, 2):
-        if name[:2] == other[:2] and not letters.isdisjoint(name.label) and other.label[:1].isdigit():
+        if (
+            same_but_for_label(name, other)
+            and not letters.isdisjoint(name.label)
+            and other.label[:1].isdigit()
+        ):
             culprit = relation(tree.Symbol(name), "=", tree.Symbol(other))
             as_one = setting._replace(hypotheses=(*setting.hypotheses, assuming(culprit)))
             if as_one.decide([refuted]).verdict != "wrong":
@@ -158,7 +169,7 @@ def unfit_value(relied_on: Setting, first: Node, at: Substitutions) -> Outcome |
         if relied_on.hypotheses and symbol.name not in tools.symbols.ranges:
             together.append(said)
             if relied_on.excludes(*together):
-                culprit = tree.And(tuple(together)) if together[1:] else said
+                culprit = tree.And(tuple(together)) if len(together) > 1 else said
                 return Outcome("unproved", flaw="value ruled out", culprit=culprit)
     return None
 
@@ -183,35 +194,30 @@ def signs_swapped(setting: Setting, before: Node, line: Line, body: Node) -> Out
     if line.opener not in (None, "=") or isinstance(body, tree.STATEMENTS):
         return None
     either_way = Obligation(for_both_signs(relation(before, "=", body), may_swap=True))
-    return (
-        Outcome("unproved", flaw="signs swapped")
-        if setting.decide([either_way]).verdict == "proved"
-        else None
-    )
+    is_proved = setting.decide([either_way]).verdict == "proved"
+    return Outcome("unproved", flaw="signs swapped") if is_proved else None
 
 
 def hidden_claims(setting: Setting, statement: Node) -> Outcome | None:
     """In `A = B = C` one link is the given. Any other must be an identity."""
     for chained in (node for node in walk(statement) if isinstance(node, Relation) and len(node.args) > 2):
-        claims = [
-            Obligation(for_both_signs(link))
-            for link in links(chained)
-            if link.operators == ("=",)
-            and not any(
-                all(isinstance(side, kind) for side in link.args) for kind in (tree.Symbol, tree.Derivative)
-            )
-        ]
-        failed = [
-            d
-            for d in (setting.decide([claim]) for claim in claims[len(claims) < 2 :])
-            if d.verdict != "proved"
-        ]
+        claims = [Obligation(for_both_signs(link)) for link in links(chained) if _may_be_identity(link)]
+        if len(claims) < 2:
+            continue
+        failed = [d for claim in claims if (d := setting.decide([claim])).verdict != "proved"]
         refuted = [decision for decision in failed if decision.verdict == "wrong"]
         if len(failed) > 1:
             refuted.sort(key=lambda d: d.open is not None and tree.ZERO in d.open.goal.children)
             decision = refuted[0] if len(refuted) > 1 else next(d for d in failed if d.verdict == "unproved")
             return Outcome.of(decision, (decision.open,) if decision.open else ())
     return None
+
+
+def _may_be_identity(link: Relation) -> bool:
+    """An equation between two bare symbols, or two derivatives, can only be meant as given."""
+    kinds = tree.Symbol, tree.Derivative
+    is_given = any(all(isinstance(side, kind) for side in link.args) for kind in kinds)
+    return link.operators == ("=",) and not is_given
 
 
 def false_of_the_constants(setting: Setting, statement: Node) -> Outcome | None:

@@ -43,7 +43,7 @@ def for_all(hypothesis: Hypothesis, assumption: Assumption, part: Part, tools: T
     ]
     choices = islice(product(values, repeat=len(real)), _MAX_INSTANCES)
     instances = (substitute(statement, dict(zip(real, choice, strict=True))) for choice in choices)
-    # Its conditions would be assumed with it, unseen.
+    # To assume an instance with conditions would assume those too, and no report would list them.
     kept = [new for new in instances if new != statement and not tools.conditions_of(new)]
     claims = (*hypothesis.claims, *(Claim(new, anywhere=True) for new in kept))
     return replace(hypothesis, claims=claims, holds=(statement, *kept), known=False)
@@ -53,4 +53,5 @@ def _arguments(part: Part, functions: set[Name], tools: Tools) -> Iterator[Node]
     for line in filter(None, (step.math for step in part.steps)):
         with suppress(Unreadable, TooLarge, ShapeError):
             for node in every_node([tools.prepared(line.body)]):
-                yield from node.args if isinstance(node, Apply) and node.name in functions else ()
+                if isinstance(node, Apply) and node.name in functions:
+                    yield from node.args

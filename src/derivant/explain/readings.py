@@ -6,6 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
+from derivant.check.flaws import same_but_for_label
 from derivant.check.statements import families, right_end
 from derivant.check.wording import PI_AS_A_NAME
 from derivant.explain.comparison import Comparison, sites
@@ -197,13 +198,17 @@ def _as_label(step: Comparison) -> str:
     for symbol in labelled:
         name = symbol.name
         for (other, rank), definition in step.tools.definitions.items():
-            if not rank and other[:2] == name[:2] and Family(Name(other.label)) in families(definition.body):
+            if (
+                not rank
+                and same_but_for_label(other, name)
+                and Family(Name(other.label)) in families(definition.body)
+            ):
                 head, letter = to_unicode(definition.head), other.label
                 return (
                     f"the {letter} of {head} is read as a label; to vary it, define `{other.base}({letter})`"
                 )
         shifted = re.fullmatch(r"([a-z])[-+][0-9]+", name.label)
-        if shifted and sum(other.name[:2] == name[:2] for other in labelled) > 1:
+        if shifted and sum(same_but_for_label(other.name, name) for other in labelled) > 1:
             return (
                 f"{to_unicode(symbol)} is read as a name of its own, since no sum runs over {shifted[1]}; "
                 "for an index, write i, j or k"
