@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from derivant.explain.comparison import Comparison, Site
-from derivant.notation.tree import Node
+from derivant.explain.trees import negated
+from derivant.notation.tree import Neg, Node
 
 
 class Edit(NamedTuple):
@@ -21,3 +22,7 @@ class Edit(NamedTuple):
 
 
 type Rewrite = Callable[[Site, Comparison], Iterable[Node | Edit]]
+
+
+def with_sign_of(term: Node, node: Node) -> Node:
+    return negated(node) if isinstance(term, Neg) else node

@@ -5,13 +5,12 @@ from itertools import combinations
 
 from derivant.explain.comparison import Comparison, Site
 from derivant.explain.outline import RANDOM
-from derivant.explain.rewrites import Edit
+from derivant.explain.rewrites import Edit, with_sign_of
 from derivant.explain.trees import (
     around,
     factors_of,
     is_call,
     length_of,
-    negated,
     over,
     plus,
     replaced,
@@ -59,7 +58,7 @@ def _spread(node: Node, step: Comparison, *, squares: bool, signs: bool, constan
         if isinstance(rest, Sum):
             inner = around(rest, _spread(rest.body, step, squares=squares, signs=signs, constants=False))
         new = times(Pow(constant, TWO) if squares and constant != ONE else constant, inner)
-        terms.append(negated(new) if signs and isinstance(term, Neg) else new)
+        terms.append(with_sign_of(term, new) if signs else new)
     return plus(*terms)
 
 
@@ -164,23 +163,13 @@ def covariance_struck(site: Site, _: Comparison) -> Iterator[Edit]:
 
 def covariance_restored(site: Site, step: Comparison) -> Iterator[Edit]:
     if site.is_side or isinstance(site.node, Add):
-        for node in step.old_nodes:
-            terms = (
-                [t for t in terms_of(node.children[0]) if _is_random(t, step)] if is_call(node, "Var") else []
-            )
-            pairs = [
-                times(
-                    TWO,
-                    _signed(a, step),
-                    _signed(b, step),
-                    Call("Cov", (_split(a, step)[1], _split(b, step)[1])),
-                )
-                for a, b in combinations(terms[:4], 2)
-            ]
-            if pairs:
-                yield Edit(plus(site.node, *pairs), (node, plus(*pairs)))
+        for variance in (node for node in step.old_nodes if is_call(node, "Var")):
+            terms = [term for term in terms_of(variance.children[0]) if _is_random(term, step)]
+            if crossed := [_cross_term(a, b, step) for a, b in combinations(terms[:4], 2)]:
+                yield Edit(plus(site.node, *crossed), (variance, plus(*crossed)))
 
 
-def _signed(term: Node, step: Comparison) -> Node:
-    constant = _split(term, step)[0]
-    return negated(constant) if isinstance(term, Neg) else constant
+def _cross_term(first: Node, second: Node, step: Comparison) -> Node:
+    """2ab Cov(X, Y), for aX and bY."""
+    (a, x), (b, y) = _split(first, step), _split(second, step)
+    return times(TWO, with_sign_of(first, a), with_sign_of(second, b), Call("Cov", (x, y)))

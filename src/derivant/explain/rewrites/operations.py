@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from derivant.explain.comparison import Comparison, Site
-from derivant.explain.rewrites import Edit
+from derivant.explain.rewrites import Edit, with_sign_of
 from derivant.explain.trees import (
     around,
     factors_of,
@@ -80,8 +80,7 @@ def wrongly_undone(site: Site, step: Comparison) -> Iterator[Edit]:
             operand, words = side.denominator, "is divided by {now}, so both sides must be multiplied by it"
             results = [over(other, operand)]
         elif solved[0] in (parts := factors_of(side)) and parts[1:]:
-            operand = times(*(part for part in parts if part != solved[0]))
-            operand = negated(operand) if isinstance(side, Neg) else operand
+            operand = with_sign_of(side, times(*(part for part in parts if part != solved[0])))
             words = "is multiplied by {now}, so both sides must be divided by it"
             results = [plus(other, negated(operand)), times(other, operand)]
         else:

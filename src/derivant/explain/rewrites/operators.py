@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, islice
 
 from derivant.explain.comparison import Comparison, Site
-from derivant.explain.rewrites import Edit, Rewrite
+from derivant.explain.rewrites import Edit, Rewrite, with_sign_of
 from derivant.explain.trees import (
     around,
     factors_of,
@@ -175,10 +175,7 @@ def under_one_root(site: Site, step: Comparison) -> Iterator[Node]:
     """a + b as √(a² + b²), where the root of a square was taken."""
     has_root = any(is_call(n, "sqrt") or (isinstance(n, Pow) and n.exponent == TWO) for n in step.old_nodes)
     if isinstance(site.node, Add) and has_root and not step.in_old(site.node):
-        squares = [times(*map(_square, factors_of(term))) for term in site.node.args]
-        signed = (
-            negated(s) if isinstance(t, Neg) else s for s, t in zip(squares, site.node.args, strict=True)
-        )
+        signed = (with_sign_of(term, times(*map(_square, factors_of(term)))) for term in site.node.args)
         yield Call("sqrt", (plus(*signed),))
 
 
@@ -205,17 +202,15 @@ def fractions_added(join: Callable[..., Node]) -> Rewrite:
         terms = site.node.args if isinstance(site.node, Add) else ()
         fractions = [(k, term) for k, term in enumerate(terms) if isinstance(unsigned(term), Div)]
         for (j, first), (k, second) in islice(combinations(fractions, 2), _MAX_PAIRS):
-            tops, bottoms = ([_signed_part(term, side) for term in (first, second)] for side in (0, 1))
+            tops, bottoms = (
+                [with_sign_of(term, unsigned(term).children[side]) for term in (first, second)]
+                for side in (0, 1)
+            )
             now = over(plus(*tops), join(*(bottoms if join is plus else map(unsigned, bottoms))))
             rest = without([now if m == j else term for m, term in enumerate(terms)], k)
             yield Edit(plus(*rest), (plus(first, second), now))
 
     return rewrite
-
-
-def _signed_part(fraction: Node, side: int) -> Node:
-    part = unsigned(fraction).children[side]
-    return negated(part) if isinstance(fraction, Neg) else part
 
 
 def exponents_confused(site: Site, _: Comparison) -> Iterator[Node]:

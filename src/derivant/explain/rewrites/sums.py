@@ -6,14 +6,13 @@ from dataclasses import replace
 from derivant.explain.comparison import Comparison, Site
 from derivant.explain.difference import agree_as_written
 from derivant.explain.names import summed_by
-from derivant.explain.rewrites import Edit, Rewrite
+from derivant.explain.rewrites import Edit, Rewrite, with_sign_of
 from derivant.explain.trees import (
     around,
     factors_of,
     folded,
     is_call,
     length_of,
-    negated,
     over,
     plus,
     replaced,
@@ -46,10 +45,6 @@ from derivant.notation.tree import (
 
 def _lengths(step: Comparison, kind: type[Series] = Sum) -> list[Node]:
     return list(dict.fromkeys(length_of(node) for node in step.old_nodes if isinstance(node, kind)))
-
-
-def _with_sign_of(term: Node, node: Node) -> Node:
-    return negated(node) if isinstance(term, Neg) else node
 
 
 def constant_not_repeated(site: Site, step: Comparison) -> Iterator[Edit]:
@@ -93,7 +88,7 @@ def constant_repeated(site: Site, step: Comparison) -> Iterator[Edit]:
         # Under a logarithm or in an exponent, the factors of a product have become terms.
         if (is_term or is_factor) and not step.varies(node, series.index) and count not in factors_of(node):
             now = Pow(unsigned(node), count) if is_factor else times(count, unsigned(node))
-            yield Edit(_with_sign_of(node, now), (unsigned(node), now), count, unsigned(node))
+            yield Edit(with_sign_of(node, now), (unsigned(node), now), count, unsigned(node))
 
 
 def count_removed(site: Site, step: Comparison) -> Iterator[Edit]:
@@ -180,20 +175,20 @@ def multiplied(term: Node, factor: Node) -> Node:
     if isinstance(core, Div):
         below = factors_of(core.denominator)
         if factor in below:
-            return _with_sign_of(term, over(core.numerator, times(*without(below, below.index(factor)))))
-        return _with_sign_of(term, Div(times(factor, core.numerator), core.denominator))
+            return with_sign_of(term, over(core.numerator, times(*without(below, below.index(factor)))))
+        return with_sign_of(term, Div(times(factor, core.numerator), core.denominator))
     parts = factors_of(core)
     if Div(ONE, factor) in parts:
-        return _with_sign_of(term, times(*without(parts, parts.index(Div(ONE, factor)))))
+        return with_sign_of(term, times(*without(parts, parts.index(Div(ONE, factor)))))
     return times(factor, term)
 
 
 def divided(term: Node, factor: Node) -> Node:
     parts = factors_of(term)
     if factor in parts:
-        return _with_sign_of(term, times(*without(parts, parts.index(factor))))
+        return with_sign_of(term, times(*without(parts, parts.index(factor))))
     if isinstance(parts[0], Div) and len(parts) == 1:
-        return _with_sign_of(term, Div(parts[0].numerator, times(factor, parts[0].denominator)))
+        return with_sign_of(term, Div(parts[0].numerator, times(factor, parts[0].denominator)))
     return over(term, factor)
 
 
@@ -201,17 +196,17 @@ def _varying_factors(total: Sum, step: Comparison) -> Iterator[tuple[Node, Node]
     """Each factor that changes with the index, and the term without it."""
     body = unsigned(total.body)
     if isinstance(body, Div) and step.varies(body.denominator, total.index):
-        yield Div(ONE, body.denominator), _with_sign_of(total.body, body.numerator)
+        yield Div(ONE, body.denominator), with_sign_of(total.body, body.numerator)
     top, bottom = body.children if isinstance(body, Div) else (body, ONE)
     parts = factors_of(top)
     for k, part in enumerate(parts):
         if step.varies(part, total.index):
-            yield part, _with_sign_of(total.body, over(times(*without(parts, k)), bottom))
+            yield part, with_sign_of(total.body, over(times(*without(parts, k)), bottom))
             # Where a sum of powers is taken for 0, the power of the sum accounts for that better.
             if isinstance(part, Pow) and (value_of(part.exponent) or 0) > 1 and step.new != ZERO:
                 lower = shifted(part.exponent, -1)
                 rest = part.base if lower == ONE else Pow(part.base, lower)
-                yield part.base, _with_sign_of(total.body, over(times(rest, *without(parts, k)), bottom))
+                yield part.base, with_sign_of(total.body, over(times(rest, *without(parts, k)), bottom))
 
 
 def _may_lose_its_sum(site: Site, step: Comparison) -> bool:

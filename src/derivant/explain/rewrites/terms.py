@@ -8,7 +8,7 @@ from itertools import chain
 from derivant.check.statements import families
 from derivant.explain.comparison import Comparison, Site, sites
 from derivant.explain.difference import shortfalls
-from derivant.explain.rewrites import Edit
+from derivant.explain.rewrites import Edit, with_sign_of
 from derivant.explain.rewrites.sums import divided, multiplied
 from derivant.explain.trees import (
     around,
@@ -229,7 +229,7 @@ def _scaled(term: Node, factor: Fraction) -> Node:
             core = over(
                 times(number(whole.numerator), core.numerator), times(number(whole.denominator), *below[1:])
             )
-            return negated(core) if isinstance(term, Neg) else core
+            return with_sign_of(term, core)
     return times(number(factor), term)
 
 
