@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import combinations, islice
+from typing import NamedTuple
 
 from derivant.explain.comparison import Comparison, Site
 from derivant.explain.rewrites import Edit, Rewrite, with_sign_of
@@ -14,7 +15,6 @@ from derivant.explain.trees import (
     plus,
     times,
     unsigned,
-    value_of,
     without,
 )
 from derivant.notation.tree import (
@@ -34,23 +34,30 @@ from derivant.notation.tree import (
     Sum,
 )
 
-# How to see a node as an operator: its operand, and the operator as a function. None if it is not one.
-type Opening = tuple[Node, Callable[[Node], Node]] | None
-type Operator = Callable[[Node], Opening]
+
+class Opening(NamedTuple):
+    """A node seen as an operator, which can be applied to something other than its operand."""
+
+    operand: Node
+    apply: Callable[[Node], Node]
+
+
+# None for a node that is not such an operator.
+type Operator = Callable[[Node], Opening | None]
 
 _MOMENTS = ("E", "Var", "Cov", "transpose", "tr")
 _MAX_PAIRS = 12
 
 
 def _first_child(node: Node) -> Opening:
-    return node.children[0], lambda operand: around(node, operand)
+    return Opening(node.children[0], lambda operand: around(node, operand))
 
 
-def summation(node: Node) -> Opening:
+def summation(node: Node) -> Opening | None:
     return _first_child(node) if isinstance(node, Sum) else None
 
 
-def series_product(node: Node) -> Opening:
+def series_product(node: Node) -> Opening | None:
     return _first_child(node) if isinstance(node, Product) else None
 
 
@@ -58,34 +65,32 @@ def call(*functions: str) -> Operator:
     return lambda node: _first_child(node) if is_call(node, *functions) else None
 
 
-def power(node: Node) -> Opening:
+def power(node: Node) -> Opening | None:
     return _first_child(node) if isinstance(node, Pow) and node.base != Constant("e") else None
 
 
-def whole_power(node: Node) -> Opening:
+def whole_power(node: Node) -> Opening | None:
     return power(node) if isinstance(node, Pow) and isinstance(node.exponent, Number) else None
 
 
-def square(node: Node) -> Opening:
+def square(node: Node) -> Opening | None:
     return power(node) if isinstance(node, Pow) and node.exponent == TWO else None
 
 
-def squared_norm(node: Node) -> Opening:
+def squared_norm(node: Node) -> Opening | None:
     if isinstance(node, Pow) and is_call(bars := node.base, "norm"):
-        return bars.children[0], lambda operand: around(node, around(bars, operand))
+        return Opening(bars.children[0], lambda operand: around(node, around(bars, operand)))
     return None
 
 
-def exponential(node: Node) -> Opening:
-    if isinstance(node, Pow) and not isinstance(node.exponent, Number):
-        return node.exponent, lambda operand: Pow(node.base, operand)
-    return call("exp")(node)
+def exponential(node: Node) -> Opening | None:
+    return None if isinstance(node, Pow) and isinstance(node.exponent, Number) else _in_the_exponent(node)
 
 
-def function(node: Node) -> Opening:
+def function(node: Node) -> Opening | None:
     """Whatever is not linear: a power, a root, a logarithm, a reciprocal and so on."""
     if isinstance(node, Div):
-        return node.denominator, lambda operand: Div(node.numerator, operand)
+        return Opening(node.denominator, lambda operand: Div(node.numerator, operand))
     if (isinstance(node, Call) and node.function not in _MOMENTS) or (isinstance(node, Apply) and node.args):
         return _first_child(node)
     return power(node) or exponential(node)
@@ -96,8 +101,8 @@ def exchange(outer: Operator, inner: Operator) -> Rewrite:
 
     def rewrite(site: Site, _: Comparison) -> Iterator[Node]:
         for first, second in ((outer, inner), (inner, outer)):
-            if (outside := first(site.node)) and (inside := second(outside[0])):
-                yield inside[1](outside[1](inside[0]))
+            if (outside := first(site.node)) and (inside := second(outside.operand)):
+                yield inside.apply(outside.apply(inside.operand))
 
     return rewrite
 
@@ -111,7 +116,7 @@ def spreading(operator: Operator, inside: type[Node], outside: type[Node] | None
 
     def rewrite(site: Site, step: Comparison) -> Iterator[Node]:
         opening = operator(site.node)
-        if not opening or type(opening[0]) is not inside:
+        if not opening or type(opening.operand) is not inside:
             return
         operand, apply = opening
         parts = list(operand.children)
@@ -144,11 +149,13 @@ def gathering(operator: Operator, operation: type[Node]) -> Rewrite:
             return
         parts = site.node.children
         openings = {k: opening for k, part in enumerate(parts) if (opening := operator(unsigned(part)))}
-        groups = [*islice(combinations(openings, 2), _MAX_PAIRS), *[tuple(openings)] * (len(openings) > 2)]
+        groups: list[tuple[int, ...]] = list(islice(combinations(openings, 2), _MAX_PAIRS))
+        if len(openings) > 2:
+            groups.append(tuple(openings))
         for group in groups:
-            apply = openings[group[0]][1]
-            if all(apply(ONE) == openings[k][1](ONE) for k in group):
-                was, operands = [parts[k] for k in group], [openings[k][0] for k in group]
+            apply = openings[group[0]].apply
+            if all(apply(ONE) == openings[k].apply(ONE) for k in group):
+                was, operands = [parts[k] for k in group], [openings[k].operand for k in group]
                 options = (
                     _added_inside(was, operands, apply)
                     if operation is Add
@@ -216,19 +223,19 @@ def fractions_added(join: Callable[..., Node]) -> Rewrite:
 def exponents_confused(site: Site, _: Comparison) -> Iterator[Node]:
     """Exponents added where they are multiplied, or the reverse."""
     node = site.node
-    if isinstance(node, Pow) and (inner := exponential(node.base) or _numeric_power(node.base)):
-        yield inner[1](plus(inner[0], node.exponent))
+    if isinstance(node, Pow) and (inner := _in_the_exponent(node.base)):
+        yield inner.apply(plus(inner.operand, node.exponent))
     if opening := exponential(node):
         operand, apply = opening
         if isinstance(operand, (Mul, Add)) and len(operand.args) == 2:
             yield apply(times(*operand.args) if isinstance(operand, Add) else plus(*operand.args))
     if isinstance(node, (Mul, Div)) and len(node.children) == 2:
-        first, second = (exponential(part) or _numeric_power(part) for part in node.children)
-        if first and second and first[1](ONE) == second[1](ONE):
-            yield first[1](node.rebuilt([first[0], second[0]]))
+        first, second = map(_in_the_exponent, node.children)
+        if first and second and first.apply(ONE) == second.apply(ONE):
+            yield first.apply(node.rebuilt([first.operand, second.operand]))
 
 
-def _numeric_power(node: Node) -> Opening:
-    if isinstance(node, Pow) and value_of(node.exponent) is not None:
-        return node.exponent, lambda operand: Pow(node.base, operand)
-    return None
+def _in_the_exponent(node: Node) -> Opening | None:
+    if isinstance(node, Pow):
+        return Opening(node.exponent, lambda operand: Pow(node.base, operand))
+    return call("exp")(node)
