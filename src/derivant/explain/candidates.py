@@ -9,8 +9,8 @@ from derivant.explain.comparison import Comparison, Site, sites
 from derivant.explain.derivatives import Worked, worked
 from derivant.explain.names import opened
 from derivant.explain.rewrites import Edit, Rewrite
+from derivant.explain.rewrites.equations import REVERSED
 from derivant.explain.rewrites.symbols import is_an_index_lost, lookalikes
-from derivant.explain.rewrites.terms import REVERSED
 from derivant.explain.table import DERIVATIVE_SLIPS, STRAY_SYMBOLS, Rule
 from derivant.explain.trees import is_call, replaced, unsigned, written_nodes
 from derivant.notation import tree

@@ -6,7 +6,7 @@ The rows are in the order in which they are tried, so a particular mistake comes
 
 from typing import NamedTuple
 
-from derivant.explain.rewrites import Rewrite, matrices, moments, operations, sums, symbols, terms
+from derivant.explain.rewrites import Rewrite, equations, matrices, moments, operations, sums, symbols, terms
 from derivant.explain.rewrites.operators import (
     call,
     exchange,
@@ -189,7 +189,7 @@ PARTICULAR = (
         "inequality-direction",
         "the inequality points the wrong way: multiplying by a negative number reverses it, "
         "and so does a decreasing function",
-        terms.direction_reversed,
+        equations.direction_reversed,
     ),
     _confusion(
         "power-of-sum",
@@ -277,8 +277,8 @@ GENERAL = (
     Rule(
         "one-side",
         "the other side {detail}, but {was} was left as it was",
-        mends=(terms.other_side_too,),
-        spoils=(terms.side_left_behind,),
+        mends=(equations.other_side_too,),
+        spoils=(equations.side_left_behind,),
     ),
     Rule(
         "mean-for-sum",

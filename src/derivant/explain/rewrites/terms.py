@@ -1,9 +1,8 @@
-"""Slips of school algebra: signs, terms, factors, exponents, and the sides of an equation."""
+"""Slips of school algebra: signs, terms, factors and exponents."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain
 
 from derivant.check.statements import families
 from derivant.explain.comparison import Comparison, Site, sites
@@ -11,7 +10,6 @@ from derivant.explain.difference import shortfalls
 from derivant.explain.rewrites import Edit, with_sign_of
 from derivant.explain.rewrites.sums import divided, multiplied
 from derivant.explain.trees import (
-    around,
     factors_of,
     is_call,
     is_linear,
@@ -47,15 +45,8 @@ from derivant.notation.tree import (
     Symbol,
     number,
 )
-from derivant.notation.tree import Comparison as Operator
 from derivant.notation.walk import conjuncts
 
-REVERSED: dict[Operator, Operator] = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
-_INVERSES: dict[str, Callable[[Node], Node]] = {
-    "log": lambda side: Call("exp", (side,)),
-    "exp": lambda side: Call("log", (side,)),
-    "sqrt": lambda side: Pow(side, TWO),
-}
 _SIMPLE = 1000  # the largest numerator or denominator of a factor that is worth naming
 
 
@@ -321,77 +312,3 @@ def absolute_value_restored(site: Site, step: Comparison) -> Iterator[Node]:
     squared = (n.children[0] for n in step.old_nodes if is_call(n, "abs") or isinstance(n, Pow))
     if site.node in squared and any(is_call(n, "abs", "sqrt", "log") for n in step.old_nodes):
         yield Call("abs", (site.node,))
-
-
-def direction_reversed(site: Site, _: Comparison) -> Iterator[Node]:
-    node = site.node
-    if isinstance(node, Relation) and any(operator in REVERSED for operator in node.operators):
-        yield Relation(node.args, tuple(REVERSED.get(operator, operator) for operator in node.operators))
-
-
-def side_left_behind(site: Site, step: Comparison) -> Iterator[Node]:
-    """On a line that is right: one side as it was in the line before."""
-    olds, news = (line.args if isinstance(line, Relation) else () for line in (step.old, site.parent))
-    if len(olds) == len(news) > 0 and all(
-        old not in (new, ZERO) for old, new in zip(olds, news, strict=True)
-    ):
-        yield olds[site.place]
-
-
-def other_side_too(site: Site, step: Comparison) -> Iterator[Edit]:
-    """For a side that stayed as it was, each thing that may have been done to the other."""
-    parent, side = site.parent, site.node
-    if (
-        not isinstance(parent, Relation)
-        or step.operator
-        or (site.place == 0 and isinstance(side, (Symbol, Named)) and len(parent.args) == 2)
-    ):
-        return
-    for old in conjuncts(step.old):
-        stayed = [k for k, was in enumerate(old.children) if step.piece(was).is_like(step.piece(side))]
-        if isinstance(old, Relation) and stayed:
-            was, now = old.args[1 - stayed[0]], parent.args[1 - bool(site.place)]
-            if not step.piece(was).is_like(step.piece(now)):
-                for new, words, operand in chain(
-                    _operations(side, was, now), _worked_in(side, was, now, step)
-                ):
-                    yield Edit(new, (side, operand), words)
-
-
-def _worked_in(side: Node, was: Node, now: Node, step: Comparison) -> Iterator[tuple[Node, str, Node]]:
-    """A logarithm that was taken apart at once, or a matrix taken off the front."""
-    if any(is_call(node, "log") and not step.in_old(node) for node in written_nodes(now)):
-        yield Call("log", (side,)), "had its logarithm taken", now
-    if isinstance(was, Mul) and was.args[-1] == now and step.is_matrix(front := times(*was.args[:-1])):
-        inverse = Pow(front, Neg(ONE))
-        yield times(inverse, side), "was multiplied by {now}", inverse
-
-
-def _operations(side: Node, was: Node, now: Node) -> Iterator[tuple[Node, str, Node]]:
-    for source, other, undoes in ((was, now, True), (now, was, False)):
-        if isinstance(source, Add) and (side != ZERO or not undoes):
-            for term in (t for t in source.args if t not in terms_of(other)):
-                if undoes and not isinstance(unsigned(term), Number) and len(source.args) > 2:
-                    continue
-                added = negated(term) if undoes else term
-                words = "had {now} taken from it" if isinstance(added, Neg) else "had {now} added to it"
-                yield plus(side, added), words, unsigned(term)
-        for term in terms_of(source)[:3] if side != ZERO else ():
-            core = unsigned(term)
-            tops = [f for f in factors_of(core.numerator if isinstance(core, Div) else core) if f is not core]
-            if isinstance(term, Neg) and tops and isinstance(tops[0], Number):
-                tops.append(Neg(tops[0]))
-            for factors, divides in ((tops, undoes), (core.children[1:] * isinstance(core, Div), not undoes)):
-                for factor in (*factors, *([times(*factors[:-1])] if len(factors) > 2 else ())):
-                    new = divided(side, factor) if divides else multiplied(side, factor)
-                    yield new, f"was {'divided' if divides else 'multiplied'} by {{now}}", factor
-        if source == Div(ONE, other) and side != ZERO:
-            yield Div(ONE, side), "became {now}", now
-        if isinstance(source, (Call, Pow)) and any(node == other for node in written_nodes(source)):
-            if not undoes:
-                yield around(source, side), "became {now}", now
-            elif isinstance(source, Call) and source.function in _INVERSES:
-                yield _INVERSES[source.function](side), "became {now}", now
-            elif isinstance(source, Pow):
-                root = Call("sqrt" if source.exponent == TWO else "log", (side,))
-                yield from ((new, "became {now}", now) for new in (root, PlusMinus(root)))
