@@ -84,6 +84,8 @@ _TERM_BY_TERM = (
 _MEANS_FIRST = "{was} works on each value and then adds; {now} averages first"
 _COMMON_DENOMINATOR = "{was} is not {now}: each fraction must first be brought to the common denominator"
 _VARIES = "{was} changes with {detail}, so it cannot be taken out of {now}"
+_REPEATED = "{was} is there once for each of the {detail} values of the index, which makes {now}"
+_SUM_AND_MEAN = _DIFFERENT + "the sum is {detail} times the mean"
 
 PARTICULAR = (
     Rule(
@@ -233,29 +235,15 @@ PARTICULAR = (
         (sums.sum_dropped,),
         (sums.sum_restored,),
     ),
-    Rule(
-        "constant-sum",
-        "{was} is there once for each of the {detail} values of the index, which makes {now}",
-        (sums.constant_not_repeated,),
-    ),
+    Rule("constant-sum", _REPEATED, (sums.constant_not_repeated,)),
     Rule(
         "constant-sum",
         "in a product {was} is a factor {detail} times over, which makes {now} and not a multiple of it",
         (sums.constant_times_count,),
     ),
-    Rule(
-        "mean-for-sum",
-        _DIFFERENT + "the sum is {detail} times the mean",
-        (sums.sum_as_mean, sums.mean_as_sum),
-        (sums.new_mean_as_sum,),
-    ),
+    Rule("mean-for-sum", _SUM_AND_MEAN, (sums.sum_as_mean, sums.mean_as_sum), (sums.new_mean_as_sum,)),
     _unseeded("mean-for-sum", "{was} is not {now}: each sum is {detail} times its mean", sums.sums_as_means),
-    Rule(
-        "constant-sum",
-        "{was} is there once for each of the {detail} values of the index, which makes {now}",
-        mends=(sums.constant_repeated,),
-        spoils=(sums.count_removed,),
-    ),
+    Rule("constant-sum", _REPEATED, mends=(sums.constant_repeated,), spoils=(sums.count_removed,)),
     Rule(
         "absolute-value",
         "{wrong} should be {right}: they differ where {wrong} is negative",
@@ -280,11 +268,7 @@ GENERAL = (
         mends=(equations.other_side_too,),
         spoils=(equations.side_left_behind,),
     ),
-    Rule(
-        "mean-for-sum",
-        _DIFFERENT + "the sum is {detail} times the mean",
-        mends=(sums.sum_as_mean, sums.mean_as_sum),
-    ),
+    Rule("mean-for-sum", _SUM_AND_MEAN, mends=(sums.sum_as_mean, sums.mean_as_sum)),
     Rule(
         "mean-for-sum",
         "{was} should be {now}: it is out by a factor of {detail}, as a sum is from a mean",

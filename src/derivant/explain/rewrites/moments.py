@@ -40,9 +40,8 @@ def _split(node: Node, step: Comparison) -> tuple[Node, Node]:
         constant, rest = _split(core.numerator, step)
         return over(constant, core.denominator), rest
     parts = factors_of(core)
-    return times(*(p for p in parts if not _is_random(p, step))), times(
-        *(p for p in parts if _is_random(p, step))
-    )
+    constant = times(*(part for part in parts if not _is_random(part, step)))
+    return constant, times(*(part for part in parts if _is_random(part, step)))
 
 
 def _spread(node: Node, step: Comparison, *, squares: bool, signs: bool, constants: bool) -> Node:
@@ -83,8 +82,9 @@ def not_squared(site: Site, step: Comparison) -> Iterator[Edit]:
                 constant, rest = _split(piece, step)
                 if constant != ONE and _is_random(piece, step):
                     if piece is operand:
-                        for outside in (constant, Pow(constant, TWO))[: 1 + step.is_matrix(constant)]:
-                            yield _taken_out(times(outside, _variance(rest)), constant, step)
+                        yield _taken_out(times(constant, _variance(rest)), constant, step)
+                        if step.is_matrix(constant):
+                            yield _taken_out(times(Pow(constant, TWO), _variance(rest)), constant, step)
                     for signs in (False, True):
                         new = _spread(operand, step, squares=False, signs=signs, constants=False)
                         yield _taken_out(new, constant, step)
@@ -104,9 +104,8 @@ def squared(site: Site, step: Comparison) -> Iterator[Edit]:
                     new = times(*node.children, Call("transpose", (part,)))
                 else:
                     new = node.rebuilt([*beside[:k], Pow(part, TWO), *beside[k:]])
-                yield _taken_out(new, Div(ONE, part) if isinstance(node, Div) else part, step)._replace(
-                    fault=part
-                )
+                constant = Div(ONE, part) if isinstance(node, Div) else part
+                yield _taken_out(new, constant, step)._replace(fault=part)
 
 
 def square_dropped(site: Site, _: Comparison) -> Iterator[Node]:

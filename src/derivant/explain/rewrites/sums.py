@@ -69,8 +69,7 @@ def constant_times_count(site: Site, step: Comparison) -> Iterator[Edit]:
             yield edit._replace(new=times(length_of(site.node), edit.new))
 
 
-def _repeated(series: Node, constant: Node) -> Node:
-    assert isinstance(series, Series)
+def _repeated(series: Series, constant: Node) -> Node:
     return times(length_of(series), constant) if isinstance(series, Sum) else Pow(constant, length_of(series))
 
 
@@ -104,8 +103,8 @@ def mean_of(total: Node, step: Comparison) -> Node | None:
     data = folded(total.body) if isinstance(total, Sum) else None
     if not isinstance(total, Sum) or not isinstance(data, Symbol) or total.index not in data.indices:
         return None
-    name = data.name._replace(accents=(*data.name.accents, "bar"))
-    mean = step.tools.unfold(Symbol(name, tuple(index for index in data.indices if index != total.index)))
+    others = tuple(index for index in data.indices if index != total.index)
+    mean = step.tools.unfold(Symbol(data.name.accented("bar"), others))
     return mean if isinstance(mean, Named) else None
 
 
@@ -250,12 +249,12 @@ def cancelled_across(site: Site, step: Comparison) -> Iterator[Edit]:
             rests: dict[Node, Node] = {
                 total: choice[factor] for total, choice in zip(totals, choices, strict=True)
             }
-            for keeps_count in (True, False)[: 1 + (ONE in rests.values())]:
+            for keeps_count in (True, False) if ONE in rests.values() else (True,):
                 struck: dict[Node, Node] = {
                     t: around(t, r) if keeps_count or r != ONE else ONE for t, r in rests.items()
                 }
                 yield Edit(replaced(site.node, struck.get), (factor, totals[0]), totals[0].index)
-            if step.free_indices(step.new):  # The signs of the sums went with it.
+            if step.free_indices(step.new):  # The Σ signs were struck out too.
                 yield Edit(replaced(site.node, rests.get), (factor, totals[0]), totals[0].index)
 
 
@@ -276,11 +275,11 @@ def sum_restored(site: Site, step: Comparison) -> Iterator[Edit]:
             yield Edit(Sum(Symbol(name), *step.tools.symbols.ranges[name], site.node), detail=Symbol(name))
 
 
-def end_dropped(site: Site, step: Comparison) -> Iterator[Edit]:
+def end_dropped(site: Site, _: Comparison) -> Iterator[Edit]:
     node = site.node
     if isinstance(node, Series):
-        for end, now in (("upper", shifted(node.upper, -1)), ("lower", shifted(node.lower, 1))):
-            yield Edit(replace(node, **{end: now}), (node.index, getattr(node, end)))  # type: ignore[arg-type]
+        yield Edit(replace(node, upper=shifted(node.upper, -1)), (node.index, node.upper))
+        yield Edit(replace(node, lower=shifted(node.lower, 1)), (node.index, node.lower))
 
 
 def range_moved(site: Site, step: Comparison) -> Iterator[Node]:

@@ -16,6 +16,7 @@ from derivant.notation.walk import conjuncts, walk
 
 _MAX_CHOICES = 24
 _MAX_OTHERS = 10
+_OTHER_LETTER = 8  # as a distance, more than any marks on one letter come to
 
 
 def _symbol(node: Node) -> Symbol | None:
@@ -37,11 +38,12 @@ def _known(step: Comparison) -> list[Node]:
 
 
 def _distance(first: Node, second: Node) -> int:
-    """How unlike two symbols look. Under 8, they are one letter with different marks."""
+    """How unlike two symbols look."""
     a, b = _symbol(first), _symbol(second)
     assert a and b
     marks = (a.name.accents != b.name.accents) + 3 * (a.name.label != b.name.label)
-    return 8 * (a.name.base != b.name.base) + marks + (len(a.indices) != len(b.indices)) * (1 + bool(marks))
+    indices = 0 if len(a.indices) == len(b.indices) else 2 if marks else 1
+    return _OTHER_LETTER * (a.name.base != b.name.base) + marks + indices
 
 
 def lookalikes(root: Node, step: Comparison) -> Iterator[tuple[Node, dict[Node, Node]]]:
@@ -49,14 +51,18 @@ def lookalikes(root: Node, step: Comparison) -> Iterator[tuple[Node, dict[Node, 
     other = step.old if root is step.new else step.new
     held = FreeFamilies()(other) | {s.family for n in written_nodes(other) if (s := _symbol(n))}
     own = _symbols(written_nodes(root), step)
-    strays: list[Node] = [node for node in own if isinstance(node, Symbol) and node.family not in held]
+    strays = [node for node in own if isinstance(node, Symbol) and node.family not in held]
     options = []
     for stray in strays:
-        alike = [node for node in _known(step) if node not in strays and _distance(stray, node) < 8]
-        alike = [node for node in alike if getattr(node, "family", None) != cast(Symbol, stray).family]
+        alike = [
+            node for node in _known(step) if node not in strays and _distance(stray, node) < _OTHER_LETTER
+        ]
+        alike = [node for node in alike if getattr(node, "family", None) != stray.family]
         options.append([*sorted(alike, key=lambda node: _distance(stray, node))[:2], stray])
     for choice in islice(product(*options), _MAX_CHOICES):
-        changes = {stray: node for stray, node in zip(strays, choice, strict=True) if stray is not node}
+        changes: dict[Node, Node] = {
+            stray: node for stray, node in zip(strays, choice, strict=True) if stray is not node
+        }
         if changes and len(set(changes.values())) == len(changes):
             yield replaced(root, changes.get), changes
 
@@ -94,8 +100,8 @@ def roots_unnumbered(site: Site, step: Comparison) -> Iterator[Node]:
 
 def or_for_and(site: Site, _: Comparison) -> Iterator[Node]:
     """Also of `−2 > x > 2`, which says both."""
-    if isinstance(site.node, (And, Relation)) and len(cases := conjuncts(site.node)) > 1:
-        yield from () if is_worked_out(site.node) else [Or(tuple(cases))]
+    if len(cases := conjuncts(site.node)) > 1 and not is_worked_out(site.node):
+        yield Or(tuple(cases))
 
 
 def index_dropped(site: Site, _: Comparison) -> Iterator[Node]:
@@ -144,7 +150,7 @@ def symbol_changed(site: Site, step: Comparison) -> Iterator[Node]:
         if other.name != symbol.name and step.is_matrix(node) == step.is_matrix(site.node):
             if other.indices and len(other.indices) == len(symbol.indices):
                 node = step.tools.unfold(other.rebuilt(symbol.indices))
-            elif _distance(site.node, node) >= 8 and len(other.indices) != len(symbol.indices):
+            elif _distance(site.node, node) >= _OTHER_LETTER and len(other.indices) != len(symbol.indices):
                 continue
             found[_symbol(node)] = node
     ranked = sorted(found.values(), key=lambda node: _distance(site.node, node))

@@ -1,6 +1,6 @@
 """Slips of school algebra: signs, terms, factors and exponents."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
@@ -164,16 +164,17 @@ def factor_dropped(site: Site, step: Comparison) -> Iterator[Edit]:
     node = site.node
     if isinstance(node, Div) and _is_constant(node.denominator, step):
         yield Edit(node.numerator, detail=node.denominator, fault=node.denominator)
-    parts = node.args if isinstance(node, Mul) else ()
-    for k, part in enumerate(parts):
-        if _is_constant(part, step):
-            yield Edit(times(*without(parts, k)), detail=part, fault=part)
+    yield from _each_factor_dropped(node, lambda part: _is_constant(part, step))
 
 
 def variable_dropped(site: Site, step: Comparison) -> Iterator[Edit]:
-    parts = site.node.args if isinstance(site.node, Mul) else ()
+    return _each_factor_dropped(site.node, lambda part: not _is_constant(part, step))
+
+
+def _each_factor_dropped(node: Node, may_go: Callable[[Node], bool]) -> Iterator[Edit]:
+    parts = node.args if isinstance(node, Mul) else ()
     for k, part in enumerate(parts):
-        if not _is_constant(part, step):
+        if may_go(part):
             yield Edit(times(*without(parts, k)), detail=part, fault=part)
 
 
@@ -225,7 +226,7 @@ def _scaled(term: Node, factor: Fraction) -> Node:
 
 
 def _solved_factor(site: Site, step: Comparison) -> Fraction | None:
-    """Where the line is linear in the term, two values of it at one point give the factor."""
+    """Where the line is linear in the term, its misses at twice and three times the term give the factor."""
 
     def miss(scale: int) -> Node | None:
         line = site.put(times(number(scale), site.node))
