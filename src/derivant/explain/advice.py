@@ -13,7 +13,7 @@ from derivant.check.statements import families
 from derivant.explain.comparison import Comparison
 from derivant.explain.customs import estimated_by
 from derivant.explain.solutions import cancelled_matrix, is_about_equations, scale_between
-from derivant.explain.trees import folded, is_call, written_nodes
+from derivant.explain.trees import folded, is_call
 from derivant.notation import tree
 from derivant.notation.printing import to_latex, to_unicode
 from derivant.notation.reading.drafts import N
@@ -143,7 +143,7 @@ def missing_system(checked: CheckedStep) -> str:
 def missing_for_all(step: Comparison) -> str:
     """An assumed f(x) = λe^(−λx) says nothing of f(xᵢ)."""
     used = [node for node in every_node((step.old, step.new)) if isinstance(node, tree.Apply)]
-    for said in (*hypothesis.holds for hypothesis in step.setting.hypotheses):
+    for said in step.assumed:
         match said:
             case tree.Relation((tree.Apply(name, (tree.Symbol(_, ()) as letter,), 0) as call, _), ("=",)):
                 if any(other.name == name and other != call for other in used):
@@ -195,11 +195,12 @@ def missing_assumption(step: Comparison) -> str:
 def missing_same_moments(step: Comparison) -> str:
     """Independent variables need not be identically distributed. Only a line about one of them needs that."""
     symbols, index = step.tools.symbols, tree.Symbol(Name("i"))
-    assumed = (*hypothesis.holds for hypothesis in step.setting.hypotheses)
-    lines = (step.old, step.new, *assumed) if symbols.random and index.name in symbols.ranges else ()
-    is_one_free = bool(lines) and step.varies(step.new, index) and not step.varies(step.old, index)
-    for single in (*free_symbols(line) for line in lines):
-        if single.family in symbols.random and single.indices in ((ONE,), (index if is_one_free else ONE,)):
+    if not symbols.random or index.name not in symbols.ranges:
+        return ""
+    is_one_free = step.varies(step.new, index) and not step.varies(step.old, index)
+    for single in (*free_symbols(line) for line in (step.old, step.new, *step.assumed)):
+        is_one = single.indices == (ONE,) or (is_one_free and single.indices == (index,))
+        if is_one and single.family in symbols.random:
             each, first = (tree.Symbol(single.name, (place,)) for place in (index, ONE))
             mean, spread = (relation(tree.Call(f, (each,)), "=", tree.Call(f, (first,))) for f in _MOMENTS)
             return _first_that_helps(step, ([mean], [spread], [mean, spread]), 0)
@@ -249,14 +250,13 @@ def _declarations(step: Comparison) -> Iterator[tuple[Symbols, str]]:
     symbols = step.tools.symbols
     members = sorted(families(step.old, step.new))
     used = {member: tree.Symbol(member.name, _INDICES[: member.rank]) for member in members}
-    told = every_node(*hypothesis.holds for hypothesis in step.setting.hypotheses)
-    has_covariances = any(is_call(node, "Cov") for node in told)
+    has_covariances = any(is_call(node, "Cov") for node in every_node(step.assumed))
     if not has_covariances and (random := [member for member in used if member in symbols.random]):
         names = ", ".join(to_latex(used[member]) for member in random)
         for word in ("uncorrelated", "independent"):
             group = Independence(tuple((member,) for member in random), word == "uncorrelated")
             yield replace(symbols, independence=(*symbols.independence, group)), f"{word}: [{names}]"
-    if any(is_call(node, "transpose") for line in (step.old, step.new) for node in written_nodes(line)):
+    if any(is_call(node, "transpose") for node in step.nodes):
         for member, symbol in used.items():
             shape = symbols.shapes.get(member)
             if shape and shape[0] == shape[1] and member not in symbols.symmetric:
@@ -276,7 +276,7 @@ def _assumptions(step: Comparison) -> Iterator[Sequence[Node]]:
             yield [relation(factor, "≠" if is_about_equations(step) else ">", ZERO)]
         if matrix := cancelled_matrix(step):
             yield [relation(tree.Call("det", (matrix,)), "≠", ZERO)]
-    nodes = [*written_nodes(line) for line in (step.old, step.new)]
+    nodes = step.nodes
     deviations = [n for n in dict.fromkeys(nodes) if isinstance(n, tree.Symbol) and n.name.base == "σ"]
     if deviations and step.checked.chain.unknowns.isdisjoint(families(*deviations)):
         yield [relation(deviation, ">", ZERO) for deviation in deviations]

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from derivant.explain.comparison import Comparison, Site, sites
-from derivant.explain.derivatives import Worked, worked
+from derivant.explain.derivatives import worked
 from derivant.explain.names import opened
 from derivant.explain.rewrites import Edit, Rewrite
 from derivant.explain.rewrites.equations import REVERSED
@@ -18,7 +18,7 @@ from derivant.notation.printing import needs_limits, to_unicode
 from derivant.notation.tree import Comparison as Operator
 from derivant.notation.tree import Node
 
-_NOT_STRICT: dict[Operator | None, Operator] = {"<": "≤", ">": "≥"}
+_NOT_STRICT: dict[Operator, Operator] = {"<": "≤", ">": "≥"}
 
 
 class Candidate(NamedTuple):
@@ -50,10 +50,6 @@ class Candidates:
         self._occurrences = cache(lambda root: Counter(written_nodes(root)))
 
     @cached_property
-    def _worked(self) -> Worked | None:
-        return None if self.step.tools.has_matrices else worked(self.step.old)
-
-    @cached_property
     def _new_sites(self) -> list[Site]:
         """What the step changed comes first, and the smaller parts of that before the larger."""
         step, found = self.step, sites(self.step.new)[::-1]
@@ -68,7 +64,8 @@ class Candidates:
         """In the line before as written, with the names that it loses written out, and differentiated."""
         step = self.step
         (written_out, _), _ = opened((step.old, step.new), step.outline)
-        readings = dict.fromkeys((step.old, written_out, self._worked.result if self._worked else step.old))
+        work = step.differentiated
+        readings = dict.fromkeys((step.old, written_out, work.result if work else step.old))
         return self._changed_first([*sites(root)[::-1] for root in readings], step.in_new)
 
     def _changed_first(self, found: list[Site], is_shared: Callable[[Node], bool]) -> list[Site]:
@@ -135,21 +132,17 @@ class Candidates:
 
     def other_operators(self) -> Iterator[Candidate]:
         step = self.step
-        for kind, words, other in (
-            (
-                "inequality-direction",
-                "the inequality points the wrong way",
-                REVERSED.get(step.operator or "="),
-            ),
-            ("strict-inequality", "the two sides can be equal", _NOT_STRICT.get(step.operator)),
+        for kind, words, others in (
+            ("inequality-direction", "the inequality points the wrong way", REVERSED),
+            ("strict-inequality", "the two sides can be equal", _NOT_STRICT),
         ):
-            if other:
+            if step.operator and (other := others.get(step.operator)):
                 message = f"{words}: it holds with {other}, not {step.operator}"
                 yield Candidate(kind, step.old, step.new, True, message, step.new, other)
 
     def botched_derivatives(self) -> Iterator[Candidate]:
         step = self.step
-        uses = self._worked.uses[: self._most_sites] if self._worked else ()
+        uses = step.differentiated.uses[: self._most_sites] if step.differentiated else ()
         # Each use alone, and then all that are alike, as where a defined name comes twice.
         alike = (tuple(k for k, other in enumerate(uses) if other == use) for use in uses)
         for chosen in dict.fromkeys((*((k,) for k in range(len(uses))), *alike)):
@@ -163,16 +156,16 @@ class Candidates:
 
     def mended_derivatives(self) -> Iterator[Candidate]:
         """A term times the inner derivative that it lacks, or failing that the derivative worked afresh."""
-        step = self.step
-        if self._worked is None or not self._worked.uses:
+        step, work = self.step, self.step.differentiated
+        if work is None or not work.uses:
             return
-        for use in self._worked.uses:
+        for use in work.uses:
             for site in self._new_sites if use.rule == "chain rule" else ():
                 if site.is_term and (site.is_side or isinstance(site.parent, (tree.Add, tree.Sum))):
                     factors = site.node.args if isinstance(site.node, tree.Mul) else (site.node,)
                     mended = site.put(tree.Mul((*factors, use.slope)))
                     yield Candidate("", step.old, mended, True, fault=unsigned(site.node))
-        yield Candidate("", step.old, self._worked.result, True)
+        yield Candidate("", step.old, work.result, True)
 
 
 def _sentence(rule: Rule, site: Site, edit: Edit, mends: bool) -> Callable[[], str]:

@@ -9,6 +9,7 @@ from derivant.check.parts import CheckedStep
 from derivant.check.setting import Obligation, Setting
 from derivant.check.statements import COMPARISONS, families, for_both_signs, is_statement, is_worked_out
 from derivant.evaluate.search import Point
+from derivant.explain.derivatives import Worked, worked
 from derivant.explain.outline import MATRIX, Piece, outliner_of
 from derivant.explain.trees import folded, replaced, written_nodes
 from derivant.notation import tree
@@ -110,6 +111,21 @@ class Comparison:
     @cached_property
     def written(self) -> Node:
         return self.tools.unfold(self.line.body)
+
+    @cached_property
+    def nodes(self) -> tuple[Node, ...]:
+        """What the two lines have written, the old one first."""
+        return (*written_nodes(self.old), *written_nodes(self.new))
+
+    @cached_property
+    def assumed(self) -> tuple[Node, ...]:
+        """The statements of the assumptions, and of the earlier results in use."""
+        return tuple(*hypothesis.holds for hypothesis in self.setting.hypotheses)
+
+    @cached_property
+    def differentiated(self) -> Worked | None:
+        """The old line with its derivatives worked out."""
+        return None if self.tools.has_matrices else worked(self.old)
 
     @cached_property
     def old_is_written_here(self) -> bool:

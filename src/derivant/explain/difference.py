@@ -9,7 +9,6 @@ from derivant.algebra.forms import Form
 from derivant.algebra.multiples import agree, gap
 from derivant.algebra.normal import Normaliser
 from derivant.explain.comparison import Comparison, Site, sites
-from derivant.explain.derivatives import worked
 from derivant.explain.forms import ask, written_out
 from derivant.explain.outline import Piece
 from derivant.explain.trees import folded, plus, written_nodes
@@ -79,7 +78,7 @@ def agree_as_written(step: Comparison, new: Node) -> bool:
 
 def shortfalls(step: Comparison) -> Iterator[Shortfall]:
     """Those that are short enough to write, innermost first. They are guesses until the prover agrees."""
-    work = None if step.tools.has_matrices else worked(step.old)
+    work = step.differentiated
     for old in dict.fromkeys((work.result if work else step.old, step.old)):
         for before, site in aligned(step, old)[::-1]:
             if isinstance(before, tree.STATEMENTS) != isinstance(site.node, tree.STATEMENTS):
@@ -106,9 +105,11 @@ def _missing(reader: Normaliser, old: Node, new: Node, step: Comparison) -> list
     else:
         return []
     nodes = [*written_nodes(line) for line in (new, old)]
-    spellings = [node for node in nodes if isinstance(node, (tree.Call, tree.Apply, tree.Pow, tree.Mul))]
     spellings = [
-        node for node in spellings if isinstance(node, (tree.Call, tree.Apply)) or step.is_matrix(node)
+        node
+        for node in nodes
+        if isinstance(node, (tree.Call, tree.Apply))
+        or (isinstance(node, (tree.Pow, tree.Mul)) and step.is_matrix(node))
     ]
     written = (
         written_out(reader, form, spellings) for form in sorted(forms, key=lambda f: len(f.terms)) if form

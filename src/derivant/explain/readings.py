@@ -57,7 +57,7 @@ _SIGMA, _I, _T = Name("Σ"), Symbol(Name("i")), Symbol(Name("T"))
 def unintended(step: Comparison) -> str:
     readings = (
         lambda step: missing_end(step, step.old),
-        lambda step: _as_jacobian(_nodes(step), step.tools.symbols),
+        lambda step: _as_jacobian(step.nodes, step.tools.symbols),
         _of_letters,
         _as_label,
         _as_unknown,
@@ -164,15 +164,11 @@ def as_the_constant(*nodes: Node) -> str:
     return PI_AS_A_NAME * is_proportion
 
 
-def _nodes(step: Comparison) -> list[Node]:
-    return [*written_nodes(step.old), *written_nodes(step.new)]
-
-
 def _of_letters(step: Comparison) -> str:
     shapes = {name for name, _ in step.tools.symbols.shapes}
     shapes |= {name for (name, _), found in step.tools.definitions.items() if step.is_matrix(found.body)}
     symbols = [*free_symbols(step.old), *free_symbols(step.new)]
-    if _SIGMA not in shapes and any(getattr(node, "name", None) == _SIGMA for node in _nodes(step)):
+    if _SIGMA not in shapes and any(getattr(node, "name", None) == _SIGMA for node in step.nodes):
         return r"`\Sigma` is read as a letter; for a sum, write `\sum`"
     if re.search(r"[=\s]\+-", step.checked.report.text):
         return "`+-` is read as plus a negative; for ±, write `+/-`"
@@ -194,7 +190,7 @@ def _of_letters(step: Comparison) -> str:
 
 def _as_label(step: Comparison) -> str:
     """m₂ is not the defined m_r, and y_{t-2} is not the y_t of an assumption."""
-    labelled = dict.fromkeys(node for node in _nodes(step) if isinstance(node, Symbol) and node.name.label)
+    labelled = dict.fromkeys(node for node in step.nodes if isinstance(node, Symbol) and node.name.label)
     for symbol in labelled:
         name = symbol.name
         for (other, rank), definition in step.tools.definitions.items():
@@ -220,15 +216,14 @@ def _as_label(step: Comparison) -> str:
 
 def _as_unknown(step: Comparison) -> str:
     """Names that everyone knows, and of which the file tells nothing."""
-    nodes = _nodes(step)
-    if any(isinstance(node, Apply) and node.name == Name("Φ") for node in nodes):
+    if any(isinstance(node, Apply) and node.name == Name("Φ") for node in step.nodes):
         return "Φ is read as any function; assume what you need of the normal distribution"
     return as_the_constant(step.old, step.new)
 
 
 def _as_constant(step: Comparison) -> str:
     """A derivative or a variance that is 0 for want of anything that varies."""
-    for node in _nodes(step):
+    for node in step.nodes:
         inside = families(node.children[0]) if isinstance(node, (Derivative, Call)) else set()
         if isinstance(node, Derivative) and inside:
             by = varied_symbol(node)
@@ -261,7 +256,7 @@ def _over_one_index(step: Comparison) -> str:
 
 def _over_part(step: Comparison) -> str:
     """A sum with no limits takes the one range that the file gives its index, even if that is from 2."""
-    for node in (node for node in _nodes(step) if isinstance(node, Sum) and node.span):
+    for node in (node for node in step.nodes if isinstance(node, Sum) and node.span):
         limits = node.lower, node.upper
         if widest(limits) != limits and not any(part.span for limit in limits for part in walk(limit)):
             ends = " to ".join(map(to_unicode, limits))

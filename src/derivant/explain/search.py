@@ -117,8 +117,7 @@ class Search:
             isinstance(node, (tree.Or, tree.PlusMinus))
             or (isinstance(node, tree.Call) and node.function not in _POLYNOMIAL)
             or (isinstance(node, tree.Relation) and node.operators[0] != "=")
-            for line in (self.step.old, self.step.new)
-            for node in written_nodes(line)
+            for node in self.step.nodes
         )
 
     def _first(self, candidates: Iterable[Candidate], tight: bool = False) -> Candidate | None:

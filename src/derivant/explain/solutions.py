@@ -11,7 +11,7 @@ from derivant.explain.forms import ask, written_out
 from derivant.explain.outline import MATRIX
 from derivant.explain.search import Diagnosis, Search
 from derivant.explain.sides import multipliers
-from derivant.explain.trees import folded, is_call, written_nodes
+from derivant.explain.trees import folded, is_call
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.tree import ZERO, Line, Node, Relation, relation
@@ -23,8 +23,7 @@ def _is_equation(node: Node) -> bool:
 
 
 def is_about_equations(step: Comparison) -> bool:
-    relations = (n for line in (step.old, step.new) for n in written_nodes(line) if isinstance(n, Relation))
-    return all(set(node.operators) == {"="} for node in relations)
+    return all(set(node.operators) == {"="} for node in step.nodes if isinstance(node, Relation))
 
 
 def common_factor(step: Comparison, larger: Node, smaller: Node) -> Node | None:

@@ -31,7 +31,7 @@ def _symbols(nodes: Iterable[Node], step: Comparison) -> list[Node]:
 
 
 def _known(step: Comparison) -> list[Node]:
-    assumed = (*written_nodes(holds) for h in step.setting.hypotheses for holds in h.holds)
+    assumed = (*written_nodes(statement) for statement in step.assumed)
     found = _symbols((*step.old_nodes, *written_nodes(step.new), *assumed), step)
     means = (mean_of(node, step) for node in step.old_nodes)
     return _symbols((*found, *filter(None, means)), step)
@@ -135,7 +135,7 @@ def index_changed(site: Site, step: Comparison) -> Iterator[Node]:
 
 def _offsets(step: Comparison) -> list[Node]:
     """The indices that are more than a letter. Where there are any, being one out is a likely slip."""
-    symbols = (s for line in (step.old, step.new) for node in written_nodes(line) if (s := _symbol(node)))
+    symbols = filter(None, map(_symbol, step.nodes))
     return list(dict.fromkeys(i for symbol in symbols for i in symbol.indices if not isinstance(i, Symbol)))
 
 
