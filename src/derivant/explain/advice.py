@@ -49,9 +49,8 @@ def missing_result(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> str:
         return ""
     names = [part.part.name for part in enough]
     if present:
-        return (
-            f"this step holds if you add {' and '.join(f'`{name}`' for name in names)} to the part's `using`"
-        )
+        quoted = " and ".join(f"`{name}`" for name in names)
+        return f"this step holds if you add {quoted} to the part's `using`"
     return f"this step holds if you add `using: [{', '.join(names)}]` to this part"
 
 
@@ -90,7 +89,7 @@ def missing_definition(step: Comparison) -> str:
     old, new = _telling_names(step.old), _telling_names(step.new)
     lone = sorted((old.keys() ^ new.keys()) - told.keys() - {name for name, _ in step.tools.symbols.shapes})
     names = " or ".join(to_unicode((old | new)[name]) for name in lone[:_MAX_STRAYS])
-    return f"nothing says what {names} is; if it stands for something, add that under `define`" * bool(lone)
+    return names and f"nothing says what {names} is; if it stands for something, add that under `define`"
 
 
 def _telling_names(*lines: Node) -> dict[Name, Node]:
@@ -98,7 +97,7 @@ def _telling_names(*lines: Node) -> dict[Name, Node]:
     found: dict[Name, Node] = {n.name: n for line in lines for n in walk(line) if isinstance(n, tree.Apply)}
     for symbol in (*free_symbols(line) for line in lines):
         name = symbol.name
-        if name.base[1:] or "bar" in name.accents or name.label.strip(digits):
+        if len(name.base) > 1 or "bar" in name.accents or name.label.strip(digits):
             found[name] = symbol
     return found
 
@@ -106,7 +105,8 @@ def _telling_names(*lines: Node) -> dict[Name, Node]:
 def missing_arrow(checked: CheckedStep) -> str:
     assert checked.step.math is not None
     outcome, _ = checked.chain.then(Line(checked.step.math.body, "⇒"), checked.step.at)
-    return "if one direction is all you need, open the line with `\\implies`" * (outcome.verdict == "proved")
+    words = "if one direction is all you need, open the line with `\\implies`"
+    return words if outcome.verdict == "proved" else ""
 
 
 def missing_equation(step: Comparison) -> str:
@@ -127,7 +127,7 @@ def missing_equation(step: Comparison) -> str:
     else:
         needs = [Obligation(step.old), *step.obligations(relation(slope, "=", ZERO), new, None, tight=True)]
     words = f"to find where it is 0, start from the equation `{to_latex(folded(slope))} = 0`"
-    return words * step.proves(needs, 0, new)
+    return words if step.proves(needs, 0, new) else ""
 
 
 def missing_system(checked: CheckedStep) -> str:
@@ -137,7 +137,7 @@ def missing_system(checked: CheckedStep) -> str:
         return ""
     sides = [families(checked.chain.setting.tools.unfold(side)) for side in body.args]
     words = "all but one link of a first line must hold for all values; to give several, write a system"
-    return words * all(left - right and right - left for left, right in pairwise(sides))
+    return words if all(left - right and right - left for left, right in pairwise(sides)) else ""
 
 
 def missing_for_all(step: Comparison) -> str:
@@ -159,7 +159,7 @@ def missing_premise(step: Comparison) -> str:
     if step.line.opener != "⇒" or step.operator or not chain.weakened or chain.first is None:
         return ""
     words = "start a new part from the first line, or carry along in a system all that is still needed"
-    return words * step.implies(chain.first, step.new)
+    return words if step.implies(chain.first, step.new) else ""
 
 
 def missing_substitution(checked: CheckedStep) -> str:
@@ -235,11 +235,9 @@ def _first_that_helps(step: Comparison, choices: Iterable[Sequence[Node]], effor
             continue
         if point is None or not all(point.holds(statement) for statement in statements):
             claims = tuple(Claim(statement, anywhere=True) for statement in statements)
-            if _holds_with(
-                step.checked, [Hypothesis("assumption", "", claims, tuple(statements))], effort=effort
-            ):
-                texts = [to_latex(folded(statement)) for statement in statements]
-                added = texts[0] if len(texts) == 1 else " \\land ".join(texts)
+            assumption = Hypothesis("assumption", "", claims, tuple(statements))
+            if _holds_with(step.checked, [assumption], effort=effort):
+                added = " \\land ".join(to_latex(folded(statement)) for statement in statements)
                 return f"if it is so, add `assume: {added}`, and this step holds"
             if (tried := tried + 1) == _MAX_ASSUMPTIONS:
                 break
@@ -287,7 +285,7 @@ def _assumptions(step: Comparison) -> Iterator[Sequence[Node]]:
             if is_call(n, "abs") or (isinstance(n, tree.Pow) and n.exponent == tree.TWO)
         ]
         signed = [base for base in dict.fromkeys(bases) if not step.is_matrix(base) and free_symbols(base)]
-        if step.operator or (step.old.children[0].children[:1] and not unknowns & families(*signed)):
+        if step.operator or (step.old.children[0].children and not unknowns & families(*signed)):
             yield from ([relation(base, ">", ZERO)] for base in signed)
             if len(signed) > 1:
                 yield [relation(base, ">", ZERO) for base in signed]

@@ -86,7 +86,9 @@ def roomy_point(setting: Setting, lines: tuple[Node, ...], solved: tuple[Node, .
     """One at which the lines are defined and those `solved` hold, with enough data for a slip to show."""
     counts = [Symbol(m.name) for m in sorted(families(*lines) & setting.tools.symbols.counts) if not m.rank]
     roomy = tuple(relation(count, "≥", number(_GENERIC_SIZE)) for count in counts)
-    hints = [dict.fromkeys(counts, Fraction(_GENERIC_SIZE))] * bool(counts and not setting.tools.has_matrices)
+    hints = (
+        [dict.fromkeys(counts, Fraction(_GENERIC_SIZE))] if counts and not setting.tools.has_matrices else []
+    )
     setting = setting._replace(defined=(*setting.defined, *lines))
     found = setting.search((*roomy, *solved), hints=hints, effort=0).point
     return found or setting.search(solved, hints=hints).point
@@ -150,7 +152,7 @@ class Comparison:
     def points(self) -> list[Point]:
         """The counterexample is small and so hides much. Each statement also gets a roomy solution."""
         lines = self.old, self.new
-        solved = [()] if self.operator else [(line,) for line in lines[: 1 if self.is_loose else 2]]
+        solved = [()] if self.operator else [(self.old,)] if self.is_loose else [(self.old,), (self.new,)]
         first, *others = (roomy_point(self.setting, lines, each) for each in solved)
         return [point for point in (first, self.checked.outcome.point, *others) if point is not None]
 
@@ -195,9 +197,8 @@ class Comparison:
 
     def obligations(self, old: Node, new: Node, operator: Operator | None, tight: bool) -> list[Obligation]:
         if self.operator:
-            return [
-                Obligation(for_both_signs(relation(old, operator or ("=" if tight else self.operator), new)))
-            ]
+            link = relation(old, operator or ("=" if tight else self.operator), new)
+            return [Obligation(for_both_signs(link))]
         forward = Obligation(new, (old,))
         return [forward] if self.is_loose and not tight else [forward, Obligation(old, (new,))]
 
@@ -209,7 +210,8 @@ class Comparison:
         for obligation in left if effort else ():
             # The points at hand missed this one, and the new point will catch its like.
             if point := setting.search(obligation.given, obligation.goal, effort=0).point:
-                self.points += [point] * (len(self.points) < _MAX_POINTS)
+                if len(self.points) < _MAX_POINTS:
+                    self.points.append(point)
                 return False
         return all(effort and setting.attempt(obligation, effort).proved for obligation in left)
 

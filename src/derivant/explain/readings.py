@@ -161,7 +161,7 @@ def as_the_constant(*nodes: Node) -> str:
     """1 − π is rarely about 3.14."""
     sums = (node for root in nodes for node in written_nodes(root) if isinstance(node, Add))
     is_proportion = any(node.args == (ONE, Neg(Constant("π"))) for node in sums)
-    return PI_AS_A_NAME * is_proportion
+    return PI_AS_A_NAME if is_proportion else ""
 
 
 def _of_letters(step: Comparison) -> str:
@@ -205,11 +205,11 @@ def _as_label(step: Comparison) -> str:
                 )
         shifted = re.fullmatch(r"([a-z])[-+][0-9]+", name.label)
         if shifted and sum(same_but_for_label(other.name, name) for other in labelled) > 1:
+            letter = shifted[1]
+            other_cure = "" if letter == "n" else f", or add `for all {letter}` to what is assumed"
             return (
-                f"{to_unicode(symbol)} is read as a name of its own, since no sum runs over {shifted[1]}; "
-                "for an index, write i, j or k"
-                + f", or add `for all {shifted[1]}` to what is assumed"
-                * (shifted[1] != "n")
+                f"{to_unicode(symbol)} is read as a name of its own, since no sum runs over {letter}; "
+                f"for an index, write i, j or k{other_cure}"
             )
     return ""
 

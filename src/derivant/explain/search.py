@@ -37,10 +37,10 @@ class Search:
     def __init__(self, step: Comparison) -> None:
         self.step = step
         nodes = [*step.old_nodes, *written_nodes(step.new)]
-        self._size = len(nodes) + _CALL_NODES * sum(
-            isinstance(node, (tree.Call, tree.Product)) for node in nodes
-        )
-        self._candidates = Candidates(step, most_sites=_MAX_NODES // self._size // 2 + 1)
+        calls = sum(isinstance(node, (tree.Call, tree.Product)) for node in nodes)
+        self._size = len(nodes) + _CALL_NODES * calls
+        self._most_tried = _MAX_NODES // self._size // 2
+        self._candidates = Candidates(step, most_sites=self._most_tried + 1)
         self._nodes = self._proofs = self._failures = 0
         self._answers: dict[tuple[int, int, Operator | None, bool], bool] = {}
 
@@ -57,7 +57,7 @@ class Search:
         if is_bound and self.step.new == tree.ZERO:
             every = chain(candidates.other_operators())
         # Two slips can have one value. The one that gives the line to the letter is the one that was made.
-        ranked = sorted(islice(every, _MAX_NODES // self._size // 2), key=self._is_inexact)
+        ranked = sorted(islice(every, self._most_tried), key=self._is_inexact)
         if found := self._first((c for c in ranked if not self._is_far_fetched(c)), tight=is_bound):
             return self._diagnosis(self._unless_a_sign(found))
         found = self._first(filter(self._is_far_fetched, ranked), tight=is_bound)
@@ -108,7 +108,9 @@ class Search:
         effort = 0 if self._failures >= _MAX_HARD_FAILURES else 2 if self._needs_real_algebra else 1
         points = len(step.points)
         holds = step.proves(obligations, effort, old, new)
-        self._failures += not holds and len(step.points) == points
+        # A failure is hard if no new point came of it, to rule out the like without the prover.
+        if not holds and len(step.points) == points:
+            self._failures += 1
         return holds and step.can_be_defined(old, new)
 
     @cached_property

@@ -35,13 +35,7 @@ _TRUE_AT_TIMES = (
 def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> StepReport:
     report = checked.report
     if checked.outcome.flaw:
-        doubt = readings.as_the_constant(*filter(None, [checked.outcome.culprit]))
-        if checked.outcome.flaw == "shapes" and checked.outcome.culprit:
-            misfit = checked.outcome.culprit, checked.chain.setting.tools.symbols
-            doubt = readings.undeclared_shape(*misfit) or readings.as_inner_product(*misfit)
-        if checked.outcome.flaw == "ruled out" and _is_for_want_of_a_whole_n(checked):
-            doubt = "n is a whole number; for the least sample size that will do, write an inequality"
-        return report._replace(fault=_culprit(checked), advice=doubt)
+        return report._replace(fault=_culprit(checked), advice=_advice_on_flaw(checked))
     step = comparison_of(checked)
     if step is None:
         return report
@@ -56,9 +50,14 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
     with allowing(STEP_WORK):  # All the guesses together get what one proof does.
         found = _diagnosed(search)
     if found is None:
-        missing = advice.missing_assumption(step) or doubt or _IF_GIVEN * (checked.role == "claim")
-        missing = missing or advice.missing_for_all(step)
-        missing = missing or customs.line_as_definition(step) or advice.missing_definition(step)
+        missing = (
+            advice.missing_assumption(step)
+            or doubt
+            or (_IF_GIVEN if checked.role == "claim" else "")
+            or advice.missing_for_all(step)
+            or customs.line_as_definition(step)
+            or advice.missing_definition(step)
+        )
         return _with_difference(report._replace(advice=missing), search)
     report = report._replace(advice=_excuse(found.mistake.kind, step) or doubt)
     mended = found.mended if found.mended and _stands(checked, found.mended) else None
@@ -66,9 +65,18 @@ def explained_wrong(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> Ste
     return report._replace(mistake=found.mistake, fault=fault, mended=mended)
 
 
-def _is_for_want_of_a_whole_n(checked: CheckedStep) -> bool:
-    setting, line = checked.following.setting, checked.following.before
-    return N in walk(line) and is_met_by_a_real_n(line, setting)
+def _advice_on_flaw(checked: CheckedStep) -> str:
+    flaw, culprit, following = checked.outcome.flaw, checked.outcome.culprit, checked.following
+    if flaw == "shapes" and culprit:
+        symbols = checked.chain.setting.tools.symbols
+        return readings.undeclared_shape(culprit, symbols) or readings.as_inner_product(culprit, symbols)
+    if (
+        flaw == "ruled out"
+        and N in walk(line := following.before)
+        and is_met_by_a_real_n(line, following.setting)
+    ):
+        return "n is a whole number; for the least sample size that will do, write an inequality"
+    return readings.as_the_constant(culprit) if culprit else ""
 
 
 def _omissions(step: Comparison, earlier: Sequence[CheckedPart]) -> Iterator[tuple[str, str]]:
@@ -157,25 +165,21 @@ def _with_difference(report: StepReport, search: Search) -> StepReport:
             where = "this line" if site.above is None else _quoted(site.node) or "the marked part"
             reason = f"to follow, {where} needs {text} added to it"
             return report._replace(reason=reason, fault=_span_in(step.checked, site.node) or report.fault)
+    return report._replace(reason=_what_differs(step))
+
+
+def _what_differs(step: Comparison) -> str:
     old, site = aligned(step, step.old)[-1]
     was, now = _quoted(old), _quoted(site.node)
     if was and now and was != now and not isinstance(old, tree.STATEMENTS) and not step.is_loose:
-        is_zero = site.node == tree.ZERO
-        reason = (
-            f"{was} need not be 0"
-            if is_zero
-            else f"{now} has taken the place of {was}, and they are not equal"
-        )
-        return report._replace(reason=reason)
+        if site.node == tree.ZERO:
+            return f"{was} need not be 0"
+        return f"{now} has taken the place of {was}, and they are not equal"
     if step.operator:
-        reason = (
-            "the two sides are not equal" if step.operator == "=" else "the inequality does not always hold"
-        )
-    elif step.checked.outcome.point and step.checked.outcome.point.holds(step.old):
-        reason = "the line before can hold where this one does not"
-    else:
-        reason = "this line can hold where the one before does not"
-    return report._replace(reason=reason)
+        return "the inequality does not always hold" if step.is_bound else "the two sides are not equal"
+    if step.checked.outcome.point and step.checked.outcome.point.holds(step.old):
+        return "the line before can hold where this one does not"
+    return "this line can hold where the one before does not"
 
 
 def _quoted(node: Node) -> str:
@@ -208,7 +212,9 @@ def _culprit(checked: CheckedStep) -> Span | None:
 def _working(step: Comparison) -> Iterator[tuple[Node, str]]:
     """The values of the names, and of the sums and functions in which the lines differ."""
     point = step.checked.outcome.point
-    pieces: dict[Node, bool] = {}
+    pieces: dict[
+        Node, bool
+    ] = {}  # True for those that the lines share, which are shown only if there is room
     for line, is_shared in ((step.old, step.in_new), (step.new, step.in_old)):
         for site in sites(line):
             node, bound = site.node, [series.index for series in site.series]
