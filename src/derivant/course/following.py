@@ -59,7 +59,9 @@ class Follower:
         taken: list[Taken] = []
         # The chain of the lines beside the work, while those go on.
         aside: Chain | None = None
-        steps = working.steps[any(map(self._is_first_line, working.steps[:1])) :]
+        steps = working.steps
+        if steps and steps[0].math == self.part.steps[0].math:
+            steps = steps[1:]
         meant = list(self._habits.as_meant(steps, working.definitions))
         for number, (written, (step, identity)) in enumerate(zip(steps, meant, strict=True), 1):
             attempt = self._attempt(step, chain)
@@ -130,18 +132,16 @@ class Follower:
         attempt = self._attempt(step._replace(math=line._replace(opener="⇒")), so_far)
         return attempt if attempt.verdict == "proved" else None
 
-    def _is_first_line(self, step: Step) -> bool:
-        return step.math == self.part.steps[0].math
-
     def _start(self, working: Working, used: Sequence[CheckedPart] | None) -> Chain:
         if self._step.cache_info().currsize > _MAX_STEPS or len(self._starts) > _MAX_SETTINGS:
             self._starts.clear()
             self._step.cache_clear()
             self.unfinished.cache_clear()
         symbols = working.symbols
-        special = [*_special_in(step.math.body) for step in working.steps if step.math]
-        lines = (step.math.body for step in working.steps if step.math and self._may_free_n)
-        special += islice(filter(self._needs_fraction, lines), 1)
+        lines = [step.math.body for step in working.steps if step.math]
+        special = [*_special_in(line) for line in lines]
+        if self._may_free_n:
+            special += islice(filter(self._needs_fraction, lines), 1)
         key = (
             frozenset(symbols.ranges.items()),
             symbols.counts,
@@ -195,7 +195,7 @@ class Follower:
         so_far = chain.result.operators if isinstance(chain.result, Relation) else ()
         # `A ≥ B` and then `A ≥ C` is most often B = C, and never less than B ≥ C.
         sign = "=" if body.operators[0] in so_far and _holds(chain, body.args[1]) else body.operators[0]
-        return Line(Relation(body.args[1:], body.operators[1:]) if body.args[2:] else body.args[1], sign)
+        return Line(Relation(body.args[1:], body.operators[1:]) if len(body.args) > 2 else body.args[1], sign)
 
     def _model_needs(self, claim: Claim, chain: Chain) -> bool:
         premises = (*chain.base.premises(), *self.model.steps[-1].following.setting.conditions)
@@ -212,11 +212,7 @@ class Follower:
     def is_on_course(self, chain: Chain) -> bool:
         """Whether a chain of expressions can still come to relate first to last as the model does."""
         ours, theirs = chain.result, self.model.steps[-1].following.result
-        if (
-            not self.surveyor.of_expressions
-            or not isinstance(ours, Relation)
-            or not isinstance(theirs, Relation)
-        ):
+        if not (self.surveyor.of_expressions and isinstance(ours, Relation) and isinstance(theirs, Relation)):
             return True
         allowed: set[str] = {"=", *theirs.operators}
         for pair in ({"<", "≤"}, {">", "≥"}):

@@ -80,8 +80,8 @@ class Habits:
                 sides = line.body.args if isinstance(line.body, Relation) else (line.body,)
                 signs = line.body.operators if isinstance(line.body, Relation) else ()
                 if set(signs) <= {"="} and goes_on and line.opener == "=":
-                    if sides[1:] and sides[-1] == ZERO:
-                        return Line(Relation(sides[:-1], signs[1:]) if signs[1:] else sides[0], "=")
+                    if len(sides) > 1 and sides[-1] == ZERO:
+                        return Line(Relation(sides[:-1], signs[1:]) if len(sides) > 2 else sides[0], "=")
                     return None if sides == (ZERO,) else line
                 if set(signs) == {"="} and not line.opener and sides[0] == slope and sides[-1] != ZERO:
                     return line

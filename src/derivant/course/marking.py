@@ -34,7 +34,7 @@ class Ruler:
 
     def __init__(self, model: Sequence[Stop], has_goal: bool, stride: float | None) -> None:
         self._model = model
-        self._lines = [shapes_in(stop.pieces) for stop in model]
+        self._lines = [stop.shapes for stop in model]
         self._works = works = [self.works(stop)[0] for stop in model]
         self.yardstick = Yardstick(works[0], works[-1] if has_goal else None)
         route = [self.yardstick.reached(self.works(stop)) for stop in model]
@@ -56,8 +56,10 @@ class Ruler:
     def done(self, stop: Stop) -> Done:
         """A line has got as far as the first of the model's that plain algebra would turn it into."""
         works = self.works(stop)
+        if self.is_blunt:
+            return self.yardstick.reached(works)
         alike = (work for work in self._works if isclose(work.fingerprint, works[0].fingerprint))
-        return self.yardstick.reached([*works, *islice(alike, 0 if self.is_blunt else 1)])
+        return self.yardstick.reached([*works, *islice(alike, 1)])
 
     def counted(self, stages: Sequence[Stage]) -> Sequence[Stage]:
         return stages
@@ -81,10 +83,9 @@ class Ruler:
         earned = self._earned(worth) + (self._out_of_reach(whole, worth) if slips or astray else 0)
         share = earned / total - SLIP_COST * slips
         if slips:
-            true = list(takewhile(lambda stage: not stage.standing.endswith("slip"), stages))
-            kept = {
-                unit: min(part, worth.get(unit, 0)) for unit, part in self._shown(true, end, whole)[0].items()
-            }
+            true = list(takewhile(lambda stage: not stage.is_slip, stages))
+            before_the_slip, _ = self._shown(true, end, whole)
+            kept = {unit: min(part, worth.get(unit, 0)) for unit, part in before_the_slip.items()}
             share = max(share, self._earned(kept) / total)
         most = 1 - SLIP_COST * slips if arrived or slips or astray else SHORT_OF_THE_GOAL
         words = {step: self.yardstick.words(gained) for step, (gained, _) in leaps.items()}
@@ -124,7 +125,7 @@ class Ruler:
         places = [self.done(stage.stop) for stage in stages]
         if is_off and places[-1] & whole and all(k in CONTENT or new for k, new, _ in whole - places[-1]):
             end = next(k for k, place in enumerate(places) if place & whole >= places[-1] & whole)
-            if stages[end] is stages[-1] or stages[end].standing.endswith("slip"):
+            if stages[end] is stages[-1] or stages[end].is_slip:
                 places[end:] = [whole] * len(places[end:])
         return places
 
@@ -139,20 +140,21 @@ class Ruler:
         return min(made, missing * (made / self.yardstick.weight(moves)) ** 2) if made else 0
 
     def _is_the_models(self, before: Stop, after: Stop) -> bool:
-        return (shapes_in(before.pieces), shapes_in(after.pieces)) in pairwise(self._lines)
+        return (before.shapes, after.shapes) in pairwise(self._lines)
 
 
 class FineRuler(Ruler):
     """For a model that only tidies up. A line has got as far as the one that it is written most like."""
 
     def __init__(self, model: Sequence[Stop], stride: float | None) -> None:
-        self._sizes = [shapes_in(map(without_signs, stop.pieces)) for stop in model]
+        self._signless = [shapes_in(map(without_signs, stop.pieces)) for stop in model]
         super().__init__(model, True, stride)
 
     def works(self, stop: Stop) -> Sequence[Work]:
         place = self._place(stop)
         if place is None:
-            place = (len(self._lines) - 1) * (stop.works[0] == self._model[-1].works[0])
+            is_at_the_end = stop.works[0] == self._model[-1].works[0]
+            place = len(self._lines) - 1 if is_at_the_end else 0
         return [Work(Counter(("piece", k) for k in range(place)), frozenset())]
 
     def counted(self, stages: Sequence[Stage]) -> Sequence[Stage]:
@@ -162,8 +164,8 @@ class FineRuler(Ruler):
 
     def _place(self, stop: Stop) -> int | None:
         """None for a line that is not on the way, as a padded copy of either end is not."""
-        line, (first, *inner, last) = shapes_in(stop.pieces), self._lines
-        for own, lines in ((line, self._lines), (shapes_in(map(without_signs, stop.pieces)), self._sizes)):
+        line, (first, *inner, last) = stop.shapes, self._lines
+        for own, lines in ((line, self._lines), (shapes_in(map(without_signs, stop.pieces)), self._signless)):
             if own in lines:
                 return max(k for k, other in enumerate(lines) if other == own)
         if max(apart(first, line), apart(line, last)) >= apart(first, last):

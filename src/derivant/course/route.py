@@ -12,6 +12,7 @@ from derivant.check.statements import COMPARISONS, families, is_statement, right
 from derivant.check.verdicts import StepReport
 from derivant.course.tidy import Tidier
 from derivant.course.work import Work, equations, work_in
+from derivant.course.writing import Bag, shapes_in
 from derivant.document.model import Definitions, Part
 from derivant.explain.trees import replaced
 from derivant.notation import tree
@@ -31,6 +32,10 @@ class Stop(NamedTuple):
     pieces: tuple[Node, ...]
     works: tuple[Work, ...]
 
+    @property
+    def shapes(self) -> Bag:
+        return shapes_in(self.pieces)
+
 
 class Stage(NamedTuple):
     """A stop on a student's route. `step` is the number of its step in the part."""
@@ -39,6 +44,10 @@ class Stage(NamedTuple):
     stop: Stop
     standing: Standing
     is_one_move: bool = False
+
+    @property
+    def is_slip(self) -> bool:
+        return self.standing in ("slip", "named slip")
 
 
 class Surveyor:
@@ -93,7 +102,8 @@ class Surveyor:
             body = checked.chain.setting.tools.prepared(line.body)
             assert isinstance(body, Relation)
             if self.of_expressions:
-                yield from (self.stop([side]) for side in body.args[not continues :])
+                new_sides = body.args if continues else body.args[1:]
+                yield from (self.stop([side]) for side in new_sides)
                 return
             if continues or set(body.operators) == {"="}:
                 ends = (
@@ -116,7 +126,7 @@ class Surveyor:
         pieces = self.pieces(line)
         changed = tuple(replaced(piece, {identity.args[0]: identity.args[1]}.get) for piece in pieces)
         with suppress(ArithmeticError, RecursionError):
-            return (self.stop(changed),) * (changed != pieces)
+            return (self.stop(changed),) if changed != pieces else ()
         return ()
 
     def completed(self, stop: Stop, whole: Stop) -> Stop:
@@ -136,7 +146,7 @@ def stages_of(steps: Sequence[tuple[CheckedStep, Sequence[Stop]]], surveyor: Sur
         for k, stop in enumerate(stops):
             has_dropped = checked.following.weakened and len(stop.pieces) < len(whole.pieces)
             whole = surveyor.completed(stop, whole) if has_dropped else stop
-            is_true = stops[1:] and _has_a_claim_a_link(checked) and _link_holds(checked, k)
+            is_true = len(stops) > 1 and _has_a_claim_a_link(checked) and _link_holds(checked, k)
             stages.append(Stage(number, whole, "proved" if is_true else standing))
     return stages
 

@@ -36,7 +36,9 @@ class Stretches:
 
     def _rulers(self, first: int, last: int) -> tuple[Ruler, ...]:
         stops = [self._stop(first), *(stage.stop for stage in self._model if first < stage.step <= last)]
-        return rulers(stops if stops[1:] else stops * 2, self._has_goal or last < self._last, self._stride)
+        return rulers(
+            stops if len(stops) > 1 else stops * 2, self._has_goal or last < self._last, self._stride
+        )
 
     def _stop(self, step: int) -> Stop:
         return [stage.stop for stage in self._model if stage.step <= step][-1]
@@ -45,12 +47,13 @@ class Stretches:
         """After a slip, a line that is the model's but for its numbers has got as far as the model's has."""
         found, place, last = [], 0, shapes_in(())
         for stage in stages:
-            astray |= stage.standing.endswith("slip")
+            astray |= stage.is_slip
             if astray:
-                line, bones = shapes_in(stage.stop.pieces), [*map(skeleton, stage.stop.pieces)]
+                line, bones = stage.stop.shapes, [*map(skeleton, stage.stop.pieces)]
                 twins = [k for k, own in enumerate(self._skeletons) if own == bones]
-                same = [k for k in twins if shapes_in(self._model[k].stop.pieces) == line]
-                ahead = [k for k in twins if k >= place + (line != last)]
+                same = [k for k in twins if self._model[k].stop.shapes == line]
+                # Only a line that repeats the one before may stay in its place.
+                ahead = [k for k in twins if k > place or (k == place and line == last)]
                 if options := same or ahead or twins[-1:]:
                     place, last = options[0], line
                     standing = "named slip" if stage.standing == "slip" else stage.standing
@@ -68,21 +71,21 @@ class Stretches:
         """The lines after the slip were handed out too, so only what comes before any wrong step counts."""
         route = route.before_any_slip()
         credit = self.filled(route, frozenset(range(slip)))
-        right = shapes_in(self._stop(slip).pieces)
-        if credit.share or any(shapes_in(stage.stop.pieces) == right for stage in route.stages):
-            share = max(credit.share, _FOR_MENDING * (not credit.leaps))
-            return replace(credit, share=share)
+        right = self._stop(slip).shapes
+        if credit.share or any(stage.stop.shapes == right for stage in route.stages):
+            return credit if credit.leaps else replace(credit, share=max(credit.share, _FOR_MENDING))
         return credit
 
     def filled(self, route: Route, given: frozenset[int]) -> Credit:
         """Each gap is an exercise of its own, between the nearest given lines that the student has kept."""
         stages = route.stages
+        works = {step: self._stop(step).works[0] for step in given}
         places = {
             step: [k for k, stage in enumerate(stages) if stage.stop.works[0] == work]
-            for step, work in ((step, self._stop(step).works[0]) for step in given)
+            for step, work in works.items()
         }
-        places[0].insert(0, -1)
-        handed_out = [shapes_in(self._stop(step).pieces) for step in given]
+        places[0].insert(0, -1)  # The first line comes before all the stages.
+        handed_out = [self._stop(step).shapes for step in given]
 
         @cache
         def bridged(first: int, last: int | None) -> Credit:
@@ -90,7 +93,7 @@ class Stretches:
             own = [
                 stage
                 for k, stage in enumerate(stages[low + 1 : high + 1], low + 1)
-                if k == high or stage.standing != "proved" or shapes_in(stage.stop.pieces) not in handed_out
+                if k == high or stage.standing != "proved" or stage.stop.shapes not in handed_out
             ]
             return self._between(first, last, own, route, stages[low].step if low >= 0 else 0)[0]
 
@@ -122,5 +125,5 @@ class Stretches:
             r.credit(stages, final, arrived=arrived, slips=len(slips), astray=route.astray) for r in measures
         )
         best = max(credits, key=lambda credit: (credit.share, bool(credit.leaps)))
-        is_doubtful = best.is_doubtful or bool(measures[1:] and best.leaps and stages[1:])
+        is_doubtful = best.is_doubtful or (bool(best.leaps) and len(measures) > 1 and len(stages) > 1)
         return replace(best, is_doubtful=is_doubtful), arrived

@@ -49,9 +49,11 @@ class Task:
         return WorkingReader(self._derivation, self.model.part)
 
     def scale(self) -> tuple[int, ...]:
-        """What a handout needs in order to point out leaps. A lone 0 leaves it only the bare answer."""
+        """What a handout needs in order to point out leaps. With a lone 0, only a bare answer is one."""
         ruler, *finer = self._stretches.rulers(0, self.last)
-        return () if ruler.pace.limit == inf else (0,) if finer else ruler.pace.scale()
+        if ruler.pace.limit == inf:
+            return ()
+        return (0,) if finer else ruler.pace.scale()
 
     def mark(
         self,
@@ -123,15 +125,12 @@ class Task:
         if chain.broken or chain.result is None or (self.part.goal and not self._follower.unfinished(chain)):
             return None
         if self._follower.surveyor.of_expressions:
-            return (
-                chain.result
-                if isinstance(chain.result, Relation) and chain.result.operators == ("=",)
-                else None
-            )
+            result = chain.result
+            return result if isinstance(result, Relation) and result.operators == ("=",) else None
         if not listed_roots(chain.result):
             return None
-        *assumed, result = handed_on(self.part, chain, [])
-        return replace(self.model, hypotheses=(*assumed, replace(result, is_identity=False)))
+        *assumed, own = handed_on(self.part, chain, [])
+        return replace(self.model, hypotheses=(*assumed, replace(own, is_identity=False)))
 
     def _route(self, taken: Sequence[Taken], astray: bool = False) -> Route:
         follower = self._follower
@@ -154,9 +153,8 @@ class Task:
             is_asked = ends[stage.step] is stage and (is_likely or stage is stages[-1])
             return is_asked and not follower.unfinished(taken[stage.step - 1].checked.following)
 
-        return Route(
-            stages, [k for k, step in enumerate(taken, 1) if step.verdict == "wrong"], arrives, astray
-        )
+        slips = [k for k, step in enumerate(taken, 1) if step.verdict == "wrong"]
+        return Route(stages, slips, arrives, astray)
 
 
 def _last_line(model: CheckedPart) -> Node:
