@@ -1,7 +1,9 @@
 """Multiplies a tidy line right out, and notes on each term the moves that it went through."""
 
 from collections.abc import Hashable, Iterable
-from functools import lru_cache
+from functools import lru_cache, reduce
+from math import prod
+from operator import or_
 from typing import NamedTuple
 
 from derivant.course.tidy import (
@@ -36,7 +38,7 @@ class Atom(NamedTuple):
 type Monomial = frozenset[tuple[Atom, float]]
 # A coefficient for each monomial and each set of moves, as bits, by which it came about. Never changed.
 type Expansion = dict[tuple[Monomial, int], float]
-_ONE: Monomial = frozenset()
+_ONE: Expansion = {(frozenset(), 0): 1}
 
 
 def expanded(terms: Terms) -> Expansion:
@@ -122,22 +124,13 @@ def _product(powers: frozenset[tuple[Factor, float]]) -> Expansion:
             pieces += [_after("expand", inner) if opened else inner] * int(power)
         else:
             pieces.append(_opaque("bracket", factor.depends, [inner], power))
-    size = 1
-    for piece in pieces:
-        size *= len(piece)
-    if size > _MAX_TERMS:
+    if prod(map(len, pieces)) > _MAX_TERMS:
         pieces = [piece if len(piece) < 2 else _opaque("bracket", _marks(piece), [piece]) for piece in pieces]
-    result: Expansion = {(_ONE, 0): 1}
-    for piece in pieces:
-        result = _times(result, piece)
-    return result
+    return reduce(_times, pieces, _ONE)
 
 
-def _moves(expansion: Expansion) -> int:
-    found = 0
-    for _, moves in expansion:
-        found |= moves
-    return found
+def _moves(*expansions: Expansion) -> int:
+    return reduce(or_, (moves for expansion in expansions for _, moves in expansion), 0)
 
 
 def _marks(expansion: Expansion) -> frozenset[Hashable]:
@@ -148,10 +141,7 @@ def _opaque(
     label: Hashable, marks: frozenset[Hashable], parts: list[Expansion], power: float = 1
 ) -> Expansion:
     atom = Atom((label, *map(surviving, parts)), marks)
-    moves = 0
-    for part in parts:
-        moves |= _moves(part)
-    return {(frozenset({(atom, power)}), moves): 1}
+    return {(frozenset({(atom, power)}), _moves(*parts)): 1}
 
 
 @lru_cache(maxsize=4096)
@@ -205,9 +195,8 @@ def _linear(kind: str, varying: Hashable, body: Expansion, of_one: Expansion) ->
 def _logarithm(terms: Terms) -> Terms:
     if len(terms) != 1:
         return applied("log", None, terms)
-    number = (
-        () if abs(terms[0].coefficient) == 1 else applied("log", None, (Term(abs(terms[0].coefficient)),))
-    )
+    size = abs(terms[0].coefficient)
+    number = () if size == 1 else applied("log", None, (Term(size),))
     pieces = (scaled(_logarithm_of(factor), power) for factor, power in terms[0].powers)
     return added([*number, *(*piece for piece in pieces)])
 

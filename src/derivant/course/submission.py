@@ -1,12 +1,13 @@
 """Takes from a submission its steps and its new names, and reads them in the model's setting."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any
 
 from derivant.document.interpret import interpret
 from derivant.document.interpret.outline import is_gap
+from derivant.document.load.outline import GAP
 from derivant.document.model import Definitions, Derivation, Part, Step
 from derivant.document.source import InvalidFile, PartSource, Place, Problem, Source, StepSource, Text
 from derivant.notation import tree
@@ -19,7 +20,7 @@ from derivant.notation.walk import free_symbols, walk
 MAX_LINES = 200
 # Line 0 is in no file, so it tells the model's texts from the student's.
 _NOWHERE = ((0, Place(0, 1)),)
-_GAP = StepSource((Text("___", _NOWHERE),))
+_GAP = StepSource((Text(GAP, _NOWHERE),))
 
 type Item = Text | StepSource  # a definition or a step
 
@@ -47,8 +48,7 @@ class WorkingReader:
             sources = (replace(p.source, name=Text(p.name or "model")) for p in parts)
             kept = (replace(s, steps=(s.steps[0], _GAP, s.steps[-1])) if ends_only else s for s in sources)
             self._around = _unplaced(Source(tuple(kept), model.source.preamble))
-            with suppress(InvalidFile):
-                self._interpreted([])
+            if not self._clashes([]):
                 break
 
     def read(self, steps: Sequence[StepSource], definitions: Iterable[Text]) -> Working:
@@ -81,15 +81,14 @@ class WorkingReader:
             items = [item for item in items if item not in unwanted]
 
     def _first_to_clash(self, items: Sequence[Item]) -> Item:
-        low, high = 0, len(items) - 1
-        while low < high:
-            middle = (low + high) // 2
-            try:
-                self._interpreted(items[: middle + 1])
-                low = middle + 1
-            except InvalidFile:
-                high = middle
-        return items[low]
+        return items[bisect_left(range(1, len(items)), True, key=lambda count: self._clashes(items[:count]))]
+
+    def _clashes(self, items: Sequence[Item]) -> bool:
+        try:
+            self._interpreted(items)
+        except InvalidFile:
+            return True
+        return False
 
     def _interpreted(self, items: Sequence[Item]) -> Part:
         """Gaps keep the lines apart, since what may follow what is for the marker to judge."""
@@ -118,7 +117,8 @@ class WorkingReader:
             integers=model.integers | (theirs.integers - self._taken),
         )
         new = {name: d for name, d in read.definitions.items() if name not in self._taken}
-        return Working(read.steps[2::2], symbols, {**new, **self._part.definitions}, tuple(problems))
+        steps = read.steps[2::2]  # without the model's first line, and the gap before each
+        return Working(steps, symbols, {**new, **self._part.definitions}, tuple(problems))
 
 
 def _seen_by(part: Part, model: Derivation) -> list[Part]:
@@ -136,12 +136,7 @@ def _names_in(parts: Iterable[Part]) -> frozenset[Family]:
         roots += [a.statement for a in part.assumptions] + [d.body for d in part.definitions.values()]
         names |= {symbol.family for root in roots for symbol in free_symbols(root)}
         names |= {Family(node.name) for root in roots for node in walk(root) if isinstance(node, tree.Apply)}
-        names |= {
-            *part.definitions,
-            *part.symbols.counts,
-            *part.symbols.random,
-            *part.symbols.shapes,
-        }
+        names |= {*part.definitions, *part.symbols.counts, *part.symbols.random, *part.symbols.shapes}
     return frozenset(names)
 
 

@@ -87,10 +87,16 @@ def multiplied(pieces: Iterable[tuple[Terms, float]]) -> Terms:
     return (Term(_rounded(coefficient), kept),)
 
 
-def _bracket(terms: Terms) -> Terms:
+def _normalised(terms: Terms) -> tuple[Terms, float]:
+    """The terms with the first positive and the largest of size 1, and the number that was taken out."""
     size = max(abs(term.coefficient) for term in terms)
     size = size if terms[0].coefficient > 0 else -size
-    return scaled(applied("bracket", None, added(scaled(terms, 1 / size))), size)
+    return added(scaled(terms, 1 / size)), size
+
+
+def _bracket(terms: Terms) -> Terms:
+    inside, size = _normalised(terms)
+    return scaled(applied("bracket", None, inside), size)
 
 
 def _rounded(value: float) -> float:
@@ -163,9 +169,8 @@ class Tidier:
     def _symbol(self, node: tree.Symbol, bound: tuple[Name, ...]) -> Terms:
         name = node.family
         if not node.indices and node.name in bound:
-            return lone(
-                Factor("symbol", None, (), frozenset({len(bound) - 1 - bound[::-1].index(node.name)}))
-            )
+            depth = max(k for k, index in enumerate(bound) if index == node.name)
+            return lone(Factor("symbol", None, (), frozenset({depth})))
         if name in self.results:
             others = {key: value for key, value in self.results.items() if key != name}
             return applied("result", name, Tidier(self.symbols, self.names, others)(self.results[name]))
@@ -240,5 +245,5 @@ def _linear(kind: str, label: Hashable, body: Terms, other: Terms, binding: Hash
     """A number may stand inside the operator or outside."""
     if not body:
         return ()
-    size = max(abs(term.coefficient) for term in body) * (1 if body[0].coefficient > 0 else -1)
-    return scaled(applied(kind, label, added(scaled(body, 1 / size)), other, binding=binding), size)
+    inside, size = _normalised(body)
+    return scaled(applied(kind, label, inside, other, binding=binding), size)

@@ -74,7 +74,8 @@ def work_in(pieces: Sequence[Node], tidy: Tidier, unknowns: frozenset[Family]) -
         for inner in map(expanded, _arguments(written)):
             tasks.update(_moves(inner))
             enclosed |= surviving(inner)
-        dict.update(tasks, {("piece", part): 1 for part in _parts(written)})
+        for part in _parts(written):
+            tasks["piece", part] = 1
     tasks.update(("term", monomial) for monomial in terms)
     tasks.update(_unsolved(sides, unknowns))
     if unknowns and any(_divides_by(unknowns, left + right) for left, right in sides):
@@ -150,7 +151,8 @@ def _stages(near: Terms, far: Terms, unknown: Family) -> Iterator[str]:
         yield "separate"
     if len(holding) == 1 and _stands_free(tuple(holding), unknown):
         yield "gather"
-        yield from _STAGES * (len(near) == 1 and _is_symbol(near[0]))
+        if len(near) == 1 and _is_symbol(near[0]):
+            yield from _STAGES
 
 
 def _is_symbol(term: Term) -> bool:
