@@ -6,7 +6,7 @@ from dataclasses import replace
 from derivant.api import verify_source, verify_text
 from derivant.check.parts import check
 from derivant.check.verdicts import Report
-from derivant.course.handout import as_yaml, result_only, set_as_work, written
+from derivant.course.handout import as_yaml, result_only, set_as_work, values_of, written
 from derivant.course.marks import Marked, MarkedPart
 from derivant.course.remarks import unreadable
 from derivant.course.salvage import salvaged
@@ -15,7 +15,7 @@ from derivant.course.task import Task, WrongResult
 from derivant.document.interpret import interpret
 from derivant.document.load import load
 from derivant.document.model import Part, Step
-from derivant.document.source import ExerciseKind, InvalidFile, PartSource, Problem, Source, StepSource, Text
+from derivant.document.source import ExerciseKind, InvalidFile, PartSource, Problem, Source, StepSource
 from derivant.notation.tree import Line, Relation
 
 
@@ -130,7 +130,8 @@ class Exercise:
             has_gaps = bool(task.hidden) and self.kind == "gaps"
             marked, result = task.mark(working, wrong_results, has_gaps=has_gaps, slip=slip)
             parts.append(marked)
-            wrong_results |= {name: result} if result else {}
+            if result:
+                wrong_results[name] = result
         errors = sorted(set(problems), key=lambda problem: (problem.place, problem.message))
         return Marked(tuple(parts), tuple(errors), tuple(dict.fromkeys(reasons)))
 
@@ -144,18 +145,14 @@ class Exercise:
         if self.source.exercise or len(steps) != task.last + 1 or not all(map(_is_in_our_spelling, steps)):
             return None
         found = task.seeded(seed)
-        is_it = found and [_values(s.source.math) for s in steps] == [
-            _values(written(x)) for x in found.lines
-        ]
-        return found.slip if found and is_it and not all(map(_is_in_our_spelling, task.part.steps)) else None
+        if found is None or all(map(_is_in_our_spelling, task.part.steps)):
+            return None
+        handed_out = [values_of(written(line)) for line in found.lines]
+        return found.slip if [values_of(step.source.math) for step in steps] == handed_out else None
 
 
 def _is_in_our_spelling(step: Step) -> bool:
-    return step.math is not None and _values(step.source.math) == _values(written(step.math))
-
-
-def _values(texts: Sequence[Text]) -> list[str]:
-    return [text.value for text in texts]
+    return step.math is not None and values_of(step.source.math) == values_of(written(step.math))
 
 
 def _with_two_ends(part: Part) -> PartSource:

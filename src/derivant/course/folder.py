@@ -66,7 +66,7 @@ class Folder:
 
     def _refuse_others(self, names: Iterable[str]) -> None:
         if others := [name for name in names if not self._may_write(name)]:
-            more = f" (and {len(others) - 1} more)" * (len(others) > 1)
+            more = f" (and {len(others) - 1} more)" if len(others) > 1 else ""
             raise BadInput(
                 f"{self._root / others[0]}{more} was written or changed by someone other than derivant, so "
                 "nothing is written. Move it, or choose another folder. Your scores go in overrides.csv."

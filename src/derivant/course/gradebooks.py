@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -79,7 +79,8 @@ class Gradebook:
         return mark[0] if mark else "," if self.sheet.delimiter == ";" else "."
 
     def _name_in(self, row: int) -> str:
-        return self.sheet.cell(row, int(self.layout.platform == "moodle" and self.layout.identity > 2))
+        has_id_first = self.layout.platform == "moodle" and self.layout.identity > 2
+        return self.sheet.cell(row, 1 if has_id_first else 0)
 
     def _row_of(self, student: Student) -> int | None:
         if not student.platform:
@@ -116,7 +117,7 @@ def read_gradebook(path: Path, column: str | None = None, title: str = "") -> Gr
         text = data.decode(encoding, "surrogateescape")
     except UnicodeDecodeError:
         raise BadInput(f"{path} is not text; save it as CSV UTF-8") from None
-    if sheet := sheets.parse(text, path, _canvas_top):
+    if sheet := sheets.parse(text, path, partial(sheets.row_with, ("id", "section"))):
         return Gradebook(sheet, encoding, _canvas_layout(sheet, path, column, title))
     if sheet := sheets.parse(text, path, _moodle_top):
         return Gradebook(sheet, encoding, _moodle_layout(sheet, path, column))
@@ -124,11 +125,6 @@ def read_gradebook(path: Path, column: str | None = None, title: str = "") -> Gr
         f"{path} is neither a Canvas gradebook, with the headings ID and Section, "
         "nor a Moodle grading worksheet, whose rows start like `Participant 5512`"
     )
-
-
-def _canvas_top(rows: Rows) -> int | None:
-    headed = (k for k, row in enumerate(rows) if {"id", "section"} <= {cell.strip().lower() for cell in row})
-    return next(headed, None)
 
 
 def _canvas_layout(sheet: Sheet, path: Path, wanted: str | None, title: str) -> _Layout:
@@ -196,4 +192,5 @@ def _ascii(name: str) -> str:
 
 
 def _some(names: Sequence[str], most: int = 8) -> str:
-    return "; ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+    listed = "; ".join(names[:most])
+    return f"{listed} and {len(names) - most} more" if len(names) > most else listed

@@ -45,8 +45,8 @@ def set_as_work(task: Task, kind: ExerciseKind, seed: int) -> PartSource:
 
 
 def result_only(part: PartSource) -> PartSource:
-    ends = (StepSource(step.math, at=step.at) for step in (*part.steps[:1], *part.steps[1:][-1:]))
-    return replace(part, steps=tuple(ends), hints=())
+    ends = (part.steps[0], part.steps[-1]) if len(part.steps) > 2 else part.steps
+    return replace(part, steps=tuple(StepSource(step.math, at=step.at) for step in ends), hints=())
 
 
 def as_yaml(model: Source, parts: Mapping[str, PartSource], kind: ExerciseKind, seed: int) -> str:
@@ -64,8 +64,8 @@ def _preamble(preamble: Preamble) -> dict[str, Any]:
     declare: dict[str, Any] = {}
     for declaration in preamble.declare:
         if declaration.sizes:
-            sizes = _values(declaration.sizes)
-            shape = _Row(sizes) if sizes[1:] else sizes[0]
+            sizes = values_of(declaration.sizes)
+            shape = _Row(sizes) if len(sizes) > 1 else sizes[0]
             declare.setdefault(declaration.kind, {})[declaration.name.value] = shape
         else:
             declare.setdefault(declaration.kind, []).append(declaration.name.value)
@@ -73,15 +73,15 @@ def _preamble(preamble: Preamble) -> dict[str, Any]:
         "title": preamble.title,
         "text": preamble.text,
         "declare": declare,
-        "define": _values(preamble.define),
-        "assume": _values(preamble.assume),
+        "define": values_of(preamble.define),
+        "assume": values_of(preamble.assume),
     }
 
 
 def _part(part: PartSource) -> dict[str, Any]:
     return {
         **_filled(_preamble(part.preamble)),
-        "using": _Row(_values(part.using)),
+        "using": _Row(values_of(part.using)),
         "points": None if part.points is None else int(part.points) if part.points % 1 == 0 else part.points,
         "goal": _one_or_more(part.goal),
         "solve_for": _one_or_more(part.solve_for),
@@ -96,12 +96,12 @@ def _step(step: StepSource) -> object:
     return fields if len(fields) > 1 else fields["math"]
 
 
-def _values(texts: Iterable[Text]) -> list[str]:
+def values_of(texts: Iterable[Text]) -> list[str]:
     return [text.value for text in texts]
 
 
 def _one_or_more(texts: Sequence[Text]) -> object:
-    return texts[0].value if len(texts) == 1 else _values(texts)
+    return texts[0].value if len(texts) == 1 else values_of(texts)
 
 
 def _filled(fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,18 +64,13 @@ def _key(name: str) -> str:
 
 def _sheet(path: Path) -> sheets.Sheet:
     try:
-        sheet = sheets.parse(read_text(sheets.read_bytes(path)), path, _top)
+        sheet = sheets.parse(read_text(sheets.read_bytes(path)), path, partial(sheets.row_with, HEADINGS[:3]))
     except InvalidFile as error:
         problem = error.problems[0]
         raise BadInput(f"{path}, row {problem.place.line}: {problem.message}; {problem.help}") from None
     if sheet is None:
         raise BadInput(f"{path} needs a row of headings: {','.join(HEADINGS)}")
     return sheet
-
-
-def _top(rows: sheets.Rows) -> int | None:
-    headed = (k for k, row in enumerate(rows) if {*HEADINGS[:3]} <= {cell.strip().lower() for cell in row})
-    return next(headed, None)
 
 
 def _is_split_number(sheet: sheets.Sheet, score: str, comment: str) -> bool:

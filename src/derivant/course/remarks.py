@@ -14,7 +14,7 @@ _MAX_NAMED = 4
 
 
 def leap_note(does: Sequence[str]) -> str:
-    named = [*does[:_MAX_NAMED], *(["more"] if does[_MAX_NAMED:] else [])]
+    named = [*does[:_MAX_NAMED], "more"] if len(does) > _MAX_NAMED else does
     return f"this step does too much at once: it {_listed(named)}; show the lines in between"
 
 
@@ -23,7 +23,7 @@ def summary(report: PartReport, share: float, kind: ExerciseKind, astray: bool) 
     if not steps:
         return "There is no working."
     slips = [step for step in steps if step.verdict == "wrong"]
-    said = ["This follows through from your own earlier result."] * astray
+    said = ["This follows through from your own earlier result."] if astray else []
     if slips and kind == "mistake":
         said.append(f"{_at('slip', slips)} still to be mended.")
     elif slips:
@@ -35,9 +35,9 @@ def summary(report: PartReport, share: float, kind: ExerciseKind, astray: bool) 
         said.append(f"{_at('step', doubts)} that could not be checked, and that a person will look at.")
     if report.unfinished and not slips and not astray and share < 1:
         said.append(f"The work stops short: {report.unfinished}.")
-    return (
-        " ".join(said) or f"{'All the working is' if share > 0.999 else 'Some of the working is not'} shown."
-    )
+    if said:
+        return " ".join(said)
+    return "All the working is shown." if share > 0.999 else "Some of the working is not shown."
 
 
 def reasons_to_review(working: Working, taken: Sequence[Taken], model: Part) -> tuple[str, ...]:
@@ -63,11 +63,8 @@ def unreadable(problem: Problem) -> str:
 
 
 def _at(noun: str, steps: Sequence[StepReport]) -> str:
-    return f"There {f'are {noun}s' if steps[1:] else f'is a {noun}'} on {_lines(steps)}"
-
-
-def _lines(steps: Sequence[StepReport]) -> str:
-    return f"line{'s' * (len(steps) > 1)} {_listed([str(step.place.line) for step in steps])}"
+    lines = _listed([str(step.place.line) for step in steps])
+    return f"There are {noun}s on lines {lines}" if len(steps) > 1 else f"There is a {noun} on line {lines}"
 
 
 def _listed(words: Sequence[str]) -> str:

@@ -144,15 +144,14 @@ def _composed(name: str) -> str:
 
 def _distinct_names(owners: Sequence[tuple[Student, str]]) -> list[str]:
     counts = Counter(student.name for student, _ in owners)
-    longer = (
-        student.name
-        if counts[student.name] == 1
-        else student.full_name
-        if student.platform
-        else _composed(Path(place, student.name).as_posix())
+    return numbered_apart(
+        student.name if counts[student.name] == 1 else _longer_name(student, place)
         for student, place in owners
     )
-    return numbered_apart(longer)
+
+
+def _longer_name(student: Student, place: str) -> str:
+    return student.full_name if student.platform else _composed(Path(place, student.name).as_posix())
 
 
 def numbered_apart(names: Iterable[str]) -> list[str]:

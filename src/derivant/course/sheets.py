@@ -58,13 +58,20 @@ def parse(text: str, path: Path, find_top: Callable[[Rows], int | None]) -> Shee
         try:
             rows.extend(reader)
         except csv.Error:
-            faults += [len(rows) + 1] * (find_top(rows) is not None)
+            if find_top(rows) is not None:
+                faults.append(len(rows) + 1)
             continue
         if (top := find_top(rows)) is not None:
             return Sheet(rows, delimiter, top)
     if faults:
         raise BadInput(f"{path}, row {faults[0]}: a quotation mark is not closed, or stands inside a cell")
     return None
+
+
+def row_with(headings: Iterable[str], rows: Rows) -> int | None:
+    """The number of the first row that has all these headings, in any case."""
+    wanted = set(headings)
+    return next((k for k, row in enumerate(rows) if wanted <= {cell.strip().lower() for cell in row}), None)
 
 
 def written(rows: Iterable[Iterable[object]], delimiter: str = ",") -> str:
@@ -75,7 +82,8 @@ def written(rows: Iterable[Iterable[object]], delimiter: str = ",") -> str:
 
 def as_text(cell: str) -> str:
     """The cell so that no spreadsheet runs it, not even one that splits it at a semicolon or a tab."""
-    return "".join("'" * bool(_FORMULA.match(piece)) + piece for piece in re.split("(?<=[;\t\r\n])", cell))
+    pieces = re.split("(?<=[;\t\r\n])", cell)
+    return "".join(f"'{piece}" if _FORMULA.match(piece) else piece for piece in pieces)
 
 
 def number(cell: str) -> float | None:

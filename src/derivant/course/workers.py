@@ -91,7 +91,7 @@ class _Worker:
         self._process.kill()
         self._messenger.shutdown()
         with contextlib.suppress(OSError), self._process:
-            pass
+            pass  # Leaving the block closes the pipes and waits for the process.
 
     def _exchange(self, request: bytes) -> Any:
         assert self._process.stdin and self._process.stdout
