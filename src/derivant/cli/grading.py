@@ -110,7 +110,7 @@ class _Results:
     ) -> None:
         self._title, self._points, self._book = title, points, book
         self._pages = classroom.page_names(students)
-        self.names = ["grades.csv", "index.html", *["gradebook.csv"] * bool(book)]
+        self.names = ["grades.csv", "index.html", *(["gradebook.csv"] if book else [])]
         self.names += (f"feedback/{page}" for page in self._pages.values())
 
     def write(

@@ -59,7 +59,7 @@ def verify(paths: tuple[str, ...], form: str, strict: bool, hints: bool, reveal:
 
 
 def _as_asked(report: Report, hints: bool, reveal: bool) -> Report:
-    if "handout" in report.source:
+    if "handout" in report.source:  # Spares other files the import of the marker.
         report = coached(report, reveal)
     parts = (
         part if hints and not wording.is_shown(part) else part._replace(hints=()) for part in report.parts

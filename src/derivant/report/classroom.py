@@ -88,9 +88,8 @@ def _page_name(student: Student) -> str:
     words = re.sub(r"[\W_]+", "-", student.short_name).strip("-")
     name = words.encode()[:_NAME_BYTES].decode(errors="ignore") or "student"
     if student.id:
-        return f"{name}_{student.id[:20]}" + "_assignsubmission_file_feedback" * (
-            student.platform == "moodle"
-        )
+        ending = "_assignsubmission_file_feedback" if student.platform == "moodle" else ""
+        return f"{name}_{student.id[:20]}{ending}"
     return f"{name}-student" if _DEVICE.fullmatch(name) else name
 
 

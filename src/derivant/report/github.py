@@ -27,28 +27,16 @@ def _annotations(report: Report, strict: bool) -> Iterator[Annotation]:
             if step.verdict in ("wrong", "unproved", "blank"):
                 level = "warning" if step.verdict == "unproved" else "error"
                 kind = f" ({step.mistake.kind})" if step.mistake else ""
-                yield (
-                    level,
-                    step.place,
-                    f"{step.verdict.capitalize()} step{kind}",
-                    _explanation(step, limits, step is part.steps[0]),
-                )
+                title = f"{step.verdict.capitalize()} step{kind}"
+                yield level, step.place, title, _explanation(step, limits, step is part.steps[0])
             if step.leap:
                 yield "warning", step.place, "Leap", [step.leap]
             if step.conditions:
-                yield (
-                    "error" if strict else "notice",
-                    step.place,
-                    "Condition",
-                    [wording.proviso(step, limits)],
-                )
+                level = "error" if strict else "notice"
+                yield level, step.place, "Condition", [wording.proviso(step, limits)]
         if part.unfinished:
-            yield (
-                "error",
-                part.steps[-1].place if part.steps else Place(1, 1),
-                "Not finished",
-                [part.unfinished],
-            )
+            place = part.steps[-1].place if part.steps else Place(1, 1)
+            yield "error", place, "Not finished", [part.unfinished]
     if not report.errors and all(step.verdict == "given" for step in report.steps):
         yield "error", Place(1, 1), "Not finished", [wording.tally(report)]
 

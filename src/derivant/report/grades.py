@@ -41,11 +41,15 @@ class Row(NamedTuple):
 
 
 def line(row: Row) -> str:
-    notes = ["late"] * row.student.late + ["set by you"] * row.overridden
-    notes += [f"{wording.counted(row.other_files, 'other file')} passed over"] * bool(row.other_files)
-    notes += [f"review: {'; '.join(row.reasons)}"] * bool(row.reasons)
+    notes = {
+        "late": row.student.late,
+        "set by you": row.overridden,
+        f"{wording.counted(row.other_files, 'other file')} passed over": row.other_files,
+        f"review: {'; '.join(row.reasons)}": row.reasons,
+    }
+    said = ", ".join(note for note, applies in notes.items() if applies)
     score = f"{figure(row.score):>5} / {figure(row.max_score)}"
-    return wording.harmless(f"{row.student.name:{_NAME_WIDTH}} {score}  {', '.join(notes)}".rstrip())
+    return wording.harmless(f"{row.student.name:{_NAME_WIDTH}} {score}  {said}".rstrip())
 
 
 def tally(rows: Sequence[Row]) -> str:
@@ -59,18 +63,8 @@ def tally(rows: Sequence[Row]) -> str:
 
 def sheet(rows: Iterable[Row], points: Mapping[str, float]) -> str:
     parts = (sheets.as_text(f"{name or 'working'} ({figure(most)})") for name, most in points.items())
-    headings = (
-        "student",
-        "id",
-        "score",
-        "max_score",
-        *parts,
-        "review",
-        "reasons",
-        "overridden",
-        "late",
-        "path",
-    )
+    headings = ["student", "id", "score", "max_score", *parts]
+    headings += ["review", "reasons", "overridden", "late", "path"]
     return sheets.written([headings, *map(_cells, rows)])
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -26,7 +26,7 @@ def render_template(name: str, **values: object) -> str:
     return environment().get_template(name).render(values)
 
 
-@lru_cache(maxsize=1)
+@cache
 def environment() -> Environment:
     templates = Environment(
         loader=PackageLoader("derivant.report"),

@@ -43,9 +43,8 @@ def check_sheet(sheet: Block, memory: Memory) -> CheckedSheet:
                 raise
             faults += found
             without.update(fault.id for fault in found)
-            without.update(
-                fault.id.removesuffix("at") + "math" for fault in found if fault.id.endswith(".at")
-            )
+            # A step cannot be checked without its `at`.
+            without.update(f.id.removesuffix("at") + "math" for f in found if f.id.endswith(".at"))
     by_box: dict[str, list[Fault]] = {}
     for fault in faults:
         by_box.setdefault(fault.id.partition("#")[0], []).append(fault)
@@ -62,8 +61,7 @@ def _waiting(sheet: Block, parts: Sequence[CheckedPart], faults: Mapping[str, ob
     lacking = {id for id, key in (box.split(".") for box in faults) if key not in _HARMLESS_TO_LOSE}
     waiting: dict[str, str] = {}
     for block, checked in zip(sheet["blocks"], parts, strict=True):
-        if lacking & {sheet["id"], block["id"]} or any(
-            name in checked.part.using for name in waiting.values()
-        ):
+        uses_one_that_waits = any(name in checked.part.using for name in waiting.values())
+        if uses_one_that_waits or lacking & {sheet["id"], block["id"]}:
             waiting[block["id"]] = checked.part.name
     return frozenset(waiting)

@@ -56,7 +56,7 @@ class _Emitter(RoundTripEmitter):
 def written(base: str, sheet: Block) -> str:
     """`base` is the text whose parts and steps gave the sheet its ids; for a new file it is empty."""
     text = tidied(base)
-    head = text[: len(next(_HEAD.finditer(text))[0])]
+    head = next(_HEAD.finditer(text))[0]
     try:
         result = _over(text, head, sheet)
     except YAMLError as error:
@@ -77,7 +77,8 @@ def is_blank(text: str) -> bool:
 def _over(text: str, head: str, sheet: Block) -> str | None:
     """None if nothing has changed."""
     if is_blank(text):
-        head += "\n" * bool(head and not head.endswith("\n"))
+        if head and not head.endswith("\n"):
+            head += "\n"
         return head + _dumped(_fresh(content(sheet, in_parts=has_parts(sheet))), indented=True)
     body = text[len(head) :].removesuffix("\n") + "\n"
     root = _yaml().compose(body)

@@ -1,7 +1,7 @@
 """What stands beside each box of the page, as HTML made by the reports' own macros."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import cache, partial
 from typing import Any, TypedDict
 
 from jinja2 import ChoiceLoader, PackageLoader
@@ -25,7 +25,7 @@ class Slot(TypedDict):
     state: str
 
 
-@lru_cache(maxsize=1)
+@cache
 def macros() -> Any:
     loaders = [PackageLoader("derivant.workspace"), PackageLoader("derivant.report")]
     return environment().overlay(loader=ChoiceLoader(loaders)).get_template("slots.html").module
