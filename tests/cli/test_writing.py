@@ -54,6 +54,12 @@ def test_gaps_need_hidden_steps(run):
     assert "hide: true" in run("exercise", "a.yaml", "--kind", "gaps").stderr
 
 
+def test_the_seed_to_put_in_the_model_is_that_of_the_handout(run, tmp_path):
+    (tmp_path / "a.yaml").write_text(f"seed: 5\n{library.STARTER}", "utf-8")
+    result = run("exercise", "a.yaml", "--kind", "mistake")
+    assert "seed: 5" in result.stdout and "`seed: 5`" in result.stderr
+
+
 def test_hints_and_mended_lines_come_only_on_request(run, tmp_path):
     run("new", "a.yaml")
     handout = run("exercise", "a.yaml").stdout

@@ -69,7 +69,7 @@ def exercise(
             text = sheet(text)
         _write(text, output, force)
     if kind == "mistake" and (task.kind != kind or seed not in (None, task.source.seed)):
-        wanted = f"`exercise: mistake` and `seed: {seed or 0}`"
+        wanted = f"`exercise: mistake` and `seed: {seed or task.source.seed or 0}`"
         click.echo(
             f"note: add {wanted} to the model, so that marking need not take a student's word", err=True
         )
