@@ -1,6 +1,7 @@
 """`derivant grade`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -38,24 +39,15 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.option(
     "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes to use.  [default: all cores]"
 )
-def grade(
-    model: Path,
-    paths: tuple[Path, ...],
-    form: str,
-    output: Path | None,
-    gradebook: Path | None,
-    column: str | None,
-    overrides: Path | None,
-    jobs: int | None,
-) -> None:
+def grade(**options: Any) -> None:
     """Mark a class. Each path is a file, a folder, or a zip from Canvas or Moodle.
 
     The exit status is 0 once every student has a row, whatever the scores, and 2 if the model, a path or a
     sheet cannot be used.
     """
-    if gradebook and not output:
+    if options["gradebook"] and not options["output"]:
         raise click.UsageError("--gradebook needs -o DIR, where the filled copy goes.")
-    if column and not gradebook:
+    if options["column"] and not options["gradebook"]:
         raise click.UsageError("--column needs --gradebook.")
     with refusing():
-        Run(model, paths, form, output, gradebook, column, overrides, jobs).carry_out()
+        Run(**options).carry_out()

@@ -179,6 +179,7 @@ class Follower:
         return Taken(step, known)
 
     def _checked(self, chain: Chain, line: Line, at: Substitutions, spelling: Hashable) -> Known:
+        """`spelling` serves only as part of the key in the cache."""
         checked = check_step(Step(_NO_SOURCE, self._continuing(line, chain), at), chain, "given", None)
         is_narrower = not all(self._model_needs(claim, chain) for claim in checked.outcome.conditions)
         return Known(line, checked, self.surveyor.stops(checked), is_narrower)

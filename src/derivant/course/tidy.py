@@ -5,7 +5,7 @@ This serves only to measure steps, and never decides a verdict. So it may take m
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from derivant.course.entries import determinant
@@ -133,7 +133,7 @@ class Tidier:
     # The names that the exercise defines, and whether each is a mean. Any other is the student's shorthand.
     names: Mapping[Family, bool]
     # What earlier parts have found a symbol to be.
-    results: Mapping[Family, Node] = field(default_factory=dict)
+    results: Mapping[Family, Node]
 
     def __call__(self, node: Node, bound: tuple[Name, ...] = ()) -> Terms:
         match node:

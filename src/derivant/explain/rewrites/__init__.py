@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from derivant.explain.comparison import Comparison, Site
-from derivant.explain.trees import negated
+from derivant.explain.trees import negated, unsigned
 from derivant.notation.tree import Neg, Node
 
 
@@ -26,3 +26,8 @@ type Rewrite = Callable[[Site, Comparison], Iterable[Node | Edit]]
 
 def with_sign_of(term: Node, node: Node) -> Node:
     return negated(node) if isinstance(term, Neg) else node
+
+
+def rescaled(term: Node, now: Node, detail: Node | str = "") -> Edit:
+    """The sign is not at fault, so both are quoted without it."""
+    return Edit(now, (unsigned(term), unsigned(now)), detail, unsigned(term))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from derivant.explain.comparison import Comparison, Site
 from derivant.explain.difference import agree_as_written
 from derivant.explain.names import summed_by
-from derivant.explain.rewrites import Edit, Rewrite, with_sign_of
+from derivant.explain.rewrites import Edit, Rewrite, rescaled, with_sign_of
 from derivant.explain.trees import (
     around,
     factors_of,
@@ -143,7 +143,7 @@ def means_for_data(kind: type[Node]) -> Rewrite:
     return rewrite
 
 
-def mean_as_sum(site: Site, step: Comparison) -> Iterator[Edit]:
+def mean_as_sum(site: Site, _: Comparison) -> Iterator[Edit]:
     if total := summed_by(site.node):
         yield Edit(total, detail=length_of(total))
 
@@ -165,7 +165,7 @@ def count_changed(site: Site, step: Comparison) -> Iterator[Edit]:
     if is_term and any(isinstance(n, Sum) or summed_by(n) for n in written_nodes(node)):
         for count in _lengths(step):
             for now in (multiplied(node, count), divided(node, count)):
-                yield Edit(now, (unsigned(node), unsigned(now)), count, unsigned(node))
+                yield rescaled(node, now, count)
 
 
 def multiplied(term: Node, factor: Node) -> Node:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from derivant.check.statements import families
 from derivant.explain.comparison import Comparison, Site, sites
 from derivant.explain.difference import shortfalls
-from derivant.explain.rewrites import Edit, with_sign_of
+from derivant.explain.rewrites import Edit, rescaled, with_sign_of
 from derivant.explain.rewrites.sums import divided, multiplied
 from derivant.explain.trees import (
     factors_of,
@@ -203,8 +203,7 @@ def factor_changed(site: Site, step: Comparison) -> Iterator[Edit]:
     solved = _solved_factor(site, step) if is_telling else None
     for factor in dict.fromkeys((solved, Fraction(2), Fraction(1, 2)) if solved else _usual_factors(step)):
         if factor > 0 and factor != 1:
-            now = _scaled(node, factor)
-            yield Edit(now, (unsigned(node), unsigned(now)), fault=unsigned(node))
+            yield rescaled(node, _scaled(node, factor))
 
 
 def _usual_factors(step: Comparison) -> list[Fraction]:
@@ -259,7 +258,7 @@ def factor_restored(site: Site, step: Comparison) -> Iterator[Edit]:
         )
         for part in list(dict.fromkeys(constants))[:6]:
             for now in (multiplied(node, part), divided(node, part)):
-                yield Edit(now, (unsigned(node), unsigned(now)), fault=unsigned(node))
+                yield rescaled(node, now)
 
 
 def number_changed(site: Site, step: Comparison) -> Iterator[Node]:
