@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from derivant.check.goals import outline
 from derivant.check.hypotheses import UNUSABLE
+from derivant.check.likeness import outline
+from derivant.check.opening import with_values_so_far
 from derivant.check.parts import CheckedPart
 from derivant.check.setting import Tools
 from derivant.check.statements import right_end
-from derivant.document.interpret.scopes import INHERITING_ACCENTS
 from derivant.document.model import Definitions, Step
+from derivant.explain.customs import estimated_by
 from derivant.explain.trees import replaced
-from derivant.notation.substitute import substitute
 from derivant.notation.tree import ZERO, Apply, Derivative, Line, Name, Node, Relation, Symbol
 from derivant.notation.walk import every_node
 
@@ -36,10 +36,8 @@ class Habits:
         lines += [*hypothesis.holds for hypothesis in setting.hypotheses]
         lines += [definition.body for definition in setting.tools.definitions.values()]
         self._names = {node.name for node in every_node(lines) if isinstance(node, (Symbol, Apply))}
-        self._starts = starts = [left_end(self._first)]
-        for step in model.part.steps:
-            if step.at and not any(symbol.indices for symbol, _ in step.at):
-                starts.append(substitute(starts[-1], dict(step.at)))
+        start = left_end(self._first)
+        self._starts = list(dict.fromkeys((start, *with_values_so_far(start, model.part.steps))))
 
     def is_the_subject(self, left: Node, tools: Tools) -> bool:
         """Whether it is what the model begins with, perhaps at the model's values, or a new name for that."""
@@ -82,8 +80,8 @@ class Habits:
                 sides = line.body.args if isinstance(line.body, Relation) else (line.body,)
                 signs = line.body.operators if isinstance(line.body, Relation) else ()
                 if set(signs) <= {"="} and goes_on and line.opener == "=":
-                    if sides[1:] and sides[-1] == ZERO:
-                        return Line(Relation(sides[:-1], signs[1:]) if signs[1:] else sides[0], "=")
+                    if len(sides) > 1 and sides[-1] == ZERO:
+                        return Line(Relation(sides[:-1], signs[1:]) if len(sides) > 2 else sides[0], "=")
                     return None if sides == (ZERO,) else line
                 if set(signs) == {"="} and not line.opener and sides[0] == slope and sides[-1] != ZERO:
                     return line
@@ -96,8 +94,7 @@ def _is_a_slope(node: Node) -> bool:
 
 def _is_estimate(name: Name, unknown: Name) -> bool:
     """A word below it, as in λ̂_MLE, changes nothing."""
-    is_marked = name.accents[:-1] == unknown.accents and not set(name.accents[-1:]).isdisjoint(
-        INHERITING_ACCENTS
-    )
-    has_its_label = name.label == unknown.label or (name.label.isalpha() and not unknown.label)
-    return name.base == unknown.base and is_marked and has_its_label
+    plain = estimated_by(name)
+    if plain is None:
+        return False
+    return unknown == plain or (plain.label.isalpha() and unknown == plain._replace(label=""))

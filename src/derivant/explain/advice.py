@@ -10,10 +10,10 @@ from derivant.algebra.prover import FALSEHOOD
 from derivant.check.parts import CheckedPart, CheckedStep
 from derivant.check.setting import Hypothesis, Obligation, Setting
 from derivant.check.statements import families
-from derivant.document.interpret.scopes import INHERITING_ACCENTS
 from derivant.explain.comparison import Comparison
+from derivant.explain.customs import estimated_by
 from derivant.explain.solutions import cancelled_matrix, is_about_equations, scale_between
-from derivant.explain.trees import folded, is_call, written_nodes
+from derivant.explain.trees import folded, is_call
 from derivant.notation import tree
 from derivant.notation.printing import to_latex, to_unicode
 from derivant.notation.reading.drafts import N
@@ -49,9 +49,8 @@ def missing_result(checked: CheckedStep, earlier: Sequence[CheckedPart]) -> str:
         return ""
     names = [part.part.name for part in enough]
     if present:
-        return (
-            f"this step holds if you add {' and '.join(f'`{name}`' for name in names)} to the part's `using`"
-        )
+        quoted = " and ".join(f"`{name}`" for name in names)
+        return f"this step holds if you add {quoted} to the part's `using`"
     return f"this step holds if you add `using: [{', '.join(names)}]` to this part"
 
 
@@ -90,7 +89,7 @@ def missing_definition(step: Comparison) -> str:
     old, new = _telling_names(step.old), _telling_names(step.new)
     lone = sorted((old.keys() ^ new.keys()) - told.keys() - {name for name, _ in step.tools.symbols.shapes})
     names = " or ".join(to_unicode((old | new)[name]) for name in lone[:_MAX_STRAYS])
-    return f"nothing says what {names} is; if it stands for something, add that under `define`" * bool(lone)
+    return names and f"nothing says what {names} is; if it stands for something, add that under `define`"
 
 
 def _telling_names(*lines: Node) -> dict[Name, Node]:
@@ -98,7 +97,7 @@ def _telling_names(*lines: Node) -> dict[Name, Node]:
     found: dict[Name, Node] = {n.name: n for line in lines for n in walk(line) if isinstance(n, tree.Apply)}
     for symbol in (*free_symbols(line) for line in lines):
         name = symbol.name
-        if name.base[1:] or "bar" in name.accents or name.label.strip(digits):
+        if len(name.base) > 1 or "bar" in name.accents or name.label.strip(digits):
             found[name] = symbol
     return found
 
@@ -106,7 +105,8 @@ def _telling_names(*lines: Node) -> dict[Name, Node]:
 def missing_arrow(checked: CheckedStep) -> str:
     assert checked.step.math is not None
     outcome, _ = checked.chain.then(Line(checked.step.math.body, "⇒"), checked.step.at)
-    return "if one direction is all you need, open the line with `\\implies`" * (outcome.verdict == "proved")
+    words = "if one direction is all you need, open the line with `\\implies`"
+    return words if outcome.verdict == "proved" else ""
 
 
 def missing_equation(step: Comparison) -> str:
@@ -127,7 +127,7 @@ def missing_equation(step: Comparison) -> str:
     else:
         needs = [Obligation(step.old), *step.obligations(relation(slope, "=", ZERO), new, None, tight=True)]
     words = f"to find where it is 0, start from the equation `{to_latex(folded(slope))} = 0`"
-    return words * step.proves(needs, 0, new)
+    return words if step.proves(needs, 0, new) else ""
 
 
 def missing_system(checked: CheckedStep) -> str:
@@ -137,13 +137,13 @@ def missing_system(checked: CheckedStep) -> str:
         return ""
     sides = [families(checked.chain.setting.tools.unfold(side)) for side in body.args]
     words = "all but one link of a first line must hold for all values; to give several, write a system"
-    return words * all(left - right and right - left for left, right in pairwise(sides))
+    return words if all(left - right and right - left for left, right in pairwise(sides)) else ""
 
 
 def missing_for_all(step: Comparison) -> str:
     """An assumed f(x) = λe^(−λx) says nothing of f(xᵢ)."""
     used = [node for node in every_node((step.old, step.new)) if isinstance(node, tree.Apply)]
-    for said in (*hypothesis.holds for hypothesis in step.setting.hypotheses):
+    for said in step.assumed:
         match said:
             case tree.Relation((tree.Apply(name, (tree.Symbol(_, ()) as letter,), 0) as call, _), ("=",)):
                 if any(other.name == name and other != call for other in used):
@@ -159,7 +159,7 @@ def missing_premise(step: Comparison) -> str:
     if step.line.opener != "⇒" or step.operator or not chain.weakened or chain.first is None:
         return ""
     words = "start a new part from the first line, or carry along in a system all that is still needed"
-    return words * step.implies(chain.first, step.new)
+    return words if step.implies(chain.first, step.new) else ""
 
 
 def missing_substitution(checked: CheckedStep) -> str:
@@ -169,14 +169,18 @@ def missing_substitution(checked: CheckedStep) -> str:
     name = name.base if isinstance(name, tree.Pow) else name
     if not (line and isinstance(name, tree.Symbol)) or checked.chain.broken or checked.chain.of_expressions:
         return ""
-    known = families(checked.chain.before)
-    is_estimate = any(accent in INHERITING_ACCENTS for accent in name.name.accents[-1:])
-    for label in (name.name.label, "") if is_estimate else ():
-        plain = tree.Symbol(Name(name.name.base, name.name.accents[:-1], label))
-        if plain.family in known and name.family not in known:
+    known, estimated = families(checked.chain.before), estimated_by(name.name)
+    if estimated is None or name.family in known:
+        return ""
+    for plain in (tree.Symbol(estimated), tree.Symbol(estimated._replace(label=""))):
+        if plain.family in known:
             outcome, _ = checked.chain.then(line, (*checked.step.at, (plain, name)))
-            words = f"`at: {to_latex(plain)} = {to_latex(name)}`"
-            return f"to give the solution that name, add {words} to this step" * (outcome.verdict == "proved")
+            at = f"`at: {to_latex(plain)} = {to_latex(name)}`"
+            return (
+                f"to give the solution that name, add {at} to this step"
+                if outcome.verdict == "proved"
+                else ""
+            )
     return ""
 
 
@@ -191,11 +195,12 @@ def missing_assumption(step: Comparison) -> str:
 def missing_same_moments(step: Comparison) -> str:
     """Independent variables need not be identically distributed. Only a line about one of them needs that."""
     symbols, index = step.tools.symbols, tree.Symbol(Name("i"))
-    assumed = (*hypothesis.holds for hypothesis in step.setting.hypotheses)
-    lines = (step.old, step.new, *assumed) if symbols.random and index.name in symbols.ranges else ()
-    is_one_free = bool(lines) and step.varies(step.new, index) and not step.varies(step.old, index)
-    for single in (*free_symbols(line) for line in lines):
-        if single.family in symbols.random and single.indices in ((ONE,), (index if is_one_free else ONE,)):
+    if not symbols.random or index.name not in symbols.ranges:
+        return ""
+    is_one_free = step.varies(step.new, index) and not step.varies(step.old, index)
+    for single in (*free_symbols(line) for line in (step.old, step.new, *step.assumed)):
+        is_one = single.indices == (ONE,) or (is_one_free and single.indices == (index,))
+        if is_one and single.family in symbols.random:
             each, first = (tree.Symbol(single.name, (place,)) for place in (index, ONE))
             mean, spread = (relation(tree.Call(f, (each,)), "=", tree.Call(f, (first,))) for f in _MOMENTS)
             return _first_that_helps(step, ([mean], [spread], [mean, spread]), 0)
@@ -230,11 +235,9 @@ def _first_that_helps(step: Comparison, choices: Iterable[Sequence[Node]], effor
             continue
         if point is None or not all(point.holds(statement) for statement in statements):
             claims = tuple(Claim(statement, anywhere=True) for statement in statements)
-            if _holds_with(
-                step.checked, [Hypothesis("assumption", "", claims, tuple(statements))], effort=effort
-            ):
-                texts = [to_latex(folded(statement)) for statement in statements]
-                added = texts[0] if len(texts) == 1 else " \\land ".join(texts)
+            assumption = Hypothesis("assumption", "", claims, tuple(statements))
+            if _holds_with(step.checked, [assumption], effort=effort):
+                added = " \\land ".join(to_latex(folded(statement)) for statement in statements)
                 return f"if it is so, add `assume: {added}`, and this step holds"
             if (tried := tried + 1) == _MAX_ASSUMPTIONS:
                 break
@@ -245,14 +248,13 @@ def _declarations(step: Comparison) -> Iterator[tuple[Symbols, str]]:
     symbols = step.tools.symbols
     members = sorted(families(step.old, step.new))
     used = {member: tree.Symbol(member.name, _INDICES[: member.rank]) for member in members}
-    told = every_node(*hypothesis.holds for hypothesis in step.setting.hypotheses)
-    has_covariances = any(is_call(node, "Cov") for node in told)
+    has_covariances = any(is_call(node, "Cov") for node in every_node(step.assumed))
     if not has_covariances and (random := [member for member in used if member in symbols.random]):
         names = ", ".join(to_latex(used[member]) for member in random)
         for word in ("uncorrelated", "independent"):
             group = Independence(tuple((member,) for member in random), word == "uncorrelated")
             yield replace(symbols, independence=(*symbols.independence, group)), f"{word}: [{names}]"
-    if any(is_call(node, "transpose") for line in (step.old, step.new) for node in written_nodes(line)):
+    if any(is_call(node, "transpose") for node in step.nodes):
         for member, symbol in used.items():
             shape = symbols.shapes.get(member)
             if shape and shape[0] == shape[1] and member not in symbols.symmetric:
@@ -272,7 +274,7 @@ def _assumptions(step: Comparison) -> Iterator[Sequence[Node]]:
             yield [relation(factor, "≠" if is_about_equations(step) else ">", ZERO)]
         if matrix := cancelled_matrix(step):
             yield [relation(tree.Call("det", (matrix,)), "≠", ZERO)]
-    nodes = [*written_nodes(line) for line in (step.old, step.new)]
+    nodes = step.nodes
     deviations = [n for n in dict.fromkeys(nodes) if isinstance(n, tree.Symbol) and n.name.base == "σ"]
     if deviations and step.checked.chain.unknowns.isdisjoint(families(*deviations)):
         yield [relation(deviation, ">", ZERO) for deviation in deviations]
@@ -283,7 +285,7 @@ def _assumptions(step: Comparison) -> Iterator[Sequence[Node]]:
             if is_call(n, "abs") or (isinstance(n, tree.Pow) and n.exponent == tree.TWO)
         ]
         signed = [base for base in dict.fromkeys(bases) if not step.is_matrix(base) and free_symbols(base)]
-        if step.operator or (step.old.children[0].children[:1] and not unknowns & families(*signed)):
+        if step.operator or (step.old.children[0].children and not unknowns & families(*signed)):
             yield from ([relation(base, ">", ZERO)] for base in signed)
             if len(signed) > 1:
                 yield [relation(base, ">", ZERO) for base in signed]

@@ -6,6 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
+from derivant.check.flaws import same_but_for_label
 from derivant.check.statements import families, right_end
 from derivant.check.wording import PI_AS_A_NAME
 from derivant.explain.comparison import Comparison, sites
@@ -56,7 +57,7 @@ _SIGMA, _I, _T = Name("Σ"), Symbol(Name("i")), Symbol(Name("T"))
 def unintended(step: Comparison) -> str:
     readings = (
         lambda step: missing_end(step, step.old),
-        lambda step: _as_jacobian(_nodes(step), step.tools.symbols),
+        lambda step: _as_jacobian(step.nodes, step.tools.symbols),
         _of_letters,
         _as_label,
         _as_unknown,
@@ -160,18 +161,14 @@ def as_the_constant(*nodes: Node) -> str:
     """1 − π is rarely about 3.14."""
     sums = (node for root in nodes for node in written_nodes(root) if isinstance(node, Add))
     is_proportion = any(node.args == (ONE, Neg(Constant("π"))) for node in sums)
-    return PI_AS_A_NAME * is_proportion
-
-
-def _nodes(step: Comparison) -> list[Node]:
-    return [*written_nodes(step.old), *written_nodes(step.new)]
+    return PI_AS_A_NAME if is_proportion else ""
 
 
 def _of_letters(step: Comparison) -> str:
     shapes = {name for name, _ in step.tools.symbols.shapes}
     shapes |= {name for (name, _), found in step.tools.definitions.items() if step.is_matrix(found.body)}
     symbols = [*free_symbols(step.old), *free_symbols(step.new)]
-    if _SIGMA not in shapes and any(getattr(node, "name", None) == _SIGMA for node in _nodes(step)):
+    if _SIGMA not in shapes and any(getattr(node, "name", None) == _SIGMA for node in step.nodes):
         return r"`\Sigma` is read as a letter; for a sum, write `\sum`"
     if re.search(r"[=\s]\+-", step.checked.report.text):
         return "`+-` is read as plus a negative; for ±, write `+/-`"
@@ -193,37 +190,40 @@ def _of_letters(step: Comparison) -> str:
 
 def _as_label(step: Comparison) -> str:
     """m₂ is not the defined m_r, and y_{t-2} is not the y_t of an assumption."""
-    labelled = dict.fromkeys(node for node in _nodes(step) if isinstance(node, Symbol) and node.name.label)
+    labelled = dict.fromkeys(node for node in step.nodes if isinstance(node, Symbol) and node.name.label)
     for symbol in labelled:
         name = symbol.name
         for (other, rank), definition in step.tools.definitions.items():
-            if not rank and other[:2] == name[:2] and Family(Name(other.label)) in families(definition.body):
+            if (
+                not rank
+                and same_but_for_label(other, name)
+                and Family(Name(other.label)) in families(definition.body)
+            ):
                 head, letter = to_unicode(definition.head), other.label
                 return (
                     f"the {letter} of {head} is read as a label; to vary it, define `{other.base}({letter})`"
                 )
         shifted = re.fullmatch(r"([a-z])[-+][0-9]+", name.label)
-        if shifted and sum(other.name[:2] == name[:2] for other in labelled) > 1:
+        if shifted and sum(same_but_for_label(other.name, name) for other in labelled) > 1:
+            letter = shifted[1]
+            other_cure = "" if letter == "n" else f", or add `for all {letter}` to what is assumed"
             return (
-                f"{to_unicode(symbol)} is read as a name of its own, since no sum runs over {shifted[1]}; "
-                "for an index, write i, j or k"
-                + f", or add `for all {shifted[1]}` to what is assumed"
-                * (shifted[1] != "n")
+                f"{to_unicode(symbol)} is read as a name of its own, since no sum runs over {letter}; "
+                f"for an index, write i, j or k{other_cure}"
             )
     return ""
 
 
 def _as_unknown(step: Comparison) -> str:
     """Names that everyone knows, and of which the file tells nothing."""
-    nodes = _nodes(step)
-    if any(isinstance(node, Apply) and node.name == Name("Φ") for node in nodes):
+    if any(isinstance(node, Apply) and node.name == Name("Φ") for node in step.nodes):
         return "Φ is read as any function; assume what you need of the normal distribution"
     return as_the_constant(step.old, step.new)
 
 
 def _as_constant(step: Comparison) -> str:
     """A derivative or a variance that is 0 for want of anything that varies."""
-    for node in _nodes(step):
+    for node in step.nodes:
         inside = families(node.children[0]) if isinstance(node, (Derivative, Call)) else set()
         if isinstance(node, Derivative) and inside:
             by = varied_symbol(node)
@@ -256,7 +256,7 @@ def _over_one_index(step: Comparison) -> str:
 
 def _over_part(step: Comparison) -> str:
     """A sum with no limits takes the one range that the file gives its index, even if that is from 2."""
-    for node in (node for node in _nodes(step) if isinstance(node, Sum) and node.span):
+    for node in (node for node in step.nodes if isinstance(node, Sum) and node.span):
         limits = node.lower, node.upper
         if widest(limits) != limits and not any(part.span for limit in limits for part in walk(limit)):
             ends = " to ".join(map(to_unicode, limits))

@@ -5,13 +5,12 @@ from itertools import combinations
 
 from derivant.explain.comparison import Comparison, Site
 from derivant.explain.outline import RANDOM
-from derivant.explain.rewrites import Edit
+from derivant.explain.rewrites import Edit, with_sign_of
 from derivant.explain.trees import (
     around,
     factors_of,
     is_call,
     length_of,
-    negated,
     over,
     plus,
     replaced,
@@ -41,9 +40,8 @@ def _split(node: Node, step: Comparison) -> tuple[Node, Node]:
         constant, rest = _split(core.numerator, step)
         return over(constant, core.denominator), rest
     parts = factors_of(core)
-    return times(*(p for p in parts if not _is_random(p, step))), times(
-        *(p for p in parts if _is_random(p, step))
-    )
+    constant = times(*(part for part in parts if not _is_random(part, step)))
+    return constant, times(*(part for part in parts if _is_random(part, step)))
 
 
 def _spread(node: Node, step: Comparison, *, squares: bool, signs: bool, constants: bool) -> Node:
@@ -59,7 +57,7 @@ def _spread(node: Node, step: Comparison, *, squares: bool, signs: bool, constan
         if isinstance(rest, Sum):
             inner = around(rest, _spread(rest.body, step, squares=squares, signs=signs, constants=False))
         new = times(Pow(constant, TWO) if squares and constant != ONE else constant, inner)
-        terms.append(negated(new) if signs and isinstance(term, Neg) else new)
+        terms.append(with_sign_of(term, new) if signs else new)
     return plus(*terms)
 
 
@@ -84,8 +82,9 @@ def not_squared(site: Site, step: Comparison) -> Iterator[Edit]:
                 constant, rest = _split(piece, step)
                 if constant != ONE and _is_random(piece, step):
                     if piece is operand:
-                        for outside in (constant, Pow(constant, TWO))[: 1 + step.is_matrix(constant)]:
-                            yield _taken_out(times(outside, _variance(rest)), constant, step)
+                        yield _taken_out(times(constant, _variance(rest)), constant, step)
+                        if step.is_matrix(constant):
+                            yield _taken_out(times(Pow(constant, TWO), _variance(rest)), constant, step)
                     for signs in (False, True):
                         new = _spread(operand, step, squares=False, signs=signs, constants=False)
                         yield _taken_out(new, constant, step)
@@ -105,9 +104,8 @@ def squared(site: Site, step: Comparison) -> Iterator[Edit]:
                     new = times(*node.children, Call("transpose", (part,)))
                 else:
                     new = node.rebuilt([*beside[:k], Pow(part, TWO), *beside[k:]])
-                yield _taken_out(new, Div(ONE, part) if isinstance(node, Div) else part, step)._replace(
-                    fault=part
-                )
+                constant = Div(ONE, part) if isinstance(node, Div) else part
+                yield _taken_out(new, constant, step)._replace(fault=part)
 
 
 def square_dropped(site: Site, _: Comparison) -> Iterator[Node]:
@@ -164,23 +162,13 @@ def covariance_struck(site: Site, _: Comparison) -> Iterator[Edit]:
 
 def covariance_restored(site: Site, step: Comparison) -> Iterator[Edit]:
     if site.is_side or isinstance(site.node, Add):
-        for node in step.old_nodes:
-            terms = (
-                [t for t in terms_of(node.children[0]) if _is_random(t, step)] if is_call(node, "Var") else []
-            )
-            pairs = [
-                times(
-                    TWO,
-                    _signed(a, step),
-                    _signed(b, step),
-                    Call("Cov", (_split(a, step)[1], _split(b, step)[1])),
-                )
-                for a, b in combinations(terms[:4], 2)
-            ]
-            if pairs:
-                yield Edit(plus(site.node, *pairs), (node, plus(*pairs)))
+        for variance in (node for node in step.old_nodes if is_call(node, "Var")):
+            terms = [term for term in terms_of(variance.children[0]) if _is_random(term, step)]
+            if crossed := [_cross_term(a, b, step) for a, b in combinations(terms[:4], 2)]:
+                yield Edit(plus(site.node, *crossed), (variance, plus(*crossed)))
 
 
-def _signed(term: Node, step: Comparison) -> Node:
-    constant = _split(term, step)[0]
-    return negated(constant) if isinstance(term, Neg) else constant
+def _cross_term(first: Node, second: Node, step: Comparison) -> Node:
+    """2ab Cov(X, Y), for aX and bY."""
+    (a, x), (b, y) = _split(first, step), _split(second, step)
+    return times(TWO, with_sign_of(first, a), with_sign_of(second, b), Call("Cov", (x, y)))

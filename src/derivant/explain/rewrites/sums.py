@@ -6,14 +6,13 @@ from dataclasses import replace
 from derivant.explain.comparison import Comparison, Site
 from derivant.explain.difference import agree_as_written
 from derivant.explain.names import summed_by
-from derivant.explain.rewrites import Edit, Rewrite
+from derivant.explain.rewrites import Edit, Rewrite, rescaled, with_sign_of
 from derivant.explain.trees import (
     around,
     factors_of,
     folded,
     is_call,
     length_of,
-    negated,
     over,
     plus,
     replaced,
@@ -48,10 +47,6 @@ def _lengths(step: Comparison, kind: type[Series] = Sum) -> list[Node]:
     return list(dict.fromkeys(length_of(node) for node in step.old_nodes if isinstance(node, kind)))
 
 
-def _with_sign_of(term: Node, node: Node) -> Node:
-    return negated(node) if isinstance(term, Neg) else node
-
-
 def constant_not_repeated(site: Site, step: Comparison) -> Iterator[Edit]:
     node = site.node
     if not isinstance(node, Series):
@@ -74,8 +69,7 @@ def constant_times_count(site: Site, step: Comparison) -> Iterator[Edit]:
             yield edit._replace(new=times(length_of(site.node), edit.new))
 
 
-def _repeated(series: Node, constant: Node) -> Node:
-    assert isinstance(series, Series)
+def _repeated(series: Series, constant: Node) -> Node:
     return times(length_of(series), constant) if isinstance(series, Sum) else Pow(constant, length_of(series))
 
 
@@ -93,7 +87,7 @@ def constant_repeated(site: Site, step: Comparison) -> Iterator[Edit]:
         # Under a logarithm or in an exponent, the factors of a product have become terms.
         if (is_term or is_factor) and not step.varies(node, series.index) and count not in factors_of(node):
             now = Pow(unsigned(node), count) if is_factor else times(count, unsigned(node))
-            yield Edit(_with_sign_of(node, now), (unsigned(node), now), count, unsigned(node))
+            yield Edit(with_sign_of(node, now), (unsigned(node), now), count, unsigned(node))
 
 
 def count_removed(site: Site, step: Comparison) -> Iterator[Edit]:
@@ -109,8 +103,8 @@ def mean_of(total: Node, step: Comparison) -> Node | None:
     data = folded(total.body) if isinstance(total, Sum) else None
     if not isinstance(total, Sum) or not isinstance(data, Symbol) or total.index not in data.indices:
         return None
-    name = data.name._replace(accents=(*data.name.accents, "bar"))
-    mean = step.tools.unfold(Symbol(name, tuple(index for index in data.indices if index != total.index)))
+    others = tuple(index for index in data.indices if index != total.index)
+    mean = step.tools.unfold(Symbol(data.name.accented("bar"), others))
     return mean if isinstance(mean, Named) else None
 
 
@@ -149,7 +143,7 @@ def means_for_data(kind: type[Node]) -> Rewrite:
     return rewrite
 
 
-def mean_as_sum(site: Site, step: Comparison) -> Iterator[Edit]:
+def mean_as_sum(site: Site, _: Comparison) -> Iterator[Edit]:
     if total := summed_by(site.node):
         yield Edit(total, detail=length_of(total))
 
@@ -171,7 +165,7 @@ def count_changed(site: Site, step: Comparison) -> Iterator[Edit]:
     if is_term and any(isinstance(n, Sum) or summed_by(n) for n in written_nodes(node)):
         for count in _lengths(step):
             for now in (multiplied(node, count), divided(node, count)):
-                yield Edit(now, (unsigned(node), unsigned(now)), count, unsigned(node))
+                yield rescaled(node, now, count)
 
 
 def multiplied(term: Node, factor: Node) -> Node:
@@ -180,20 +174,20 @@ def multiplied(term: Node, factor: Node) -> Node:
     if isinstance(core, Div):
         below = factors_of(core.denominator)
         if factor in below:
-            return _with_sign_of(term, over(core.numerator, times(*without(below, below.index(factor)))))
-        return _with_sign_of(term, Div(times(factor, core.numerator), core.denominator))
+            return with_sign_of(term, over(core.numerator, times(*without(below, below.index(factor)))))
+        return with_sign_of(term, Div(times(factor, core.numerator), core.denominator))
     parts = factors_of(core)
     if Div(ONE, factor) in parts:
-        return _with_sign_of(term, times(*without(parts, parts.index(Div(ONE, factor)))))
+        return with_sign_of(term, times(*without(parts, parts.index(Div(ONE, factor)))))
     return times(factor, term)
 
 
 def divided(term: Node, factor: Node) -> Node:
     parts = factors_of(term)
     if factor in parts:
-        return _with_sign_of(term, times(*without(parts, parts.index(factor))))
+        return with_sign_of(term, times(*without(parts, parts.index(factor))))
     if isinstance(parts[0], Div) and len(parts) == 1:
-        return _with_sign_of(term, Div(parts[0].numerator, times(factor, parts[0].denominator)))
+        return with_sign_of(term, Div(parts[0].numerator, times(factor, parts[0].denominator)))
     return over(term, factor)
 
 
@@ -201,17 +195,17 @@ def _varying_factors(total: Sum, step: Comparison) -> Iterator[tuple[Node, Node]
     """Each factor that changes with the index, and the term without it."""
     body = unsigned(total.body)
     if isinstance(body, Div) and step.varies(body.denominator, total.index):
-        yield Div(ONE, body.denominator), _with_sign_of(total.body, body.numerator)
+        yield Div(ONE, body.denominator), with_sign_of(total.body, body.numerator)
     top, bottom = body.children if isinstance(body, Div) else (body, ONE)
     parts = factors_of(top)
     for k, part in enumerate(parts):
         if step.varies(part, total.index):
-            yield part, _with_sign_of(total.body, over(times(*without(parts, k)), bottom))
+            yield part, with_sign_of(total.body, over(times(*without(parts, k)), bottom))
             # Where a sum of powers is taken for 0, the power of the sum accounts for that better.
             if isinstance(part, Pow) and (value_of(part.exponent) or 0) > 1 and step.new != ZERO:
                 lower = shifted(part.exponent, -1)
                 rest = part.base if lower == ONE else Pow(part.base, lower)
-                yield part.base, _with_sign_of(total.body, over(times(rest, *without(parts, k)), bottom))
+                yield part.base, with_sign_of(total.body, over(times(rest, *without(parts, k)), bottom))
 
 
 def _may_lose_its_sum(site: Site, step: Comparison) -> bool:
@@ -255,12 +249,12 @@ def cancelled_across(site: Site, step: Comparison) -> Iterator[Edit]:
             rests: dict[Node, Node] = {
                 total: choice[factor] for total, choice in zip(totals, choices, strict=True)
             }
-            for keeps_count in (True, False)[: 1 + (ONE in rests.values())]:
+            for keeps_count in (True, False) if ONE in rests.values() else (True,):
                 struck: dict[Node, Node] = {
                     t: around(t, r) if keeps_count or r != ONE else ONE for t, r in rests.items()
                 }
                 yield Edit(replaced(site.node, struck.get), (factor, totals[0]), totals[0].index)
-            if step.free_indices(step.new):  # The signs of the sums went with it.
+            if step.free_indices(step.new):  # The Σ signs were struck out too.
                 yield Edit(replaced(site.node, rests.get), (factor, totals[0]), totals[0].index)
 
 
@@ -281,11 +275,11 @@ def sum_restored(site: Site, step: Comparison) -> Iterator[Edit]:
             yield Edit(Sum(Symbol(name), *step.tools.symbols.ranges[name], site.node), detail=Symbol(name))
 
 
-def end_dropped(site: Site, step: Comparison) -> Iterator[Edit]:
+def end_dropped(site: Site, _: Comparison) -> Iterator[Edit]:
     node = site.node
     if isinstance(node, Series):
-        for end, now in (("upper", shifted(node.upper, -1)), ("lower", shifted(node.lower, 1))):
-            yield Edit(replace(node, **{end: now}), (node.index, getattr(node, end)))  # type: ignore[arg-type]
+        yield Edit(replace(node, upper=shifted(node.upper, -1)), (node.index, node.upper))
+        yield Edit(replace(node, lower=shifted(node.lower, 1)), (node.index, node.lower))
 
 
 def range_moved(site: Site, step: Comparison) -> Iterator[Node]:
