@@ -332,3 +332,18 @@ def test_a_counterexample_gives_each_vector_of_the_data_a_row(last):
 def test_an_index_of_an_assumption_is_not_blamed_on_the_lines(last):
     keys = "declare: {random: e_i}\nassume:\n  - E[e_i^2] = v\n  - E[e_i e_j] = 0 for i != j\n"
     assert last(r"E[(\sum e_i)^2]", "n^2 v", keys=keys).mistake.kind == "exponent"
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (("x^2 < 9", "x < 3"), "it holds at values where the line before does not"),
+        (("x = 1", "x^2 = x"), "multiplying by x also lets in x = 0"),
+        (("2x + 4 = 8", "x + 2 = 8"), "the other side was divided by 2"),
+        (("(n - 1) s^2", "n s^2"), "the term 1 in n − 1 of the line before"),
+        ((r"(n - 2) \sigma^2", r"(n - 1) \sigma^2"), "1 should be 2"),
+        (("(a + b)(a + c) = a(a + c)",), "of the left side is left out"),
+    ],
+)
+def test_a_message_tells_what_was_really_done(last, lines, words):
+    assert words in last(*lines).mistake.message

@@ -153,7 +153,10 @@ class Search:
         return {term.sign * term.key for piece in pieces if piece.kind == "add" for term in piece.parts}
 
     def _diagnosis(self, found: Candidate) -> Diagnosis:
-        mistake = Mistake(found.kind, found.message if isinstance(found.message, str) else found.message())
+        message = found.message if isinstance(found.message, str) else found.message()
+        if self.step.old_is_written_here:
+            message = message.replace("the line before", "the left side")
+        mistake = Mistake(found.kind, message)
         mend = found if found.mends else self._mend_for(found.kind)
         if mend is None:
             return Diagnosis(mistake, found.fault)

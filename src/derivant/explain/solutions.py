@@ -87,15 +87,25 @@ def scale_between(step: Comparison) -> Node | None:
 
 
 def _weaker(step: Comparison) -> Diagnosis:
+    """A cause is named only if the counterexample bears it out."""
     cause = "it holds at values where the line before does not"
+    is_raised = isinstance(step.old, Relation) and any(
+        isinstance(side, tree.Pow) and side.base in step.old.args for side in step.new.children
+    )
+    factor = common_factor(step, step.new, step.old)
     if len(conjuncts(step.new)) < len(conjuncts(step.old)):
         cause = "it keeps only part of what the line before says"
-    elif any(isinstance(side, tree.Pow) and side.base in step.old.children for side in step.new.children):
+    elif is_raised and _holds_at_counterexample(step, relation(tree.Mul(step.old.children), "<", ZERO)):
         cause = "raising both sides to a power also lets in values at which they have opposite signs"
-    elif factor := common_factor(step, step.new, step.old):
+    elif factor and _holds_at_counterexample(step, relation(factor, "=", ZERO)):
         cause = f"multiplying by {to_unicode(factor)} also lets in {to_unicode(factor)} = 0"
     mistake = Mistake("one-way", f"this line follows from the one before, but not the reverse: {cause}")
     return Diagnosis(mistake, mended=Line(step.line.body, "⇒"))
+
+
+def _holds_at_counterexample(step: Comparison, statement: Node) -> bool:
+    point = step.checked.outcome.point
+    return point is not None and bool(point.holds(statement))
 
 
 def _narrower(search: Search) -> Diagnosis:

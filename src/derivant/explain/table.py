@@ -292,7 +292,7 @@ GENERAL = (
         operations.term_cancelled,
     ),
     _miscopy("exponent", "{was} has the wrong power: it should be {now}", terms.exponent_changed),
-    _miscopy("factor", "{was} is out by a constant factor: it should be {now}", terms.factor_changed),
+    _miscopy("factor", "{was}{detail} should be {now}", terms.factor_changed),
     Rule("factor", "the factor {detail} is lost", (terms.factor_dropped,)),
     Rule("factor", "the factor {detail} does not belong here", mends=(terms.factor_dropped,)),
     Rule("factor", "{was} is out by a factor: it should be {now}", mends=(terms.factor_restored,)),

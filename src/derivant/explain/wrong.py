@@ -174,6 +174,8 @@ def _what_differs(step: Comparison) -> str:
     if was and now and was != now and not isinstance(old, tree.STATEMENTS) and not step.is_loose:
         if site.node == tree.ZERO:
             return f"{was} need not be 0"
+        if step.old_is_written_here and old is step.old:
+            return f"{was} and {now} need not be equal"
         return f"{now} has taken the place of {was}, and they are not equal"
     if step.operator:
         return "the inequality does not always hold" if step.is_bound else "the two sides are not equal"

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator
 from itertools import chain
 
+from derivant.algebra.multiples import agree
 from derivant.explain.comparison import Comparison, Site
+from derivant.explain.forms import ask
 from derivant.explain.rewrites import Edit
 from derivant.explain.rewrites.sums import divided, multiplied
 from derivant.explain.trees import (
@@ -75,7 +77,7 @@ def other_side_too(site: Site, step: Comparison) -> Iterator[Edit]:
             was, now = old.args[1 - stayed[0]], parent.args[0 if site.place else 1]
             if not step.piece(was).is_like(step.piece(now)):
                 for new, words, operand in chain(
-                    _operations(side, was, now), _worked_in(side, was, now, step)
+                    _operations(side, was, now, step), _worked_in(side, was, now, step)
                 ):
                     yield Edit(new, (side, operand), words)
 
@@ -89,13 +91,19 @@ def _worked_in(side: Node, was: Node, now: Node, step: Comparison) -> Iterator[t
         yield times(inverse, side), "was multiplied by {now}", inverse
 
 
-def _operations(side: Node, was: Node, now: Node) -> Iterator[tuple[Node, str, Node]]:
+def _are_equal(first: Node, second: Node, step: Comparison) -> bool:
+    return bool(ask(step.setting, lambda reader: agree(reader, first, second)))
+
+
+def _operations(side: Node, was: Node, now: Node, step: Comparison) -> Iterator[tuple[Node, str, Node]]:
     for source, other, undoes in ((was, now, True), (now, was, False)):
         if isinstance(source, Add) and (side != ZERO or not undoes):
             for term in (t for t in source.args if t not in terms_of(other)):
                 if undoes and not isinstance(unsigned(term), Number) and len(source.args) > 2:
                     continue
                 added = negated(term) if undoes else term
+                if not _are_equal(plus(was, added), now, step):
+                    continue
                 words = "had {now} taken from it" if isinstance(added, Neg) else "had {now} added to it"
                 yield plus(side, added), words, unsigned(term)
         for term in terms_of(source)[:3] if side != ZERO else ():

@@ -111,7 +111,12 @@ def factor_not_distributed(site: Site, _: Comparison) -> Iterator[Edit]:
 def term_dropped(site: Site, _: Comparison) -> Iterator[Edit]:
     if isinstance(site.node, Add):
         for k, term in enumerate(site.node.args):
-            yield Edit(plus(*without(site.node.args, k)), detail=unsigned(term), fault=unsigned(term))
+            # A line may have many a 1.
+            is_vague = isinstance(unsigned(term), Number) and not site.is_side and len(site.node.args) == 2
+            detail = (
+                f"{to_unicode(unsigned(term))} in {to_unicode(site.node)}" if is_vague else unsigned(term)
+            )
+            yield Edit(plus(*without(site.node.args, k)), detail=detail, fault=unsigned(term))
 
 
 def bracket_completed(site: Site, step: Comparison) -> Iterator[Edit]:
@@ -203,7 +208,8 @@ def factor_changed(site: Site, step: Comparison) -> Iterator[Edit]:
     solved = _solved_factor(site, step) if is_telling else None
     for factor in dict.fromkeys((solved, Fraction(2), Fraction(1, 2)) if solved else _usual_factors(step)):
         if factor > 0 and factor != 1:
-            yield rescaled(node, _scaled(node, factor))
+            how = "" if isinstance(unsigned(node), Number) else " is out by a constant factor: it"
+            yield rescaled(node, _scaled(node, factor), how)
 
 
 def _usual_factors(step: Comparison) -> list[Fraction]:
