@@ -416,3 +416,9 @@ parts:
 def test_an_estimator_that_was_solved_for_does_not_pass_for_a_constant():
     assert "whether `b` is random" in derivant.verify_text(SLOPE % "y_i").errors[0].message
     assert letters(SLOPE % "b") == "gp gp"
+
+
+def test_a_part_with_no_steps_is_unfinished_and_the_others_are_checked():
+    report = derivant.verify_text("parts:\n- {name: a, steps: []}\n- {name: b, using: a, steps: [x + x, 2x]}")
+    assert report.verdict == "unfinished"
+    assert [step.verdict for step in report.steps] == ["given", "proved"]

@@ -54,10 +54,7 @@ class CheckedPart:
     # What a part that uses this one gets: assumptions and then the result, and the names from a first line.
     hypotheses: tuple[Hypothesis, ...]
     named: Definitions
-
-    @property
-    def tools(self) -> Tools:
-        return self.steps[0].chain.base.tools
+    tools: Tools
 
 
 def check(derivation: Derivation) -> tuple[CheckedPart, ...]:
@@ -95,7 +92,7 @@ def check_part(
         unfinished=unfinished(part, chain),
         hints=part.source.hints,
     )
-    return CheckedPart(part, tuple(steps), report, handed_on(part, chain, steps), named)
+    return CheckedPart(part, tuple(steps), report, handed_on(part, chain, steps), named, chain.base.tools)
 
 
 def opened(
@@ -159,6 +156,8 @@ def _misfit(error: ShapeError) -> Outcome:
 
 
 def unfinished(part: Part, chain: Chain) -> str:
+    if not part.steps:
+        return "this part has no steps"
     if part.goal is None and not part.solve_for:
         return ""
     if chain.broken:

@@ -17,7 +17,7 @@ from derivant.notation.reading.drafts import N
 from derivant.notation.shapes import fit_shapes
 from derivant.notation.symbols import Symbols
 from derivant.notation.tree import Node
-from derivant.notation.walk import conjuncts, links, sign_choices
+from derivant.notation.walk import conjuncts, is_equation, links, sign_choices
 
 _LAST_EFFORT = 3
 _FEW = 8  # hypotheses, for it to be worth leaving out each in turn
@@ -267,7 +267,7 @@ def _stages(obligations: Sequence[Obligation]) -> Iterator[tuple[int, int]]:
     """The efforts of prover and evaluator. Equations that are still open are more often false than hard."""
     yield 0, 0
     statements = (*conjuncts(root) for o in obligations for root in (o.goal, *o.given))
-    if all(isinstance(node, tree.Relation) and node.operators == ("=",) for node in statements):
+    if all(is_equation(node) for node in statements):
         yield from ((1, 1), (3, 0))
     else:
         yield 3, 1

@@ -5,7 +5,15 @@ from typing import TypeGuard
 
 from derivant.notation import tree
 from derivant.notation.tree import Comparison, Family, Node, Relation, relation
-from derivant.notation.walk import alternatives, conjuncts, free_symbols, moments, sign_choices, walk
+from derivant.notation.walk import (
+    alternatives,
+    conjuncts,
+    free_symbols,
+    is_equation,
+    moments,
+    sign_choices,
+    walk,
+)
 
 COMPARISONS: dict[str | None, Comparison] = {"=": "=", "≠": "≠", "<": "<", "≤": "≤", ">": ">", "≥": "≥"}
 
@@ -109,13 +117,9 @@ def listed_roots(statement: Node) -> list[Node]:
     """The cases of a line that gives values to lone symbols, as `x = 1 or x = −1` does; else none."""
 
     def gives_a_value(piece: Node) -> bool:
-        return (
-            isinstance(piece, Relation)
-            and piece.operators == ("=",)
-            and any(
-                isinstance(side, tree.Symbol) and side.family not in families(other)
-                for side, other in (piece.args, piece.args[::-1])
-            )
+        return is_equation(piece) and any(
+            isinstance(side, tree.Symbol) and side.family not in families(other)
+            for side, other in (piece.args, piece.args[::-1])
         )
 
     if not isinstance(statement, (Relation, tree.And, tree.Or)):

@@ -17,7 +17,7 @@ from derivant.document.model import Definitions, Part
 from derivant.explain.trees import replaced
 from derivant.notation import tree
 from derivant.notation.tree import Family, Node, Relation, relation
-from derivant.notation.walk import links
+from derivant.notation.walk import is_equation, links
 
 _MAX_READINGS = 20
 _SWEEPING = ("collect", "factorise", "solve", "both-sides", "result")
@@ -121,7 +121,7 @@ class Surveyor:
 
     def stops_with(self, line: Node | None, identity: Node | None) -> tuple[Stop, ...]:
         """Where the line would be with an identity that was worked out beside it put in."""
-        if line is None or not isinstance(identity, Relation) or identity.operators != ("=",):
+        if line is None or not is_equation(identity):
             return ()
         pieces = self.pieces(line)
         changed = tuple(replaced(piece, {identity.args[0]: identity.args[1]}.get) for piece in pieces)

@@ -22,6 +22,7 @@ from derivant.document.model import Derivation
 from derivant.document.source import ExerciseKind, InvalidFile
 from derivant.explain import explained_step
 from derivant.notation.tree import Node, Relation, relation
+from derivant.notation.walk import is_equation
 
 # The part with a solution that later ones assume, or an identity whose right side they put for its left.
 type WrongResult = CheckedPart | Relation
@@ -126,7 +127,7 @@ class Task:
             return None
         if self._follower.surveyor.of_expressions:
             result = chain.result
-            return result if isinstance(result, Relation) and result.operators == ("=",) else None
+            return result if is_equation(result) else None
         if not listed_roots(chain.result):
             return None
         *assumed, own = handed_on(self.part, chain, [])

@@ -32,7 +32,7 @@ from derivant.notation.tree import (
     Unsupported,
     relation,
 )
-from derivant.notation.walk import conjuncts, free_symbols, sign_choices
+from derivant.notation.walk import equal_sides, free_symbols, sign_choices
 
 
 class Facts:
@@ -43,11 +43,9 @@ class Facts:
         self.free = FreeFamilies()
         # Assumptions such as yᵢ = μ + εᵢ, which no variable drawn by chance would meet.
         self.models: dict[Family, tuple[Symbol, Node]] = {}
-        for link in (*conjuncts(statement) for statement in assumed) if symbols.random else ():
-            if isinstance(link, Relation) and link.operators == ("=",):
-                for head, body in (link.args, link.args[::-1]):
-                    if isinstance(head, Symbol) and self._can_be_computed(head, body, follows_recurrences):
-                        self.models[head.family] = head, body
+        for head, body in equal_sides(*assumed) if symbols.random else ():
+            if isinstance(head, Symbol) and self._can_be_computed(head, body, follows_recurrences):
+                self.models[head.family] = head, body
         self.recurrences = {member for member, (_, body) in self.models.items() if member in self.free(body)}
         # Keyed by id, so each holds its node to keep that id in use.
         self._inputs: dict[int, tuple[Node, tuple[Family, ...]]] = {}

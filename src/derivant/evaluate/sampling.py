@@ -4,7 +4,6 @@ import random
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import permutations
 
 from derivant.evaluate.facts import Facts
 from derivant.evaluate.functions import pi
@@ -29,7 +28,7 @@ from derivant.notation.tree import (
     Sum,
     Symbol,
 )
-from derivant.notation.walk import conjuncts, every_node
+from derivant.notation.walk import conjuncts, equal_sides, every_node
 
 _POSITIVE = (2, 3, 1, 5, 4, 7, 6)
 _SIGNED = (-3, -2, -1, 1, 2, 3, 5, -5, 4)
@@ -166,8 +165,7 @@ class Terrain:
         """Those that the premises speak of. X = QR only gives X a value, and restricts none of them."""
         free, found = self.facts.free, set[Family]()
         for link in (*conjuncts(premise) for premise in (*self.query.assumed, *self.query.true)):
-            sides = link.args if isinstance(link, Relation) and link.operators == ("=",) else ()
-            if not any(isinstance(a, Symbol) and a.family not in free(b) for a, b in permutations(sides, 2)):
+            if not any(isinstance(a, Symbol) and a.family not in free(b) for a, b in equal_sides(link)):
                 found |= free(link)
         return self.query.symbols.shapes.keys() & found
 

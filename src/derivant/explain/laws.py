@@ -293,7 +293,7 @@ def _census(pieces: Iterable[Piece], other: Outline, outliner: Outliner) -> Coun
         kind, parts = piece.kind, piece.parts
         found[kind] += 1
         if kind == "add" or kind == "relation":
-            kind, parts = "minus", tuple([part for part in parts if part.sign < 0])
+            kind, parts = "minus", [part for part in parts if part.sign < 0 and part.kind == "add"]
         elif kind == "pow":
             found[f"exponent {parts[1].kind}"] += 1
         elif kind == "log":

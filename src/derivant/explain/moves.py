@@ -18,7 +18,7 @@ from derivant.explain.trees import written_nodes
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.tree import Node
-from derivant.notation.walk import alternatives, conjuncts
+from derivant.notation.walk import alternatives, conjuncts, is_equation
 
 _NUMERIC = ("number", "add", "mul", "div", "pow")
 # After these, terms come and go for reasons other than being collected.
@@ -116,7 +116,7 @@ class _Step:
         pair, moves = self.differentiated((tree.And(tuple(olds)), new))
         before, after = map(self.outliner, pair)
         lost = [p.node for p in before.lacking_in(after) if p.kind == "symbol" and not p.node.children]
-        if lost and isinstance(new, tree.Relation) and new.operators == ("=",):
+        if lost and is_equation(new):
             what = ", ".join(map(to_unicode, lost))
             return [*moves, Move("system", f"combined the equations to eliminate {what}", 2)]
         return [*moves, Move("system", "combined the statements of the line before", 2)]

@@ -15,7 +15,7 @@ from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.symbols import called, name_of
 from derivant.notation.tree import Family, Named, Node
-from derivant.notation.walk import conjuncts, map_children, walk
+from derivant.notation.walk import conjuncts, is_equation, map_children, walk
 
 type Pair = tuple[Node, Node]
 
@@ -115,7 +115,7 @@ def _is_echoed(node: Named, before: Outline, after: Outline, outliner: Outliner)
 def substituted(pair: Pair, used: Sequence[Hypothesis], outliner: Outliner) -> Pair:
     """The lines with each assumed equation put in, where one of them has its side and the other has not."""
     for link in (*conjuncts(holds) for hypothesis in used for holds in hypothesis.holds):
-        if isinstance(link, tree.Relation) and link.operators == ("=",):
+        if is_equation(link):
             for side, value in (link.args, link.args[::-1]):
                 own = outliner.piece(side)
                 found = [piece for line in pair if (piece := outliner(line).pieces.get(own.key))]

@@ -15,11 +15,7 @@ from derivant.explain.trees import folded, is_call
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.tree import ZERO, Line, Node, Relation, relation
-from derivant.notation.walk import conjuncts
-
-
-def _is_equation(node: Node) -> bool:
-    return isinstance(node, Relation) and node.operators == ("=",)
+from derivant.notation.walk import conjuncts, is_equation
 
 
 def is_about_equations(step: Comparison) -> bool:
@@ -119,7 +115,7 @@ def _narrower(search: Search) -> Diagnosis:
 
 def _losses(step: Comparison) -> Iterator[tuple[str, Node | None]]:
     new = step.new
-    if _is_equation(new):
+    if is_equation(new):
         left, right = new.children
         has_two_signs = any(
             isinstance(n, (tree.Pow, tree.PlusMinus)) or is_call(n, "abs") for n in step.old_nodes

@@ -52,8 +52,9 @@ class Symbols:
 
     def whole(self, member: Family) -> Family:
         """The vector or matrix that it is an entry of; otherwise the family itself."""
-        bare = Family(member.name)
-        return bare if bare in self.shapes and member not in self.shapes else member
+        if not self.shapes or member in self.shapes:
+            return member
+        return bare if (bare := Family(member.name)) in self.shapes else member
 
     def is_listed(self, member: Family) -> bool:
         """Whether it is declared independent of anything, or uncorrelated with it."""

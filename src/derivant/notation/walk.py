@@ -1,7 +1,9 @@
 """Ways to go through a tree."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import permutations
 from operator import is_
+from typing import TypeGuard
 
 from derivant.notation.tree import (
     And,
@@ -93,6 +95,17 @@ def conjuncts(statement: Node) -> list[Node]:
     if isinstance(statement, Relation) and len(statement.args) > 2:
         return list(links(statement))
     return [statement]
+
+
+def is_equation(node: Node | None) -> TypeGuard[Relation]:
+    """With two sides and no more."""
+    return isinstance(node, Relation) and node.operators == ("=",)
+
+
+def equal_sides(*statements: Node) -> list[tuple[Node, Node]]:
+    """The sides of each equation that the statements say holds, both ways round."""
+    equations = filter(is_equation, (*conjuncts(statement) for statement in statements))
+    return [*permutations(equation.args, 2) for equation in equations]
 
 
 def sign_choices(root: Node) -> list[Node]:

@@ -20,11 +20,10 @@ from derivant.notation.tree import (
     Node,
     Number,
     Pow,
-    Relation,
     Shorthand,
     Symbol,
 )
-from derivant.notation.walk import conjuncts
+from derivant.notation.walk import conjuncts, is_equation
 
 _MOST_COPIES = 8
 
@@ -60,7 +59,7 @@ def pairs_without_a_guard(statements: Sequence[Node], symbols: Symbols) -> Itera
         (k, link, moment, entries)
         for k, statement in enumerate(statements)
         for link in conjuncts(statement)
-        if isinstance(link, Relation) and link.operators == ("=",)
+        if is_equation(link)
         for moment in link.args
         if (entries := _multiplied(moment))
     ]

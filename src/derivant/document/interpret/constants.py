@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from derivant.document.interpret.drafting import View
 from derivant.notation.reading.drafts import letter_of
 from derivant.notation.reading.scope import letters_in
-from derivant.notation.tree import TWO, Call, Name, Node, Pow, Relation
-from derivant.notation.walk import conjuncts, every_node
+from derivant.notation.tree import TWO, Call, Name, Node, Pow
+from derivant.notation.walk import conjuncts, every_node, is_equation
 
 _E, _PI = Name("e"), Name("π")
 _OF_ANY_NUMBER = ("sqrt", "abs", "binom", "factorial", "E", "Var", "Cov")
@@ -37,4 +37,4 @@ def _given_a_value(view: View) -> Iterator[Name | None]:
 
 
 def _equations(line: Node) -> Iterator[tuple[Node, ...]]:
-    return (link.args for link in conjuncts(line) if type(link) is Relation and link.operators == ("=",))
+    return (link.args for link in conjuncts(line) if is_equation(link))

@@ -23,11 +23,10 @@ from derivant.notation.tree import (
     Neg,
     Node,
     Number,
-    Relation,
     Span,
     Symbol,
 )
-from derivant.notation.walk import conjuncts, walk
+from derivant.notation.walk import equal_sides, walk
 
 # Where it stands, what is amiss, and the cure.
 type Clash = tuple[Text, Span | None, str, str]
@@ -217,13 +216,8 @@ def perhaps_random(
     operands = (*moment.children for statement in assumed for moment in Uses(statement).moments)
     found |= {operand.family for operand in operands if isinstance(operand, Symbol)}
     means = {name for name in used for other in random if unbarred(name.name) == other.name}
-    for link in (*conjuncts(statement) for statement in (*assumed, *results)):
-        if isinstance(link, Relation) and link.operators == ("=",):
-            for side, other in (link.args, link.args[::-1]):
-                if (
-                    isinstance(side, Symbol)
-                    and not (uses := Uses(other)).moments
-                    and (random | means) & uses.families.keys()
-                ):
-                    found.add(side.family)
+    for side, other in equal_sides(*assumed, *results):
+        uses = Uses(other)
+        if isinstance(side, Symbol) and not uses.moments and (random | means) & uses.families.keys():
+            found.add(side.family)
     return found

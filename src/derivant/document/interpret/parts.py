@@ -49,7 +49,7 @@ from derivant.notation.tree import (
     Unsupported,
     relation,
 )
-from derivant.notation.walk import conjuncts, walk
+from derivant.notation.walk import conjuncts, is_equation, walk
 
 _NO_PLAIN_FACT = re.compile(r"\b(otherwise|even|odd)\W*$|set\{.*\{=\}|stackrel")
 # What to do about an assumption that cannot be read, by the first of these that it has.
@@ -360,7 +360,7 @@ class PartReader:
     def _substitutions(self, text: Text) -> Iterable[tuple[Symbol, Node]]:
         line = self.line(text)
         for piece in _to_the_last_side(line.body) if line else ():
-            if line and not line.opener and isinstance(piece, Relation) and piece.operators == ("=",):
+            if line and not line.opener and is_equation(piece):
                 left, right = piece.args
                 if isinstance(left, Symbol):
                     yield left, right

@@ -10,7 +10,8 @@ from derivant.notation.reading.faults import Misread, Unchecked, two_readings
 from derivant.notation.reading.lexicon import AT_TIMES_CHECKED, SUMMARIES, UNCHECKED_FUNCTIONS
 from derivant.notation.reading.tokens import Token
 from derivant.notation.symbols import ONES
-from derivant.notation.tree import TWO, Call, Element, Name, Node, Pow, Relation, Shorthand
+from derivant.notation.tree import TWO, Call, Element, Name, Node, Pow, Shorthand
+from derivant.notation.walk import is_equation
 
 _INVERSE_OR_TRANSPOSE = re.compile(r"\^\{?\s*(?:-1|T|\\top|\\mathrm\{T\})\}?|['ᵀ]|⁻¹")
 ON_BRACKETS = "subscripts on brackets, other than those of an entry of a vector or matrix,"
@@ -77,7 +78,7 @@ def bold_one(p: Cursor) -> Node:
     if p.token.kind in ("(", "{") and _has_comparison(p):
         with suppress(Misread):
             event = p.group()
-            if isinstance(event, Relation) and event.operators == ("=",):
+            if is_equation(event):
                 return Call("equal", event.args, p.since(start))
         raise Unchecked(_ONES)
     if "I" in p.shown(sign) and p.vocabulary.has_matrices:

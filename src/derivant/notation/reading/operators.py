@@ -38,6 +38,7 @@ from derivant.notation.tree import (
     number,
     relation,
 )
+from derivant.notation.walk import is_equation
 
 _MINUS_ONE = number(-1)
 _ARGUMENT_COUNTS = {"Cov": (2,), "binom": (2,), "pow": (2,), "log": (1, 2)}
@@ -195,12 +196,7 @@ def series(p: Cursor, kind: type[Series], sign: Token) -> Node:
             above = p.script()
         else:
             below = _conditions(p) if p.token.kind in ("{", "(") else [p.script()]
-    if (
-        isinstance(above, Relation)
-        and above.operators == ("=",)
-        and below
-        and below[0].children[:1] == above.args[:1]
-    ):
+    if is_equation(above) and below and below[0].children[:1] == above.args[:1]:
         above = above.args[1]  # from i = 1 to i = n
     p.summed.append(_note_range(p, below, above) if below or above else "")
     start, first = p.token.start, p.position

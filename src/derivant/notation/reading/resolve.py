@@ -53,7 +53,7 @@ from derivant.notation.tree import (
     Symbol,
     Unsupported,
 )
-from derivant.notation.walk import conjuncts, free_symbols, map_children, sign_choices
+from derivant.notation.walk import conjuncts, free_symbols, is_equation, map_children, sign_choices
 
 _E, _PI, _I = map(Name, "eπI")
 
@@ -363,10 +363,7 @@ class _Resolver(Marks):
         ):
             return At(body, (body.variable,), (self.expression(below),), span=node.span)
         equations = conjuncts(below)
-        if not all(
-            isinstance(e, Relation) and e.operators == ("=",) and isinstance(e.args[0], Written)
-            for e in equations
-        ):
+        if not all(is_equation(e) and isinstance(e.args[0], Written) for e in equations):
             raise Misread(
                 below.span, "this does not say what is put for what", r"write it like `|_{a = \hat a}`"
             )
