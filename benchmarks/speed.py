@@ -31,6 +31,8 @@ from derivant.document.interpret import interpret
 from derivant.document.load import load
 from derivant.explain import explained_step
 
+TURNS = 8
+
 
 def milliseconds(work: Callable[..., object], *arguments: object) -> tuple[float, object]:
     start = time.process_time()
@@ -64,7 +66,7 @@ def verdicts(text: str) -> object:
 def beside_maxima(name: str, chains: list[list[str]], in_one_file: bool = False) -> None:
     """Taken in turns, so that both meet the machine in the same state. Maxima has one script a turn."""
     steps, bare, ours, theirs = 0, 0.0, 0.0, 0.0
-    for batch in (chains[k::4] for k in range(4)):
+    for batch in (chains[k::TURNS] for k in range(TURNS)):
         files = [as_parts(batch)] if in_one_file else list(map(as_steps, batch))
         bare += sum(milliseconds(verdicts, text)[0] for text in files)
         reports = [milliseconds(derivant.verify_text, text) for text in files]
@@ -81,13 +83,13 @@ def sum_identities(seed: int) -> None:
     print("\n| ms a step | steps | verdict | with reason | Maxima | ratio, verdict | ratio, with reason |")
     print("|---" * 7 + "|")
     for name, chains, count, longer, in_one_file in (
-        ("multiplied out", worked_sums, 100, 4, False),  # its lines grow with the square of the size
-        ("brackets kept", centred_sums, 100, 10, False),
-        ("identities as parts of a file", moment_identities, 300, 10, True),
-        ("one identity a file", moment_identities, 300, 10, False),
+        ("multiplied out", worked_sums, 200, 4, False),  # its lines grow with the square of the size
+        ("brackets kept", centred_sums, 200, 10, False),
+        ("identities as parts of a file", moment_identities, 600, 10, True),
+        ("one identity a file", moment_identities, 600, 10, False),
     ):
         beside_maxima(name, list(islice(chains(seed), count)), in_one_file)
-        beside_maxima(f"{name}, lines ×10", list(islice(chains(seed, longer), count // 8)), in_one_file)
+        beside_maxima(f"{name}, lines ×10", list(islice(chains(seed, longer), count // 12)), in_one_file)
     sample = [Case("", *lines) for lines in islice(moment_identities(seed), 20)]
     shown, seconds = peers.simplify(sample, seconds=2)
     print(f"\nsympy's simplify shows {shown} of the first 20 identities, at {seconds * 1e3:.0f} ms each.")
