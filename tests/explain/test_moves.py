@@ -125,3 +125,17 @@ def test_a_fault_in_explaining_leaves_the_verdict(monkeypatch):
 def test_a_value_for_a_mean_is_told_once():
     report = derivant.verify_text(r"[\sum x_i, n \bar x, {math: 5n, at: \bar x = 5}]")
     assert report.steps[-1].reason.count("5") == 1
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "reason"),
+    [
+        (r"\frac{(x - 1)(x + 1)}{x - 1}", "x + 1", "simplified the fraction"),
+        ("x + 2 = x^2", r"x = 2 \lor x = -1", "solved it, with every case"),
+        ("x^2 + 6x = 7", "x^2 + 6x + 9 = 16", "added 9 to both sides"),
+        ("(x - 1)(x - 3) > 0", r"x < 1 \lor x > 3", "the signs of the factors"),
+        (r"e^{2 \log x}", "x^2", "log and exp undo each other"),
+    ],
+)
+def test_a_reason_names_no_move_that_was_not_made(last, before, after, reason):
+    assert last(before, after).reason == reason

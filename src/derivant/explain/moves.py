@@ -195,7 +195,9 @@ class _Step:
             return found
         if len(old) == 1 < len(new):
             if sorted(side.kind if side.terms else "" for side in before.root.parts) == ["", "mul"]:
-                return Operation([Move("cases", "a product is 0 just when one of its factors is")])
+                words = "a product is 0 just when one of its factors is"
+                is_zero = is_equation(before.root.node)
+                return Operation([Move("cases", words if is_zero else "the signs of the factors")])
             return Operation([Move("solve", "solved it, with every case", 3)])
         if len(old) > 1:
             return Operation([Move("cases", "went through the cases")])
@@ -218,9 +220,11 @@ class _Step:
             old, new = (width(outline.root, True) for outline in (before, after))
             if new < old:
                 is_numeric = all(piece.kind in _NUMERIC for piece in before.pieces.values())
-                return [Move("collect", "arithmetic" if is_numeric else "collected like terms")]
+                words = "simplified the fraction" if "div" in changed else "collected like terms"
+                return [Move("collect", "arithmetic" if is_numeric else words)]
             if new > old and kinds <= {"expand", "split-sum", "brackets", "constant-out", "definition"}:
-                return [Move("collect", "wrote in terms that cancel or add up")]
+                words = "rewrote the fraction" if "div" in changed else "wrote in terms that cancel or add up"
+                return [Move("collect", words)]
         is_swapped = all(
             a.is_like(b) for a, b in zip(before.root.parts, after.root.parts[::-1], strict=False)
         )
@@ -245,7 +249,10 @@ class _Step:
             return [Move("transpose", "the rules for a transpose")]
         if "number" in changed:
             return [Move("simplify", "arithmetic")]
-        return [Move("simplify", "regrouped the factors and terms", 0.5)]
+        words = (
+            "log and exp undo each other" if {"log", "exp"} <= changed else "regrouped the factors and terms"
+        )
+        return [Move("simplify", words, 0.5)]
 
 
 def _derivatives(outline: Outline) -> list[Piece]:

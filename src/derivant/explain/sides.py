@@ -60,7 +60,10 @@ def operation(reader: Normaliser, before: Outline, after: Outline) -> Operation 
     moves = []
     if moved is not None and (left or right):
         what = _quoted(moved[0].node) if len(moved) == 1 else ""
-        moves.append(Move("move-terms", f"moved {what or 'terms'} to the other side"))
+        words = f"moved {what or 'terms'} to the other side"
+        if not moved and scale.number == 1 and (added := _added_to_a_side(old, new)):
+            words = f"added {added} to both sides"
+        moves.append(Move("move-terms", words))
     if factor.number != 1:
         moves.append(_scaling(reader, factor, before, after, is_swapped=factor is not scale))
     elif not moves and scale.number != 1:
@@ -89,6 +92,15 @@ def _crossing(old: Piece, new: Piece, is_swapped: bool) -> list[Piece]:
         for term in side.terms
         if any(term.key == arrived.key for arrived in other.terms)
     ]
+
+
+def _added_to_a_side(old: Piece, new: Piece) -> str:
+    """The one new term of a side that keeps all its others, as in completing a square."""
+    for was, now in zip(old.parts, new.parts, strict=True):
+        come = [term for term in now.terms if not any(map(term.is_like, was.terms))]
+        if was.terms and len(come) == 1 == len(now.terms) - len(was.terms):
+            return _quoted(come[0].node if come[0].sign > 0 else tree.Neg(come[0].node))
+    return ""
 
 
 def _scaling(reader: Normaliser, factor: Form, before: Outline, after: Outline, is_swapped: bool) -> Move:
@@ -141,7 +153,11 @@ def function_applied(before: Outline, after: Outline) -> Operation | None:
                     words = ("squared both sides", "took square roots of both sides")[direction]
                 elif side.kind == "pow" and side.parts[1].key in sides:
                     words = _FUNCTIONS["exp"][direction]
-                if words and (side.parts[0].key in sides or direction):
+                # x + 2 = x² has no root taken off it, since x stands on the other side too.
+                is_alone = side.kind != "pow" or not any(
+                    other is not side and other.depends & side.depends for other in target.root.parts
+                )
+                if words and (side.parts[0].key in sides or direction) and (is_alone or not direction):
                     wrapped = tuple(p for p in target.root.parts if p.parts and p.parts[0].key in sides)
                     return Operation([Move("both-sides", words)], wrapped)
             if side.kind == "mul" and (found := _matrix_applied(side, source, direction)):

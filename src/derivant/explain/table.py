@@ -189,8 +189,8 @@ PARTICULAR = (
     _confusion("commuted", _DIFFERENT + "matrices cannot change places in a product", matrices.swapped),
     _miscopy(
         "inequality-direction",
-        "the inequality points the wrong way: multiplying by a negative number reverses it, "
-        "and so does a decreasing function",
+        "the inequality points the wrong way: only a negative factor or a decreasing function reverses it, "
+        "and those always do",
         equations.direction_reversed,
     ),
     _confusion(

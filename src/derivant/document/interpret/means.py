@@ -49,9 +49,6 @@ class Means:
         ranks = sorted(
             rank for name, rank in self._subscripts.data if name == data and rank > len(use.indices)
         )
-        if not ranks and not use.indices and data in self._subscripts.bound:  # the t̄ of a trend
-            over = [(Symbol(data), self._ranges.usual(data, ()))]
-            return Definition(Symbol(use.name), _mean(Symbol(data), over), is_mean=True)
         if not ranks and (use.indices or Family(data) not in shaped):
             return self._of_first(use, data)
         ranks = ranks or [1]  # of a defined vector
