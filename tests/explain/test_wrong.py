@@ -208,6 +208,7 @@ def test_a_wrong_derivative_is_blamed_wherever_the_0_stands(reports):
         ("", "d/dx x^n", "nx^n-1", "`x^{n - 1}`"),
         ("", r"\sum_{i=2}^n x_i", r"\sum x_i + 1 - \sum 1/n", "read from 2 to n"),
         ("", "x^2 = 4", "x = +-2", "`+/-`"),
+        ("define: f(x, y) = x^2 y\n", "f_{xx}", "2y", "`f''_{xx}`"),
         ("", "x^2", "x p(x)", "p times x"),
         ("declare: {random: X_i}\n", "Cov(X_i, X_{i+1})", "0", "`uncorrelated: [X_i]`"),
         ("define: m_r = \\sum x_i^r\n", "m_2", r"\sum x_i^2", "define `m(r)`"),

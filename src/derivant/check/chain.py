@@ -31,7 +31,7 @@ from derivant.check.values import (
 )
 from derivant.notation import tree
 from derivant.notation.tree import Family, Line, Node, Relation
-from derivant.notation.walk import every_node, links, walk
+from derivant.notation.walk import links, moments, walk
 
 _OF_A_GIVEN = (flaws.hidden_claims, flaws.false_of_the_constants, flaws.ruled_out)
 
@@ -147,10 +147,9 @@ class Chain(NamedTuple):
         assert self.first is not None
         solved = (self.before, self.first) if self.weakened else (self.before,)
         symbols = families(self.before, body)
-        # In h(t)S(t) = f(t), or beside E[X], the only symbol is not what is solved for.
-        is_argument = not symbols.isdisjoint(self.setting.tools.symbols.random) or any(
-            type(node) is tree.Apply for node in every_node((self.before, body))
-        )
+        # To divide by S(t) or E[X] is no step towards t or X.
+        divisors = tree.And(tuple(claim.statement for claim in needed))
+        is_argument = moments(divisors) or tree.Apply in map(type, walk(divisors))
         lone = len(symbols) == 1 and not min(symbols).rank and not (self.claimed or is_argument)
         return flaws.lost_solutions(
             self.setting, solved, body, needed, self.unknowns or (symbols if lone else set())

@@ -15,11 +15,12 @@ from derivant.evaluate.search import Point
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.reading.folding import calculated
+from derivant.notation.reading.ranges import is_lagged, takes_a_shortened_range, widest
 from derivant.notation.reading.scope import unbarred
 from derivant.notation.shapes import shape_of
 from derivant.notation.substitute import substitute
 from derivant.notation.tree import Comparison, Family, Line, Name, Node, Relation, relation
-from derivant.notation.walk import free_symbols, links, moments, walk
+from derivant.notation.walk import free_symbols, links, map_children, moments, walk
 
 _NEGATED: dict[Comparison, Comparison] = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}
 _PLACE = re.compile(r"[0-9]{1,2}|[a-z]{1,2}")
@@ -138,6 +139,26 @@ def unrelated_entries(setting: Setting, refuted: Obligation) -> Outcome | None:
         ):
             return Outcome("unproved", flaw="no entry", detail=to_unicode(whole), culprit=tree.Symbol(name))
     return None
+
+
+def other_range(setting: Setting, refuted: Obligation) -> Outcome | None:
+    """Beside a sum from 2 to n, Σxᵢ is read so too, but it may well be meant to be whole."""
+    shortened: list[tree.Series] = []
+
+    def widened(node: Node) -> Node:
+        node = map_children(node, widened)
+        if not takes_a_shortened_range(node) or any(
+            is_lagged(s, {node.index.name}) for s in free_symbols(node)
+        ):
+            return node
+        shortened.append(node)
+        return node.rebuilt([node.body, *widest((node.lower, node.upper)), *node.excluded])
+
+    whole = Obligation(widened(refuted.goal), tuple(map(widened, refuted.given)))
+    if not shortened or setting.decide([whole]).verdict == "wrong":
+        return None
+    ends = f"{to_unicode(shortened[0].lower)} to {to_unicode(shortened[0].upper)}"
+    return Outcome("unproved", flaw="limits left out", detail=ends)
 
 
 def unreached_label(setting: Setting, refuted: Obligation, at: Substitutions) -> Outcome | None:

@@ -107,7 +107,7 @@ def _assumed(assumption: Assumption, tools: Tools) -> Hypothesis:
     # A `for` that no index meets asks nothing, not even that the statement be defined.
     conditions = () if isinstance(statement, tree.ForAll) else tools.conditions_of(statement)
     claims = (*conditions, Claim(statement, anywhere=True))
-    return Hypothesis("assumption", to_unicode(assumption.statement), claims, (statement,))
+    return Hypothesis("assumption", to_unicode(assumption.shown), claims, (statement,))
 
 
 def _problem(text: Text, message: str, help: str) -> Problem:
@@ -126,7 +126,7 @@ def consistent(setting: Setting, part: Part) -> Setting:
         if setting._replace(hypotheses=rest).rules_out():
             clashing = list(rest)
     names = [h.name if h.kind == "assumption" else f"the result of “{h.name}”" for h in clashing]
-    sources = [a.source for a in part.assumptions if to_unicode(a.statement) in names] or part.source.using
+    sources = [a.source for a in part.assumptions if to_unicode(a.shown) in names] or part.source.using
     message = f"{' and '.join(names) or 'the assumptions'} cannot {'hold together' if names[1:] else 'hold'}"
     source = sources[-1] if sources else Text(" ", ((0, Place(1, 1)),))
     has_pi = tree.Constant("π") in every_node(*hypothesis.holds for hypothesis in clashing)

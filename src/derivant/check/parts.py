@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from derivant.check.chain import Chain
-from derivant.check.flaws import Outcome, unreached_label, unrelated_entries, unrelated_means
+from derivant.check.flaws import Outcome, other_range, unreached_label, unrelated_entries, unrelated_means
 from derivant.check.goals import reaches, unsolved
 from derivant.check.hypotheses import UNUSABLE, consistent, handed_on, hypotheses_of
 from derivant.check.opening import Role, defines, definition_by, is_general, role_of_first
@@ -139,7 +139,8 @@ def check_step(step: Step, chain: Chain, role: Role, previous: Outcome | None) -
     if outcome.verdict == "wrong" and outcome.decision and outcome.decision.open and not outcome.flaw:
         setting, refuted = chain.setting, outcome.decision.open
         doubt = unrelated_means(setting, refuted, step.at) or unrelated_entries(setting, refuted)
-        outcome = doubt or unreached_label(setting, refuted, chain.put + step.at) or outcome
+        doubt = doubt or unreached_label(setting, refuted, chain.put + step.at)
+        outcome = doubt or other_range(setting, refuted) or outcome
     if outcome.verdict == "wrong" and step.math and step.math.proviso:
         outcome = Outcome("unproved", outcome.conditions, flaw="proviso", detail=step.math.proviso)
     if outcome.verdict == "given" and previous is not None and previous.flaw in _UNCHECKED:
@@ -194,7 +195,7 @@ def written_preamble(derivation: Derivation) -> tuple[tuple[Node, ...], tuple[No
 
 def _written(part: Part, preamble: Preamble) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
     definitions = tuple(_equation(d) for d in part.definitions.values() if d.source in preamble.define)
-    return definitions, tuple(a.statement for a in part.assumptions if a.source in preamble.assume)
+    return definitions, tuple(a.shown for a in part.assumptions if a.source in preamble.assume)
 
 
 def _equation(definition: Definition) -> Node:

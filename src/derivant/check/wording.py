@@ -102,6 +102,10 @@ FLAWS = {
         "",
         "this line is false, since {culprit} is the usual number; for a symbol, use another letter",
     ),
+    "limits left out": (
+        "",
+        "this fails if a sum with no limits runs from {detail}, as another sum does; write its limits",
+    ),
     "shapes": ("shape", "{detail}"),
     "unreadable": ("", "{detail}"),
     "after unreadable": (

@@ -35,6 +35,12 @@ class Assumption:
     general: tuple[Node, ...] = ()  # as in `Line`
     # Words follow its `for all x`, and may narrow it.
     is_narrowed: bool = False
+    # As it was before it got index letters of its own, to reach further entries.
+    widened_from: Node | None = None
+
+    @property
+    def shown(self) -> Node:
+        return self.widened_from or self.statement
 
 
 class Step(NamedTuple):

@@ -23,7 +23,7 @@ from derivant.explain.trees import (
 )
 from derivant.notation.printing import to_latex, to_unicode
 from derivant.notation.reading.drafts import N, unsquared
-from derivant.notation.reading.ranges import widest
+from derivant.notation.reading.ranges import takes_a_shortened_range
 from derivant.notation.shapes import ShapeError, shape_of
 from derivant.notation.substitute import varied_symbol
 from derivant.notation.symbols import Symbols
@@ -49,7 +49,7 @@ from derivant.notation.tree import (
     number,
     relation,
 )
-from derivant.notation.walk import free_symbols, walk
+from derivant.notation.walk import free_symbols
 
 _SIGMA, _I, _T = Name("Σ"), Symbol(Name("i")), Symbol(Name("T"))
 
@@ -60,6 +60,7 @@ def unintended(step: Comparison) -> str:
         lambda step: _as_jacobian(step.nodes, step.tools.symbols),
         _of_letters,
         _as_label,
+        _as_no_derivative,
         _as_unknown,
         _as_constant,
         _over_one_index,
@@ -172,7 +173,7 @@ def _of_letters(step: Comparison) -> str:
         return r"`\Sigma` is read as a letter; for a sum, write `\sum`"
     if re.search(r"[=\s]\+-", step.checked.report.text):
         return "`+-` is read as plus a negative; for ±, write `+/-`"
-    if _I in symbols and not any(symbol.indices for symbol in symbols):
+    if _I in symbols and not any(symbol.indices for symbol in symbols) and Sum not in map(type, step.nodes):
         return "every symbol is a real number, so i is not read as √−1"
     for symbol in symbols:
         capital = symbol.name._replace(base=symbol.name.base.upper())
@@ -254,13 +255,21 @@ def _over_one_index(step: Comparison) -> str:
     return ""
 
 
+def _as_no_derivative(step: Comparison) -> str:
+    """Beside a defined f(x, y), f_{xy} is a name of its own."""
+    for name in (node.name for node in step.nodes if isinstance(node, (Symbol, Apply)) and node.name.label):
+        function = step.tools.definitions.get(Family(name._replace(label="")))
+        if function and {parameter.name.base for parameter in function.parameters} >= set(name.label):
+            primed = name.base + "'" * len(name.label) + f"_{{{name.label}}}"
+            return f"{to_unicode(Symbol(name))} is a name of its own; for a derivative, write `{primed}`"
+    return ""
+
+
 def _over_part(step: Comparison) -> str:
     """A sum with no limits takes the one range that the file gives its index, even if that is from 2."""
-    for node in (node for node in step.nodes if isinstance(node, Sum) and node.span):
-        limits = node.lower, node.upper
-        if widest(limits) != limits and not any(part.span for limit in limits for part in walk(limit)):
-            ends = " to ".join(map(to_unicode, limits))
-            return f"a sum with no limits is read from {ends}, like the others; write its limits"
+    for node in filter(takes_a_shortened_range, step.nodes):
+        ends = f"{to_unicode(node.lower)} to {to_unicode(node.upper)}"
+        return f"a sum with no limits is read from {ends}, like the others; write its limits"
     return ""
 
 

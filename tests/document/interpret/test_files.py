@@ -159,8 +159,6 @@ def test_spans_count_through_the_lines_of_a_system():
         ("define: u_i = 1\nsteps: |\n  u_{ij}", 3, "1 index"),
         ("assume: a + 1\nsteps: [a]", 1, "states nothing"),
         ("assume: X \\sim N\nsteps: [a]", 1, "cannot be assumed"),
-        ("- x_n + \\sum_{i=1}^{n-1} x_i\n- \\sum x_i", 2, "from 1 to n, or from 1 to n − 1"),
-        ("define: f(x, y) = x^2 y\nsteps:\n- f_{xx}", 3, "could be a derivative of `f`"),
         ("declare: {symmetric: A}\nsteps: [A]", 1, "not declared a matrix"),
         ("declare: {random: X}\ndefine: W = C X\nsteps: |\n  E[W]", 4, "`C` is random"),
         ("declare: {random: X}\nsteps: |\n  E(X - m)^2", 3, "could mean"),

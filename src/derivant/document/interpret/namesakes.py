@@ -8,11 +8,10 @@ from derivant.document.interpret.outline import Section
 from derivant.document.interpret.reader import Formula, Reader
 from derivant.document.model import Definitions
 from derivant.document.source import Text
-from derivant.notation.printing import to_unicode
 from derivant.notation.reading.drafts import DEFAULT_INDICES, letter_of
 from derivant.notation.reading.offsets import split
 from derivant.notation.reading.ranges import Ranges
-from derivant.notation.reading.scope import Scope, letters_in, unbarred
+from derivant.notation.reading.scope import Scope, unbarred
 from derivant.notation.symbols import Symbols
 from derivant.notation.tree import (
     STATEMENTS,
@@ -76,22 +75,6 @@ def factors_as_functions(formulas: Sequence[Formula], scope: Scope, symbols: Sym
                     f"list `{name}` under `declare`: as a `function`, or a `constant`",
                 )
                 return
-
-
-def derivatives_by_subscript(formulas: Sequence[Formula], scope: Scope) -> Iterator[Clash]:
-    """Beside a defined f(x, y), the name f_{xy} is hardly a new one."""
-    for (function, _), parameters in scope.defined.items():
-        letters = {name.base for name in letters_in(parameters)} if parameters else set()
-        for text, _, uses in formulas if letters else ():
-            calls = (Symbol(call.name, (), call.span) for call in uses.calls)
-            for use in (*uses.families.values(), *calls):
-                label, stem = use.name.label, function.base
-                is_new = use.family not in scope.defined and use.family not in scope.known
-                if label and use.name == function._replace(label=label) and letters >= set(label) and is_new:
-                    message = f"`{to_unicode(use)}` could be a derivative of `{stem}`, or a name of its own"
-                    cure = f"write `{stem}{"'" * len(label)}_{{{label}}}`, or list it under `declare`"
-                    yield text, use.span, message, cure
-                    return
 
 
 def named_entries(

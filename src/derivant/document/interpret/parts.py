@@ -110,7 +110,6 @@ class PartReader:
         for clash in (
             *namesakes.functions_as_factors(formulas, self.scope),
             *namesakes.factors_as_functions(formulas, self.scope, symbols),
-            *namesakes.derivatives_by_subscript(formulas, self.scope),
             *namesakes.without_a_shape(formulas, symbols, self.scope, self.definitions),
             *namesakes.entries_of_identity(formulas, self.scope),
             *namesakes.named_entries(self.reader, section.sees, formulas, self.definitions),
@@ -177,11 +176,13 @@ class PartReader:
         ]
         for seen, assumption in (pair for pair in stated if pair not in limiting):
             in_sight = [guard for section, guard in guards if section in seen.sees]
-            statement = restricted(assumption.statement, in_sight, symbols)
-            statement, letters = for_every_entry(statement, symbols, self.reader.ranges, entries)
+            shown = restricted(assumption.statement, in_sight, symbols)
+            statement, letters = for_every_entry(shown, symbols, self.reader.ranges, entries)
             ranges |= letters
             if seen in (self.reader.top, self.section):
-                assumptions.append(replace(assumption, statement=statement))
+                assumptions.append(
+                    replace(assumption, statement=statement, widened_from=shown if letters else None)
+                )
         for k, moment in pairs_without_a_guard([a.statement for a in assumptions], symbols):
             message = "this also covers equal indices, where it can hardly be meant"
             self.problems.add(assumptions[k].source, moment.span, message, r"add `\text{ for } i \neq j`")

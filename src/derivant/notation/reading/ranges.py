@@ -1,8 +1,9 @@
 """The ranges that a file gives its indices and its data, and the limits that follow from them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from operator import is_
+from typing import TypeGuard
 
 from derivant.notation.reading.drafts import Limit, N, Written, letter_of
 from derivant.notation.reading.faults import Misread
@@ -65,6 +66,19 @@ def _starts_late(lower: Node) -> bool:
     return offset > 1 if start is None else offset > 0 and isinstance(start, Symbol)
 
 
+def is_lagged(entry: Node, indices: Set[Name]) -> bool:
+    """As xᵢ₋₁ and xᵢ₊₁ are."""
+    return any(type(place) is Add and not indices.isdisjoint(letters_in([place])) for place in entry.children)
+
+
+def takes_a_shortened_range(node: Node) -> TypeGuard[Series]:
+    """Whether it is written with no limits, and runs from 2 or to n − 1 as another sum of its file does."""
+    if not isinstance(node, Series) or not node.span:
+        return False
+    limits = node.lower, node.upper
+    return widest(limits) != limits and not any(part.span for limit in limits for part in walk(limit))
+
+
 def hull(ranges: Sequence[Range]) -> Range:
     """The first range, widened by those that differ from it by whole numbers only."""
     if all(limits is ranges[0] for limits in ranges):
@@ -93,9 +107,11 @@ class Ranges:
         self._summed: dict[Axis, list[Range]] = defaultdict(list)
         self._shifted: dict[Axis, list[Range]] = defaultdict(list)
         self._sizes = sizes
-        # The sums with no limits that stand before any that gives their letter a range.
-        self._leading: dict[Name, list[Summed]] = {}
-        unfinished = []
+        # The limits, by id, that are left out before any sum gives their letter a range. Those take no
+        # shortened one, unless the file has a lag to account for it.
+        self._leading: set[int] = set()
+        has_lag = any(is_lagged(name, indices) for name in subscripted)
+        unfinished, triangles = [], []
         for summed in sums:
             if not summed.is_general:
                 continue
@@ -103,13 +119,16 @@ class Ranges:
             if summed.is_unfinished:
                 unfinished.append(summed)
                 if isinstance(series.upper, Limit):
-                    if series.index.name not in self._of_letter:
-                        self._leading.setdefault(series.index.name, []).append(summed)
+                    if series.index.name not in self._of_letter and not has_lag:
+                        self._leading.add(id(series.upper))
                     continue
             limits = ONE if isinstance(series.lower, Limit) else series.lower, series.upper
             if widest(limits) != limits and self._is_triangle(series):
-                limits = widest(limits)  # It only leaves out an empty row.
-            self._note(summed, limits, is_own=summed.is_written)
+                triangles.append((summed, widest(limits)))  # It only leaves out an empty row.
+            else:
+                self._note(summed, limits, is_own=summed.is_written)
+        for summed, limits in triangles:
+            self._note(summed, limits, is_own=summed.series.index.name not in self._of_letter)
         self.is_plain = self._all_one_to_n()
         completed = [(summed, self.limits(summed.series, summed.entries)) for summed in unfinished]
         for summed, limits in completed:
@@ -209,29 +228,21 @@ class Ranges:
         """The limits of a sum, with any that it leaves out filled in."""
         lower, upper = series.lower, series.upper
         if isinstance(upper, Limit):
-            usual = self.usual(upper.letter, entries, series.index.name, is_whole=self._is_whole(upper))
+            usual = self.usual(upper.letter, entries, series.index.name, id(upper) in self._leading)
             return usual[0] if isinstance(lower, Limit) else lower, usual[1]
         if isinstance(lower, Limit):
             starts = {start for start, _ in self._of_letter.get(lower.letter, [])}
             return starts.pop() if len(starts) == 1 and self._is_partial(upper) else ONE, upper
         return lower, upper
 
-    def _is_whole(self, missing: Limit) -> bool:
-        """Σxᵢ takes no shortened range from a later sum, unless a lag such as xᵢ₋₁ calls for one."""
-        leading = self._leading.get(missing.letter, [])
-        if not self._shifted:
-            return bool(leading)
-        has_lag = any(type(i) is Add for summed in leading for entry in summed.entries for i in entry.indices)
-        return not has_lag and any(summed.series.upper is missing for summed in leading)
-
     def usual(
-        self, like: Name, entries: Sequence[Symbol], index: Name | None = None, *, is_whole: bool = False
+        self, like: Name, entries: Sequence[Symbol], index: Name | None = None, is_leading: bool = False
     ) -> Range:
         """The one range that the file gives the letter, or else the data that it indexes, or else 1 to n."""
         if self.is_plain:
             return ONE_TO_N
         own = self._of_letter.get(like, [])
-        if is_whole and len(own) == 1 and widest(own[0]) != own[0]:
+        if is_leading and len(own) == 1 and widest(own[0]) != own[0]:
             own = [widest(own[0])]
         elif len(own) == 1 and not self._indices & letters_in(own[0]):
             return own[0]
@@ -239,17 +250,6 @@ class Ranges:
             like, entries, is_whole=True
         )
         return of_data[0] if len(of_data) == 1 else own[0] if len(own) == 1 else ONE_TO_N
-
-    def _refuse_if_peeled(self, series: Series, limits: Range, entries: Sequence[Symbol]) -> None:
-        """After x₁ and the sum of the rest, Σxᵢ could be either that sum or the whole."""
-        if self._of_letter.get(series.index.name) != [limits] or widest(limits) == limits or self._shifted:
-            return
-        data = {entry.name for entry in entries}
-        places = (*name.pieces for name in self._subscripted if name.stem in data)
-        if any(not letters_in([place]) & self._indices for place in places):
-            first, second = (" to ".join(map(to_unicode, pair)) for pair in (widest(limits), limits))
-            message = f"this could run from {first}, or from {second} as the sum before it does"
-            raise Misread(series.span, message, "write its limits")
 
     def of_free(self, letter: Name, entries: Iterable[Symbol]) -> Range:
         """The range of a free index: that of its data, or else that of its sums."""
@@ -292,10 +292,7 @@ class Ranges:
             node = node if all(map(is_, children, node.children, strict=True)) else node.rebuilt(children)
         if isinstance(node, Series) and Limit in (type(node.lower), type(node.upper)):
             entries = [] if self.is_plain else [s for s in free_symbols(node.body) if s.indices]
-            limits = self.limits(node, entries)
-            if type(node.upper) is Limit and entries:
-                self._refuse_if_peeled(node, limits, entries)
-            return type(node)(node.index, *limits, node.body, node.excluded, node.span)
+            return type(node)(node.index, *self.limits(node, entries), node.body, node.excluded, node.span)
         return self._averaged(node) if type(node) is Averaged else node
 
     def _averaged(self, node: Averaged) -> Node:

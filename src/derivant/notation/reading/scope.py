@@ -17,7 +17,7 @@ from derivant.notation.reading.drafts import (
     letter_of,
     places,
 )
-from derivant.notation.tree import ONE, Family, Mul, Name, Node, Number, Symbol
+from derivant.notation.tree import ONE, Add, Family, Mul, Name, Node, Number, Symbol
 from derivant.notation.walk import walk
 
 # Ends the label of a name that is defined on the diagonal alone, as `h_{ii}` is.
@@ -174,7 +174,9 @@ def survey(
     tables: Iterable[Family],
 ) -> Subscripts:
     """`heads` are the defined names and `tables` the entries of the declared vectors and matrices."""
-    positions = {N.name} | letters_in(facts.limits)
+    # Beside the entry y_{T+1}, y_T is one too.
+    shifted = (piece.args[0] for name in facts.subscripted for piece in name.pieces if type(piece) is Add)
+    positions = {N.name} | letters_in(facts.limits) | letters_in(shifted) - indices
     named = frozenset(head.family for head in heads)
     samples = _samples(facts, indices, declared, named) if facts.has_other_range else frozenset()
     bare = Subscripts(indices, frozenset(positions), named=samples)
@@ -191,12 +193,7 @@ def survey(
             entry = known.entry(name)
             data.add(Family(entry.name, len(entry.indices) + 1))
     data = {family for family in data if family.rank}
-    listed = {family.name for family in (*data, *named)}
     data |= {Family(of, 1) for w in written if w.name.label in _RUNNING and (of := unbarred(w.stem))}
-    varied = (variable for _, variable in facts.derivatives if isinstance(variable, Written))
-    data |= {  # x̄ moves with x₁.
-        Family(v.stem, 1) for v in varied if v.name.label.isdigit() and v.stem in facts.barred - listed
-    }
     if facts.means:
         data |= _data_under_bars(facts, {family.name for family in data})
     data |= {Family(name.accented("bar"), fewer) for name, rank in data for fewer in range(1, rank)}
