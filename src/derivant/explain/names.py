@@ -14,7 +14,7 @@ from derivant.explain.trees import around, folded, length_of, replaced, times, w
 from derivant.notation import tree
 from derivant.notation.printing import to_unicode
 from derivant.notation.symbols import called, name_of
-from derivant.notation.tree import Family, Named, Node
+from derivant.notation.tree import Family, Named, Node, key_of
 from derivant.notation.walk import conjuncts, is_equation, map_children, walk
 
 type Pair = tuple[Node, Node]
@@ -135,8 +135,7 @@ def resolved(
     """
 
     def plainly(pair: Pair) -> Pair:
-        old, new = (written.get(line.key) or folded(line, outliner.plain) for line in pair)
-        return old, new
+        return _where_they_differ(*(written.get(line.key) or folded(line, outliner.plain) for line in pair))
 
     definitions: list[Move] = []
     for depth in range(_MAX_DEPTH):
@@ -155,9 +154,11 @@ def resolved(
             break
         if not can_hide or not (depth or agree(reader, *pair)):
             return by_the_look(pair, outliner, definitions)
-        zeros = _zero_sums(reader, before, after)
-        if zeros and agree(reader, *plainly(struck := _struck_out(pair, zeros))):
-            return Resolved(struck, definitions, [_zero_move(zero) for zero in zeros])
+        if zeros := _zero_sums(reader, before, after):
+            keys = set(map(key_of, zeros))
+            struck = _struck_out(pair[0], keys), _struck_out(pair[1], keys)
+            if agree(reader, *plainly(struck)):
+                return Resolved(struck, definitions, [_zero_move(zero) for zero in zeros])
         is_enough = lone and agree(reader, *plainly(trial))
         needed = lone if is_enough else _means_in_gap(reader, plainly(pair), pieces, outliner)
         needed = needed or _needed(reader, pair, _names(pieces), outliner)
@@ -167,6 +168,16 @@ def resolved(
         definitions += map(definition_move, defined)
         pair = _written_out(pair, defined)
     return Resolved(pair, definitions, [])
+
+
+def _where_they_differ(old: Node, new: Node) -> Pair:
+    """Without the terms and factors around it that the lines share, since those need no normal form."""
+    while type(old) is type(new) in (tree.Add, tree.Mul, tree.Neg) and len(old.children) == len(new.children):
+        changed = [(a, b) for a, b in zip(old.children, new.children, strict=True) if a.key != b.key]
+        if len(changed) != 1:
+            break
+        old, new = changed[0]
+    return old, new
 
 
 def _may_need_names(reader: Normaliser, before: Outline, after: Outline) -> bool:
@@ -251,18 +262,16 @@ def _zero_sums(reader: Normaliser, before: Outline, after: Outline) -> list[Node
     return [] if all(found) else found[0] + found[1]
 
 
-def _struck_out(pair: Pair, zeros: Collection[Node]) -> Pair:
-    """Without the terms that have one of the sums as a factor."""
-
-    def strike(node: Node) -> Node:
-        if node in zeros:
-            return tree.ZERO
-        new = node if isinstance(node, Named) else map_children(node, strike)
-        operands = new.children if isinstance(new, tree.Mul) else new.children[:1]
-        is_linear = isinstance(new, (tree.Mul, tree.Neg, tree.Div, tree.Sum))
-        return tree.ZERO if is_linear and tree.ZERO in operands else new
-
-    return strike(pair[0]), strike(pair[1])
+def _struck_out(node: Node, zeros: Collection[Hashable]) -> Node:
+    """Without the terms that have a sum with one of these keys as a factor."""
+    if node.key in zeros:
+        return tree.ZERO
+    if isinstance(node, (Named, tree.Symbol, tree.Number)):
+        return node
+    new = map_children(node, lambda child: _struck_out(child, zeros))
+    operands = new.children if isinstance(new, tree.Mul) else new.children[:1]
+    is_linear = isinstance(new, (tree.Mul, tree.Neg, tree.Div, tree.Sum))
+    return tree.ZERO if is_linear and tree.ZERO.key in map(key_of, operands) else new
 
 
 def _zero_move(zero: Node) -> Move:

@@ -354,6 +354,8 @@ class Factors(Atoms, ABC):
         token = self.token
         if mark.text == "**":
             return self.factor()
+        if token.kind == "number" and self.peek().kind not in ("^", "letter"):
+            return names.numeral(self.advance())
         self.enter()
         inside = [self.peek(k).text for k in (1, 2, 3)] if token.kind == "{" else []
         if token.kind == "⊤" or inside[:2] == ["⊤", "}"] or inside == ["-", "⊤", "}"]:
