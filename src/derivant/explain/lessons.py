@@ -138,6 +138,12 @@ LESSONS = {
         "Likewise x + x is 2x, and only x times x is x².",
         _steps("4x = 12", "x = 8"),
     ),
+    "zero-product": Lesson(
+        "a product split into its factors although it is not 0",
+        "A product is 0 only if one of its factors is, but it can be any other number in endless ways. "
+        "Bring everything to one side, and factorise again.",
+        _steps("x(x - 1) = 6", r"x = 6 \lor x - 1 = 6"),
+    ),
     "log-law": Lesson(
         "a law of logarithms misremembered",
         "For positive a and b, log(ab) is log a + log b, log(a/b) is log a − log b, and log(aᵏ) is k log a. "

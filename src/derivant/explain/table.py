@@ -261,7 +261,13 @@ GENERAL = (
         "the minus sign before ({detail}) belongs to every term in the bracket, not only the first",
         (terms.minus_not_distributed,),
     ),
+    _unseeded(
+        "zero-product",
+        "a product can be split into its factors like this only where it equals 0",
+        equations.factors_equated,
+    ),
     SIGN,
+    Rule("sign", "each root has the wrong sign: x − a is 0 at x = a", mends=(equations.roots_negated,)),
     Rule(
         "one-side",
         "the other side {detail}, but {was} was left as it was",
@@ -290,6 +296,11 @@ GENERAL = (
         "cancelled-term",
         "{detail} is a term of {was}, and only a factor of the whole top and bottom can be cancelled",
         operations.term_cancelled,
+    ),
+    _unseeded(
+        "sign",
+        "{detail} has moved to the other side without changing its sign",
+        equations.moved_with_its_sign,
     ),
     _miscopy("exponent", "{was} has the wrong power: it should be {now}", terms.exponent_changed),
     _miscopy("factor", "{was}{detail} should be {now}", terms.factor_changed),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import chain
 
-from derivant.algebra.multiples import agree
+from derivant.algebra.multiples import agree, quotient
 from derivant.explain.comparison import Comparison, Site
 from derivant.explain.forms import ask
 from derivant.explain.rewrites import Edit
@@ -31,13 +31,16 @@ from derivant.notation.tree import (
     Neg,
     Node,
     Number,
+    Or,
     PlusMinus,
     Pow,
     Relation,
     Symbol,
+    number,
+    relation,
 )
 from derivant.notation.tree import Comparison as Operator
-from derivant.notation.walk import conjuncts
+from derivant.notation.walk import conjuncts, is_equation
 
 REVERSED: dict[Operator, Operator] = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 _INVERSES: dict[str, Callable[[Node], Node]] = {
@@ -62,6 +65,34 @@ def side_left_behind(site: Site, step: Comparison) -> Iterator[Node]:
         yield olds[site.place]
 
 
+def moved_with_its_sign(site: Site, step: Comparison) -> Iterator[Edit]:
+    """5x − 3 = 9 as 5x = 6. Many a change gives the same root, so this one must give the very same terms."""
+    side = site.above
+    if not (side and side.is_side and isinstance(side.node, Add) and is_equation(step.new)):
+        return
+    line, sides = site.put(negated(site.node)), step.new.args
+    for turned in (sides, sides[::-1]) if is_equation(line) else ():
+        if _are_equal(_difference(*line.children), _difference(*turned), step):
+            yield Edit(negated(site.node), detail=unsigned(site.node))
+
+
+def _difference(left: Node, right: Node) -> Node:
+    return Add((left, Neg(right)))
+
+
+def roots_negated(site: Site, _: Comparison) -> Iterator[Node]:
+    if isinstance(node := site.node, Or) and all(map(is_equation, node.args)):
+        yield Or(tuple(root.rebuilt([root.children[0], negated(root.children[1])]) for root in node.args))
+
+
+def factors_equated(site: Site, step: Comparison) -> Iterator[Node]:
+    """ab = 6 as a = 6 or b = 6."""
+    if isinstance(step.new, Or) and is_equation(site.node):
+        product, value = site.node.args
+        if isinstance(product, Mul) and value != ZERO:
+            yield Or(tuple(relation(factor, "=", value) for factor in product.args))
+
+
 def other_side_too(site: Site, step: Comparison) -> Iterator[Edit]:
     """For a side that stayed as it was, each thing that may have been done to the other."""
     parent, side = site.parent, site.node
@@ -83,7 +114,14 @@ def other_side_too(site: Site, step: Comparison) -> Iterator[Edit]:
 
 
 def _worked_in(side: Node, was: Node, now: Node, step: Comparison) -> Iterator[tuple[Node, str, Node]]:
-    """A logarithm that was taken apart at once, or a matrix taken off the front."""
+    """A logarithm taken apart at once, a matrix off the front, fractions cleared or a square completed."""
+    if isinstance(was, Add):
+        ratio = ask(step.setting, lambda reader: quotient(reader.cached(now), reader.cached(was)))
+        if ratio and (by := ratio.number) and by > 1:
+            yield multiplied(side, number(by)), "was multiplied by {now}", number(by)
+        added = ask(step.setting, lambda reader: (reader.cached(now) - reader.cached(was)).number)
+        if added and added > 0 and isinstance(now, Pow):
+            yield plus(side, number(added)), "had {now} added to it", number(added)
     if any(is_call(node, "log") and not step.in_old(node) for node in written_nodes(now)):
         yield Call("log", (side,)), "had its logarithm taken", now
     if isinstance(was, Mul) and was.args[-1] == now and step.is_matrix(front := times(*was.args[:-1])):
