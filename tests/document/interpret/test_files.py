@@ -4,6 +4,7 @@ from textwrap import dedent
 
 import pytest
 
+import derivant
 from derivant.document.interpret import interpret, read, read_in
 from derivant.document.load import load
 from derivant.document.source import InvalidFile
@@ -238,3 +239,12 @@ def test_a_line_is_read_in_its_part_whatever_else_is_broken():
     with pytest.raises(InvalidFile) as caught:
         read_in(source, 0, "1 + u(1, 2)")
     assert [problem.place for problem in caught.value.problems] == [(1, 5)]
+
+
+@pytest.mark.parametrize(
+    ("assumed", "cure"),
+    [(r"k \in \mathbb{Z}", "`integer`"), ("μ ∈ ℝ", "every symbol is real"), (r"a < \infty", "leave it out")],
+)
+def test_an_assumption_that_is_not_read_has_its_own_cure(assumed, cure):
+    (error,) = derivant.verify_text(f"assume: {assumed}\nsteps: [a]").errors
+    assert cure in error.help
