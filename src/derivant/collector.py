@@ -4,5 +4,5 @@ import gc
 
 
 def collect_less_often() -> None:
-    """At the usual thresholds, up to an eighth of the time goes on searching the engine's caches for cycles."""
+    """At the usual thresholds, up to an eighth of the time goes on searching the caches for cycles."""
     gc.set_threshold(100_000, 20, 50)
