@@ -169,9 +169,7 @@ class Unfolder:
         if not use.primes:
             return Named(use, meaning(*args), use.span)
         variable = _stand_in(Symbol(Name("t")), self._free.of_all(args))
-        body = meaning(variable)
-        for _ in range(use.primes):
-            body = Derivative(body, variable)
+        body = _differentiated(meaning(variable), variable, use.primes)
         return Named(use, At(body, (variable,), args), use.span)
 
     def _definition(self, use: Symbol | Apply) -> Definition | None:
@@ -212,8 +210,7 @@ class Unfolder:
         if isinstance(name, Apply) and name.primes:
             if len(bound) != 1:
                 return Unsupported(name.name.base, "a prime on a function of several arguments is ambiguous")
-            for _ in range(name.primes):
-                body = Derivative(body, Pow(bound[0], TWO) if definition.squares else bound[0])
+            body = _differentiated(body, Pow(bound[0], TWO) if definition.squares else bound[0], name.primes)
         given = zip(bound, name.children, strict=True)
         pairs = [
             (p, self._unfold(root_of(arg) if p in definition.squares else arg, depth)) for p, arg in given
@@ -309,6 +306,12 @@ _RULES: dict[type[Node], Callable[[Unfolder, Any, int], Node | None]] = {
     At: Unfolder._varying,
     Named: lambda _, node, depth: node,
 }
+
+
+def _differentiated(body: Node, variable: Node, times: int) -> Node:
+    for _ in range(times):
+        body = Derivative(body, variable)
+    return body
 
 
 def _stand_in(symbol: Symbol, taken: frozenset[Family]) -> Symbol:

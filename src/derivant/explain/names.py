@@ -57,8 +57,8 @@ def hypothesis_move(hypothesis: Hypothesis) -> Move:
     if hypothesis.kind == "result":
         return Move("result", f"used {hypothesis.name}")
     relations = (n for holds in hypothesis.holds for n in walk(holds) if isinstance(n, tree.Relation))
-    is_equation = any("=" in node.operators for node in relations)
-    return Move("assumption", f"assumed {hypothesis.name}", 1 if is_equation else 0)
+    has_equation = any("=" in node.operators for node in relations)
+    return Move("assumption", f"assumed {hypothesis.name}", 1 if has_equation else 0)
 
 
 def _names(pieces: Collection[Piece]) -> dict[Family, Named]:

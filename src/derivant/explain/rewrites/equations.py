@@ -119,8 +119,9 @@ def _worked_in(side: Node, was: Node, now: Node, step: Comparison) -> Iterator[t
         ratio = ask(step.setting, lambda reader: quotient(reader.cached(now), reader.cached(was)))
         if ratio and (by := ratio.number) and by > 1:
             yield multiplied(side, number(by)), "was multiplied by {now}", number(by)
+    if isinstance(was, Add) and isinstance(now, Pow):
         added = ask(step.setting, lambda reader: (reader.cached(now) - reader.cached(was)).number)
-        if added and added > 0 and isinstance(now, Pow):
+        if added and added > 0:
             yield plus(side, number(added)), "had {now} added to it", number(added)
     if any(is_call(node, "log") and not step.in_old(node) for node in written_nodes(now)):
         yield Call("log", (side,)), "had its logarithm taken", now
